@@ -56,9 +56,9 @@ class JobArray {
     pause_ = std::min(pause_ * 11 / 10, 30'000ms);
   }
 
-  /// Whether some task that was submitted has not said that it is over.
+  /// Whether some task that was submitted has yet to let go of its folder.
   [[nodiscard]] bool some_task_is_unaccounted_for() const {
-    const auto is_open = [](const auto& entry) { return entry.path().extension() == ".submitted"; };
+    const auto is_open = [](const auto& entry) { return FolderLock::is_claimed(entry.path()); };
     return exists(shards_) && std::ranges::any_of(std::filesystem::directory_iterator(shards_), is_open);
   }
 
@@ -76,18 +76,16 @@ class JobArray {
     }
   }
 
-  /// Slurm starts a task in /tmp if it cannot enter the folder, so the task makes sure.
+  /// Slurm starts a task in /tmp if it cannot enter the folder, so the task makes sure. It becomes gapsim, so
+  /// that a signal to the batch shell reaches the sweep.
   [[nodiscard]] std::string task_script() const {
     std::string command = shell_word(std::filesystem::read_symlink("/proc/self/exe").string());
     for (const std::string& word : options_->for_gapsim) command += " " + shell_word(word);
     return fmt::format(R"(#!/bin/sh
 task=$SLURM_ARRAY_TASK_ID
 cd {} || exit 3
-{} ../scenario.json --shard "$task/{}" --out "$task" --no-plot \
+exec {} ../scenario.json --shard "$task/{}" --out "$task" --no-plot \
   --jobs "${{SLURM_CPUS_ON_NODE:-${{SLURM_CPUS_PER_TASK:-1}}}}" > "$task.log" 2>&1
-status=$?
-rm -f "$task.submitted"
-exit $status
 )",
                        shell_word(shards_.string()), command, options_->tasks);
   }
@@ -98,7 +96,7 @@ exit $status
           .store()
           .absorb(*store_, {task, options_->tasks});
       remove(file_of(task, ".log"));
-      write_file(file_of(task, ".submitted"), "");
+      FolderLock::reserve(file_of(task, ""));
     }
     write_file(shards_ / "task.sh", task_script());
     const ProgramResult result = queue_.submit(tasks, "shards/task.sh");
@@ -109,7 +107,7 @@ exit $status
     if (result.exit.errors.find("timed out") != std::string::npos && tasks_left(tries_otherwise) > 0)
       return options_->tell(
           fmt::format("Submitted {}, though sbatch timed out.", counted(tasks.size(), "task")));
-    for (const std::uint64_t task : tasks) remove(file_of(task, ".submitted"));
+    for (const std::uint64_t task : tasks) FolderLock::forget(file_of(task, ""));
     throw CouldNotFinish("Slurm refused the job: " + result.exit.cause());
   }
 
@@ -130,7 +128,6 @@ exit $status
   void collect() {
     if (!exists(shards_)) return;
     for (const auto& entry : std::filesystem::directory_iterator(shards_)) {
-      if (entry.path().extension() == ".submitted") remove(entry.path());
       if (!exists(entry.path() / "sweep.db")) continue;
       FolderLock::forget(entry.path());
       store_->absorb(Store(entry.path(), Store::Access::write));

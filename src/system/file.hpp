@@ -69,6 +69,12 @@ class FolderLock {
   /// Why the lock could not be had. Empty if it is held.
   [[nodiscard]] const std::string& refusal() const { return refusal_; }
 
+  /// Claims the folder for a writer that is yet to start, which takes the claim over.
+  static void reserve(const Path& folder);
+
+  /// From reserve() until the writer ends, and for ever if it is killed.
+  [[nodiscard]] static bool is_claimed(const Path& folder);
+
   /// For one who knows that the holder on another machine has ended.
   static void forget(const Path& folder);
 

@@ -46,6 +46,10 @@ FolderLock::~FolderLock() {
   if (refusal_.empty()) forget(claim_.parent_path());
 }
 
+void FolderLock::reserve(const Path& folder) { create_directory(folder / claim_name); }
+
+bool FolderLock::is_claimed(const Path& folder) { return exists(folder / claim_name); }
+
 void FolderLock::forget(const Path& folder) {
   std::error_code ignored;
   remove_all(folder / claim_name, ignored);

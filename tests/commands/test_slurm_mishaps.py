@@ -18,6 +18,9 @@ SQUEUE = """
 if Path("time-outs").exists() and Path("queued").exists():
     Path("time-outs").unlink()
     sys.exit("slurm_load_jobs error: Socket timed out on send/recv operation")
+if Path("blank").exists() and Path("queued").exists():
+    Path("blank").unlink()
+    sys.exit(0)
 elsewhere = Path("submissions").exists() and "--clusters=east" in Path("submissions").read_text()
 if elsewhere:
     print("CLUSTER: east")
@@ -55,6 +58,12 @@ def test_a_job_that_squeue_would_hide_is_waited_for(options):
 def test_a_time_out_does_not_end_the_wait():
     Path("time-outs").touch()
     assert "Asking again" in submit() and stored("s") == 4
+
+
+def test_an_empty_queue_is_doubted_while_a_task_has_not_ended():
+    Path("blank").touch()
+    submit()
+    assert stored("s") == 4 and len(Path("submissions").read_text().splitlines()) == 1
 
 
 @pytest.mark.parametrize("options", [["--array=%3"], ["--array=1-99%3"], ["-a", "0-5%3"]])
