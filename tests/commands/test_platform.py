@@ -35,6 +35,17 @@ def test_cfg_reaches_simgrid_and_loss_applies_on_top():
     assert summary({**TICKING, "links": {"loss": 1}})["messages_lost"] == 57
 
 
+@pytest.mark.parametrize("option, size", [("network/latency-factor:3", 1000), ("network/model:LV08", 1000),
+                                          *(("network/model:SMPI", size) for size in (257, 258, 1000))])
+def test_a_profiles_latency_is_scaled_as_a_fixed_one_is(option, size):
+    scenario = {**TICKING, "platform": {"file": "site.xml", "message_bytes": size}}
+    site(link='bandwidth="1MBps" latency="2ms"')
+    fixed = summary(scenario, "--cfg", option)["mean_delay_s"]
+    Path("latency.txt").write_text("0 0.001\n0.001 0.002\n")  # Before the first message.
+    site(link='bandwidth="1MBps" latency="1ms" latency_file="latency.txt"')
+    assert summary(scenario, "--cfg", option)["mean_delay_s"] == pytest.approx(fixed, abs=2e-9) and fixed > 0.003
+
+
 def test_a_latency_profile_strands_no_message():
     Path("latency.txt").write_text("0.051 0.004\n")  # While the first messages are under way.
     site(link='bandwidth="1MBps" latency="2ms" latency_file="latency.txt"')

@@ -1,11 +1,29 @@
 #include "engines/simgrid/changing_links.hpp"
 
+#include <sstream>
+
 #include "engines/simgrid/versions.hpp"
 #include "system/errors.hpp"
 
 namespace gapsim {
+namespace {
 
-ChangingLinks::ChangingLinks(const TimedScenario& scenario) {
+/// A step's factor holds for messages above its size. What cannot be read is left for SimGrid to refuse.
+double latency_factor(double bytes) {
+  std::string text = latency_factors();
+  if (text.find(':') == std::string::npos) text.insert(0, "-1:");
+  std::ranges::replace_if(
+      text, [](char c) { return c == ':' || c == ';'; }, ' ');
+  std::istringstream numbers(text);
+  std::map<double, double> steps{{-1, 1}};
+  for (double size = 0, factor = 0; numbers >> size >> factor;) steps[size] = factor;
+  return std::prev(steps.lower_bound(bytes))->second;
+}
+
+}  // namespace
+
+ChangingLinks::ChangingLinks(const TimedScenario& scenario)
+    : latency_factor_(latency_factor(static_cast<double>(scenario.platform.value().message_bytes))) {
   for (const ProfileUse& use : scenario.platform.value().profiles) {
     if (use.turns_off()) continue;
     for (s4u::Link* link : links_named(use.element)) {
@@ -46,7 +64,7 @@ double ChangingLinks::wait_s(std::span<s4u::Link* const> route, Time now) {
     while (latency.player.next_time() <= now) latency.now_s = latency.player.take();
     seconds += latency.now_s - link->get_latency();
   }
-  return seconds > 0 ? seconds * latency_factor() : 0;
+  return seconds > 0 ? seconds * latency_factor_ : 0;
 }
 
 }  // namespace gapsim

@@ -31,6 +31,7 @@ class ChangingLinks {
   static void play(Bandwidth& bandwidth, Time now, Time end);
   void add_latency(const Profile& profile, simgrid::s4u::Link& link, const TimedScenario& scenario);
 
+  double latency_factor_;
   std::deque<Bandwidth> bandwidths_;
   std::map<const simgrid::s4u::Link*, Latency> latencies_;
 };

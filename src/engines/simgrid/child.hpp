@@ -18,8 +18,13 @@ struct Downtime {
   Time to = never;
 };
 
-/// Loads the scenario's platform in this process and starts a message on each route, which makes SimGrid check
-/// it. Then writes the Downtimes that its profiles give to the file, as bytes and in order.
+class Network;
+
+/// Loads the network in this process and starts a message on each route: SimGrid reads some settings only then.
+Network& start_every_link(const TimedScenario& scenario, std::span<const std::string> options);
+
+/// Has SimGrid check the scenario's platform in this process. Then writes the Downtimes that its profiles give
+/// to the file, as bytes and in order.
 void survey_here(const TimedScenario& scenario, std::span<const std::string> options, std::FILE* out);
 
 }  // namespace gapsim

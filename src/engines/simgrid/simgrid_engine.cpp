@@ -6,7 +6,6 @@
 #include <regex>
 
 #include "engines/simgrid/child.hpp"
-#include "engines/simgrid/layout.hpp"
 #include "engines/simgrid/versions.hpp"
 #include "system/errors.hpp"
 #include "system/process.hpp"
@@ -27,9 +26,12 @@ std::string complaint(Exit exit) {
 
 /// SimGrid seldom says which option it could not read, so each is tried on its own.
 std::vector<std::string> suspect_options(const TimedScenario& scenario, std::span<const std::string> options) {
+  const auto starts_with = [&](std::span<const std::string> some) {
+    return Child([&](std::FILE* /*pipe*/) { start_every_link(scenario, some); }).wait().succeeded();
+  };
+  if (options.empty() || !starts_with({})) return {};
   for (const std::string& option : options) {
-    Child child([&](std::FILE* /*pipe*/) { std::ignore = make_engine(scenario, {&option, 1}).release(); });
-    if (!child.wait().succeeded()) return {option};
+    if (!starts_with({&option, 1})) return {option};
   }
   return {};
 }

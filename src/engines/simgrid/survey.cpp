@@ -55,10 +55,15 @@ void add_downtimes(const ProfileUse& use, std::span<const std::uint32_t> users, 
 
 }  // namespace
 
-void survey_here(const TimedScenario& scenario, std::span<const std::string> options, std::FILE* out) {
+Network& start_every_link(const TimedScenario& scenario, std::span<const std::string> options) {
   // Never destroyed: SimGrid would complain of every message under way.
   Network& network = *std::make_unique<Network>(scenario, options).release();
   scenario.topology().for_each_link([&](LinkId link) { network.start(link); });
+  return network;
+}
+
+void survey_here(const TimedScenario& scenario, std::span<const std::string> options, std::FILE* out) {
+  const Network& network = start_every_link(scenario, options);
   std::vector<Downtime> downtimes;
   for (const ProfileUse& use : scenario.platform.value().profiles) {
     if (use.turns_off())

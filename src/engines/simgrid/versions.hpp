@@ -1,6 +1,8 @@
 // SimGrid's headers, and the calls that its versions name differently.
 #pragma once
 
+#include <fmt/format.h>
+
 // Some of its signals are static members of templates, which the library and gapsim must share.
 #pragma GCC visibility push(default)
 #include <simgrid/kernel/Timer.hpp>
@@ -36,12 +38,16 @@ inline s4u::ActorPtr add_actor(s4u::Host* host, const std::function<void()>& bod
 }
 #endif
 
-/// By which the network model multiplies every latency.
-inline double latency_factor() {
+/// By which the network model multiplies latencies: a number, or steps by a message's size such as
+/// "0:2;257:1.9".
+inline std::string latency_factors() {
+  using simgrid::config::get_value;
 #if SIMGRID_VERSION >= 33300
-  return std::stod(simgrid::config::get_value<std::string>("network/latency-factor"));
+  return get_value<std::string>("network/latency-factor");
 #else
-  return simgrid::config::get_value<double>("network/latency-factor");
+  const std::string model = get_value<std::string>("network/model");
+  if (model == "SMPI" || model == "IB") return get_value<std::string>("smpi/lat-factor");
+  return fmt::to_string(get_value<double>("network/latency-factor"));
 #endif
 }
 
