@@ -13,10 +13,13 @@ std::string LogOptions::flag(std::string_view key, std::string_view value) const
 
 std::string quoted_cell(std::string_view cell) {
   constexpr std::size_t longest = 60;
-  return fmt::format("\"{}{}\"", printable(cell.substr(0, longest)), cell.size() > longest ? "..." : "");
+  if (cell.size() <= longest) return fmt::format("\"{}\"", printable(cell));
+  return fmt::format("\"{}...\"", printable(whole_characters(cell.substr(0, longest))));
 }
 
-void LogReading::fail(std::string_view cause) const { throw BadInput(fmt::format("{}: {}", origin, cause)); }
+void LogReading::fail(std::string_view cause) const {
+  throw BadInput(fmt::format("{}: {}{}", origin, cause, encoding_advice(cause)));
+}
 
 void LogReading::fail(std::size_t line, std::string_view cause) const {
   fail(fmt::format("line {}: {}", line, cause));

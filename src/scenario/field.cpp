@@ -102,7 +102,8 @@ std::vector<Field> Field::items(std::string_view expected) const {
 
 std::optional<std::string> Field::text(std::optional<std::string> fallback) const {
   if (given() ? !is_text() : !fallback) return expect("text in quotes");
-  std::string value = given() ? value_->get<std::string>() : *std::move(fallback);
+  // As it will be saved: a command line, unlike a file, may hold bytes that are not UTF-8.
+  std::string value = given() ? Json::parse(compact(*value_)).get<std::string>() : *std::move(fallback);
   if (!value.empty()) resolve(value);
   return value;
 }

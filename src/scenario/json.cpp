@@ -127,10 +127,7 @@ std::string quoted(const Json& json) {
   constexpr std::size_t longest = 60;
   std::string text = compact(json);
   if (text.size() <= longest) return text;
-  // Cutting may split a character; dumping the cut text again drops the pieces.
-  return Json::parse(Json(text.substr(0, longest)).dump(-1, ' ', false, Json::error_handler_t::ignore))
-             .get<std::string>() +
-         "...";
+  return whole_characters(text.substr(0, longest)) + "...";
 }
 
 }  // namespace gapsim

@@ -39,8 +39,9 @@ std::optional<NodeId> read_node(const Field& field, const Site* site, NodeId nod
     return named->second;
   }
   const std::vector<std::string_view> names(site->names.begin(), site->names.end());
-  return field.expect(fmt::format(R"(a node's number, or its name, such as "{}")",
-                                  nearest(field.written(), names).value_or(names[0])));
+  const std::string_view example = nearest(field.written(), names).value_or(names[0]);
+  return field.expect(
+      fmt::format(R"(a node's number, or its name, such as "{}"{})", example, encoding_advice(example)));
 }
 
 std::optional<NodeId> read_node(const Field& field, const Algorithm* algorithm) {

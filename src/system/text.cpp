@@ -64,6 +64,16 @@ std::string as_utf8(std::string text) {
   return text.starts_with("\ufeff") ? text.substr(3) : text;
 }
 
+std::string whole_characters(std::string_view text) {
+  return boost::locale::conv::utf_to_utf<char>(std::string(text));
+}
+
+std::string_view encoding_advice(std::string_view quoted) {
+  return whole_characters(quoted) == quoted ? ""
+                                            : "\nSome of this text is not UTF-8, so no name that you give can "
+                                              "match it. Save its file as UTF-8.";
+}
+
 std::vector<std::string_view> lines_of(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty()) {

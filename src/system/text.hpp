@@ -24,6 +24,12 @@ bool has_word(std::string_view words, std::string_view word);
 /// Without its byte order mark. UTF-16, which PowerShell writes, becomes UTF-8.
 std::string as_utf8(std::string text);
 
+/// Without the bytes that are not UTF-8, such as half a character at a cut.
+std::string whole_characters(std::string_view text);
+
+/// A line to add to a message that quotes a file, if the quote is not UTF-8: nothing typed could then match it.
+std::string_view encoding_advice(std::string_view quoted);
+
 /// Lines end in LF, CRLF or CR.
 std::vector<std::string_view> lines_of(std::string_view text);
 

@@ -100,3 +100,8 @@ def test_set_spells_out_shorthands_before_defaults_are_derived():
 def test_a_small_k_is_accepted_with_a_warning():
     assert "k >= 4" in gapsim("validate", write(k=3)).stderr
     assert gapsim("validate", write(k=4)).stderr == ""
+
+
+def test_a_name_that_is_not_utf8_is_shown_as_it_is_saved():
+    shown = gapsim("run", write(), "--set", os.fsdecode(b"name=caf\xe9"), "--out", "run", "--no-plot").stdout
+    assert shown.splitlines()[0] == json.loads(Path("run/scenario.json").read_text())["name"] == "caf\ufffd"

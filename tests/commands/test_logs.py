@@ -127,6 +127,19 @@ def test_several_links_are_listed_and_never_merged():
     assert inspect(two_hosts, "where.host=192.0.2.2")["mean_delay_s"] == pytest.approx(0.0125)
 
 
+@pytest.mark.parametrize("text, setting", [("time_s,host,delay_ms\n0,café,4\n0,gate,9\n1,café,4\n1,gate,9\n", "where.host=café"),
+                                           ("time_s,durée_ms\n0,4\n1,4\n", "columns.delay=durée_ms")])
+def test_a_name_that_cannot_match_because_of_its_encoding_says_so(text, setting):
+    Path("excel.csv").write_text(text, encoding="cp1252")
+    assert "Save its file as UTF-8" in gapsim("inspect", "excel.csv", "--set", setting, status=2, errors="replace").stderr
+    assert inspect(text, setting)["mean_delay_s"] == 0.004
+
+
+def test_a_long_cell_is_cut_between_characters():
+    message = inspect(f"time_s,delay_ms\n0,4\n1,x{'é' * 40}\n", status=2)
+    assert f'"x{"é" * 29}..."' in message and "UTF-8" not in message
+
+
 @pytest.mark.parametrize("text, words, setting", [
     ("time_s,rtt_ms,latency_ms\n0,8,4\n1,8,4\n", "line 1: rtt_ms and latency_ms could both be the delay", "columns.delay=latency_ms"),
     ("time_s,latency\n0,4\n1,4\n", "line 2: found the delay", "units.delay=ms"),
