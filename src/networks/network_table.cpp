@@ -106,7 +106,8 @@ void refuse_matrix(const Table& table) {
 
 /// A first row such as `34 78`, as in programming contests: the numbers of nodes and of edges that follow.
 bool begins_with_counts(const Table& table) {
-  if (table.has_header() || table.cell(0, 1) != std::to_string(table.rows() - 1)) return false;
+  if (table.has_header() || table.rows() < 2 || table.cell(0, 1) != std::to_string(table.rows() - 1))
+    return false;
   std::unordered_set<std::string_view> nodes;
   for (std::size_t row = 1; row < table.rows(); ++row) nodes.insert({table.cell(row, 0), table.cell(row, 1)});
   return table.cell(0, 0) == std::to_string(nodes.size());

@@ -72,6 +72,7 @@ def test_degrees_and_heights():
 @pytest.mark.parametrize("name, text, words", [
     ("a.txt", "a b\nb c\nc a\nfar away\n", "2 nodes are cut off from the other 3: far, away"),
     ("a.txt", "0 1 1\n1 0 1\n1 1 0\n", "adjacency matrix"),
+    ("a.txt", "0 0\n", "the network has 1 node"),
     ("a.dot", "graph { a -- ", "syntax error"),
     ("a.gml", "graph [ node [ id 1 ] edge [ source 1 target 2 ] ]", "Unknown target node"),
     ("a.graphml", GRAPHML.replace('target="n3"', 'target="n9"'), '"n9", which is no node'),
@@ -133,6 +134,12 @@ def test_nodes_go_by_name_or_number_everywhere():
     # The gate stands at two stops, and the crash strikes both.
     assert not [row for row in rows("o/holdings.csv") if row["node"] == "1" and float(row["from_s"]) < 2 and float(row["to_s"]) > 1]
     assert 'such as "gate"' in refusal(topology="a.dot", faults=[{"at": "1s", "kind": "crash", "nodes": ["gaet"]}])
+
+
+def test_a_name_that_cannot_match_because_of_its_encoding_says_so():
+    Path("site.txt").write_text("café gate\ngate dock\n", encoding="cp1252")
+    scenario = write(TOUR, topology="site.txt", faults=[{"at": "1s", "kind": "crash", "nodes": ["café"]}])
+    assert "Save its file as UTF-8" in gapsim("validate", scenario, status=2, errors="replace").stderr
 
 
 def test_a_folder_keeps_its_network_and_draws_the_names_as_text():

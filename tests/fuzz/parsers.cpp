@@ -9,6 +9,7 @@
 #include "algorithms/catalogue.hpp"
 #include "engines/daemon/step.hpp"
 #include "inputs/quantities.hpp"
+#include "networks/networks.hpp"
 #include "scenario/read_scenario.hpp"
 #include "sweep/plan.hpp"
 #include "system/errors.hpp"
@@ -74,6 +75,15 @@ void fuzz_trace(const std::string& text) {
   }
 }
 
+void fuzz_network(const std::string& text) {
+  const std::optional<double> range = text.size() % 4 == 0 ? std::optional(30.0) : std::nullopt;
+  const Topology topology = read_network(text, "fuzz", range, "").site.graph;
+  for (NodeId id = 0; id < topology.size(); ++id) {
+    require(topology.degree(id) > 0);
+    topology.for_each_port(id, [&](Port port) { require(topology.neighbour(id, port) != id); });
+  }
+}
+
 }  // namespace
 }  // namespace gapsim
 
@@ -83,6 +93,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       std::map<std::string, void (*)(const std::string&)>{
           {"scenario", fuzz_scenario}, {"set", fuzz_set},           {"quantity", fuzz_quantity},
           {"states", fuzz_states},     {"schedule", fuzz_schedule}, {"trace", fuzz_trace},
+          {"network", fuzz_network},
       }
           .at(std::getenv("GAPSIM_FUZZ"));  // NOLINT(concurrency-mt-unsafe)
   try {
