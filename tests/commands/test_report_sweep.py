@@ -64,6 +64,17 @@ def test_one_metric_against_another_with_the_target_and_cautions(page):
     assert any(tick.endswith(" days") for tick in page.texts("#trade-off .tick"))
 
 
+@pytest.mark.parametrize("timers, crowded", [(5, False), (30, True)])
+def test_every_verdict_is_drawn_or_counted_as_left_out(page, timers, crowded):
+    periods = ["10ms", *(f"{100_000_000 + step}ns" for step in range(timers))]
+    sweep("--set", 'sweep.target={"metric": "moves", "below": 5, "max_replications": 3}',
+          vary={"links.loss": [0], "timer.period": periods})
+    page.open("s", view="metric=moves&against=messages_sent&x=timer.period")
+    drawn = sum(bool(re.search("[✓✗?]", label)) for label in page.texts("#trade-off .label"))
+    left_out = [int(re.search(r"\d+", text)[0]) for text in page.texts("#trade-off .left-out")]
+    assert drawn + sum(left_out) == len(periods) and bool(left_out) == crowded
+
+
 def test_a_long_battery_life_is_not_red(page):
     cells = batteries()
     page.open("s", view="metric=battery_life_s")

@@ -37,10 +37,11 @@ function intervalPath({ x: across, y: up, xRange, yRange }, { x, y }) {
 /** Finds each label a spot beside its point that no point or other label has taken. @param {number} right @param {{x: number, y: number}[]} points */
 function labeller(right, points) {
   const taken = points.map(({ x, y }) => [x - 5, x + 5, y + 4]);
-  /** @param {string} text @param {number} x @param {number} y */
+  /** @param {string | undefined} text @param {number} x @param {number} y */
   return (text, x, y) => {
+    if (!text) return undefined;
     const width = widthOf(text, 11);
-    const spots = [-8, 16].flatMap((down) => [x + 8, x - 8 - width].map((left) => [left, y + down]));
+    const spots = [-8, 16, 4].flatMap((down) => [x + 9, x - 9 - width].map((left) => [left, y + down]));
     const spot = spots.find(
       ([left, base]) =>
         left > 0 &&
@@ -50,6 +51,17 @@ function labeller(right, points) {
     if (spot) taken.push([spot[0], spot[0] + width, spot[1]]);
     return spot && svg("text", { class: "label", x: spot[0], y: spot[1] }, text);
   };
+}
+
+/** In a crowd a name gives way, and a verdict or caution that does is owned up to. @param {{x: number, y: number, point: Point}[]} marks @param {number} right @param {number} foot */
+function drawLabels(marks, right, foot) {
+  const place = labeller(right, marks);
+  const labels = marks.map(
+    ({ x, y, point: { name = "", label = "" } }) => place(`${name} ${label}`.trim(), x, y) ?? place(label, x, y),
+  );
+  const hidden = marks.filter(({ point }, index) => point.label && !labels[index]).length;
+  const remark = `No room for the signs of ${hidden} of the points: see the CSV.`;
+  return { labels, omission: hidden > 0 && svg("text", { class: "tick left-out", y: foot }, remark) };
 }
 
 /** A click or a hover near a point counts as on it. @param {SVGElement} drawing @param {{x: number, y: number, point: Point}[]} marks */
@@ -132,10 +144,10 @@ export function drawPlot(plot) {
       return { x, y, point, element, pick: () => point.pick?.() };
     }),
   );
-  const label = labeller(width, marks.flat());
+  const { labels, omission } = drawLabels(marks.flat(), width, box.bottom + 56);
   const drawing = svg(
     "svg",
-    { class: "plot", width, viewBox: `0 0 ${width} ${box.bottom + 46}` },
+    { class: "plot", width, viewBox: `0 0 ${width} ${box.bottom + (omission ? 62 : 46)}` },
     title && svg("text", { class: "title", y: 13 }, shortened(title, 0.85 * width)),
     ...drawAxes(plot, placing, box),
     ...marks.map((own, index) =>
@@ -148,7 +160,8 @@ export function drawPlot(plot) {
         ...own.map(({ element }) => element),
       ),
     ),
-    ...marks.flat().map(({ x, y, point }) => (point.label ? label(point.label, x, y) : undefined)),
+    ...labels,
+    omission,
   );
   pickNearest(drawing, marks.flat());
   roveAmong(

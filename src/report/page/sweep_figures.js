@@ -149,8 +149,8 @@ function tradeOff(sweep, metric, up) {
     const mark = cellMark(sweep, [metric, other], cell);
     const names =
       sweep.cells.length > mostNamedPoints ? [] : varied.map((axis) => axis.labels[placeOf(sweep, axis, cell)]);
-    const label = `${names.join(", ")} ${mark.label}`.trim();
-    return [{ ...mark, label, x: x.mean, y: y.mean, xRange: x.bounds, yRange: y.bounds, hollow: x.unseen || y.unseen }];
+    const name = names.join(", ");
+    return [{ ...mark, name, x: x.mean, y: y.mean, xRange: x.bounds, yRange: y.bounds, hollow: x.unseen || y.unseen }];
   };
   const series = (up ? sortedPlaces(up) : [0]).map((row) =>
     range(sweep.cells.length)

@@ -175,7 +175,9 @@ interface Point {
   xRange?: number[];
   yRange?: number[];
   hollow?: boolean;
-  /** Beside it. */
+  /** Beside it, if there is room. */
+  name?: string;
+  /** The signs of its verdict and caution. */
   label?: string;
   /** In its tip. */
   text: string;
