@@ -28,6 +28,16 @@ Json start_json(const Algorithm& algorithm, const Snapshot& start) {
   return json;
 }
 
+/// It heads the chart, which must not blame an algorithm for what takes links that reorder.
+std::string replay_name(const CheckSubject& subject, const Counterexample& counterexample) {
+  const std::string instance = describe_instance(subject.instance.algorithm());
+  const bool reorders = subject.messaging.capacity > 1 && subject.messaging.order == Order::any;
+  const std::string_view links = reorders ? ", where links reorder" : "";
+  return counterexample.loop > 0
+             ? fmt::format("A fair run of {} that never settles{}", instance, links)
+             : fmt::format("A shortest run of {} to a failure: {}{}", instance, counterexample.failure, links);
+}
+
 }  // namespace
 
 /// Event i happens at i ms, and the run goes on for a while after the last so that the failure lasts.
@@ -35,10 +45,7 @@ Json replay_scenario(const CheckSubject& subject, const Counterexample& countere
   const Algorithm& algorithm = subject.instance.algorithm();
   const Topology& topology = algorithm.topology();
   Json scenario{{"format_version", format_version},
-                {"name", counterexample.loop > 0
-                             ? fmt::format("A fair run of {} that never settles", describe_instance(algorithm))
-                             : fmt::format("A shortest run of {} to a failure: {}",
-                                           describe_instance(algorithm), counterexample.failure)},
+                {"name", replay_name(subject, counterexample)},
                 {"description", "Found by gapsim check. Event number i happens at i ms."}};
   scenario.update(instance_keys(subject.instance));
   scenario.update({{"duration", time_of(counterexample.events.size() + 2)}, {"send", "scripted"}});

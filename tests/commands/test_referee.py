@@ -57,6 +57,7 @@ def test_two_messages_that_may_overtake_blind_three_nodes_after_8_events():
     found = check("ssrmin-fresh", 3, "message-passing", "--capacity", 2, "--order", "any", "--out", "found", status=1)
     assert len(found["story"]) > 8 and "gap after 8 events" in Path("found/check.txt").read_text()
     assert replays("found")["gap_count"] == 1
+    assert "gap, where links reorder" in Path("found/sequence.svg").read_text()
     for order in ("fifo", "newest"):
         assert check("ssrmin-fresh", 3, "message-passing", "--k", 2, "--capacity", 2, "--order", order)["progress"]
 
