@@ -110,9 +110,12 @@ class Ssrmin : public RingAlgorithm {
 
 inline constexpr std::array<Evaluation, 128> Ssrmin::evaluations = [] {
   std::array<Evaluation, 128> all{};
-  for (unsigned place = 0; place < all.size(); ++place)
-    all[place] = judge(place >= 64, static_cast<Handshake>(place / 16 % 4),
-                       static_cast<Handshake>(place / 4 % 4), static_cast<Handshake>(place % 4));
+  constexpr std::array pairs{idle, acknowledged, ready, static_cast<Handshake>(ready | acknowledged)};
+  for (const bool has_primary : {false, true})
+    for (const Handshake left : pairs)
+      for (const Handshake self : pairs)
+        for (const Handshake right : pairs)
+          all[place_of(has_primary, left, self, right)] = judge(has_primary, left, self, right);
   return all;
 }();
 
