@@ -79,7 +79,7 @@ def test_a_run_with_a_network_a_queue_or_coins(saved, name):
         gapsim(command, folder)
     again = gapsim("run", f"{folder}/scenario.json", "--out", "again", "--json", "--no-plot").stdout
     assert keeps(json.loads(again), json.loads(Path(folder, "summary.json").read_text()))
-    for table in Path(folder).glob("[!i]*.csv"):
+    for table in set(Path(folder).glob("*.csv")) - set(Path(folder).glob("input-*")):
         assert all(keeps(*pair) for pair in zip(rows(f"again/{table.name}"), rows(table), strict=True))
 
 

@@ -99,6 +99,17 @@ def test_a_store_is_one_plain_file_even_if_another_program_has_it_open():
     assert [name for name in os.listdir("s") if name.startswith(("sweep.db", "."))] == ["sweep.db"]
 
 
+def test_a_store_is_one_plain_file_even_if_another_program_reads_it_during_the_sweep():
+    write(duration="2000s", sweep={"replications": 100_000})
+    with subprocess.Popen([GAPSIM, "sweep", "ring.json", "--out", "s", "--no-plot", "--jobs", "1"], stderr=subprocess.DEVNULL) as process:
+        wait_for(lambda: stored("s") > 0)
+        with contextlib.closing(sqlite3.connect("s/sweep.db", timeout=60)) as reader:
+            reader.execute("SELECT count(*) FROM runs").fetchall()
+            process.send_signal(signal.SIGINT)
+            assert process.wait() == 130
+            assert reader.execute("PRAGMA journal_mode").fetchall() == [("delete",)]
+
+
 def test_a_writer_on_another_machine_keeps_a_sweep_out():
     sweep(replications=2)
     Path("s/.gapsim-lock").mkdir()
