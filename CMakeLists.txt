@@ -73,6 +73,7 @@ function(embed target function)
     COMMAND ${CMAKE_COMMAND} -D OUTPUT=${output} -D FUNCTION=${function} -D FILES=${files}
             -P ${PROJECT_SOURCE_DIR}/tools/embed.cmake)
   target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)  # Each file is one string.
 endfunction()
 
 # Each folder is reached through a link of its own, so a target sees only the headers of those that it links.
