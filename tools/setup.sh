@@ -25,9 +25,8 @@ install_packages() {
 
   echo "gapsim: installing ${missing[*]}" >&2
   ((EUID == 0)) || as_root=(sudo)
-  if ! { "${as_root[@]}" apt-get update -qq &&
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"; } \
-    < /dev/null > /dev/null; then
+  local apt=(flock --close "$root/tools" "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq) # One at a time.
+  if ! { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "${missing[@]}"; } < /dev/null > /dev/null; then
     echo "gapsim: could not install them. Run this as root, then try again:" >&2
     echo "  apt-get update && apt-get install -y --no-install-recommends ${missing[*]}" >&2
     exit 3
