@@ -7,7 +7,7 @@ namespace gapsim {
 
 Topology::Topology(NodeId nodes, std::span<const Edge> edges) : ring_(nodes, true) {
   auto tables = std::make_shared<Tables>();
-  auto& [firsts, links] = *tables;
+  auto& [firsts, links, neighbours] = *tables;
   firsts.resize(nodes + 1);
   links.reserve(2 * edges.size() + 1);  // Even with no edge, its data must not be null.
   for (const auto& [one, other] : edges) {
@@ -20,12 +20,15 @@ Topology::Topology(NodeId nodes, std::span<const Edge> edges) : ring_(nodes, tru
 
   // Senders come in rising order, which is the order of their receiver's ports.
   std::vector<Port> ports(nodes);
+  neighbours.reserve(links.size());
   for (Link& link : links) {
+    neighbours.push_back(link.receiver);
     link.back = ports[link.receiver]++;
     link.reverse = firsts[link.receiver] + link.back;
   }
   firsts_ = firsts.data();
   links_ = links.data();
+  neighbours_ = neighbours.data();
   tables_ = std::move(tables);
 }
 

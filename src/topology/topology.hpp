@@ -34,7 +34,7 @@ class Topology {
   [[nodiscard]] NodeId size() const { return ring_.size(); }
   [[nodiscard]] Port degree(NodeId id) const { return is_ring() ? 2 : firsts_[id + 1] - firsts_[id]; }
   [[nodiscard]] NodeId neighbour(NodeId id, Port port) const {
-    return is_ring() ? ring_.neighbour(id, port) : links_[firsts_[id] + port].receiver;
+    return is_ring() ? ring_.neighbour(id, port) : neighbours_[firsts_[id] + port];
   }
 
   /// The port that leads back from the neighbour at this one.
@@ -96,11 +96,14 @@ class Topology {
   struct Tables {
     std::vector<LinkId> firsts;  ///< Each node's first link, and then their number.
     std::vector<Link> links;
+    /// The receivers again, packed so that those of a large network stay in the cache.
+    std::vector<NodeId> neighbours;
   };
 
   Ring ring_;
   const LinkId* firsts_ = nullptr;
   const Link* links_ = nullptr;
+  const NodeId* neighbours_ = nullptr;
   std::shared_ptr<const Tables> tables_;
 };
 

@@ -28,13 +28,6 @@ void Execution::take(const Shape& topology, Step& step) {
   }
   written_.clear();
   for (Activation& move : step) {
-    // In a large network these wait for memory, which they can do together.
-    topology.for_each_port(move.node, [&](Port port) {
-      const NodeId neighbour = topology.neighbour(move.node, port);
-      __builtin_prefetch(&nodes_[neighbour]);
-      topology.for_each_port(
-          neighbour, [&](Port next) { __builtin_prefetch(&states_[topology.neighbour(neighbour, next)]); });
-    });
     const Rule rule = move.rule != 0 ? move.rule : lowest(evaluation(move.node).enabled);
     const TrueView view(topology, states_, move.node);
     written_.push_back(contains(algorithm_->declared().coins, rule) ? outcome_of(move, rule, view)
@@ -71,8 +64,11 @@ void Execution::judge(const Shape& topology, NodeId id) {
   const Evaluation before = std::exchange(node.evaluation, algorithm_->evaluate(view));
   const LegitimacyTerms share = algorithm_->legitimacy_terms(view);
   terms_ = terms_ - std::exchange(node.terms, share) + share;
-  holders_ += (node.evaluation.tokens != 0 ? 1U : 0U) - (before.tokens != 0 ? 1U : 0U);
-  if (tour_) holders_ = tour_->change(id, before.tokens, node.evaluation.tokens);
+  if (!tour_) {
+    holders_ += (node.evaluation.tokens != 0 ? 1U : 0U) - (before.tokens != 0 ? 1U : 0U);
+  } else if (node.evaluation.tokens != before.tokens) {
+    holders_ = tour_->change(id, before.tokens, node.evaluation.tokens);
+  }
   if (before.enabled == 0 && node.evaluation.enabled != 0) {
     node.place = static_cast<std::uint32_t>(enabled_.size());
     enabled_.push_back(id);
