@@ -10,7 +10,12 @@ Execution::Execution(const Algorithm& algorithm, Configuration start, Seed seed)
       tosses_(algorithm.declared().coins != 0 ? start.size() : 0),
       states_(std::move(start)),
       nodes_(states_.size()) {
-  if (algorithm.on_tour()) tour_.emplace(*algorithm.site());
+  if (algorithm.on_tour()) {
+    tour_.emplace(*algorithm.site());
+    for (const auto& stops : algorithm.site()->stops) {
+      for (const NodeId stop : stops) nodes_[stop].shared = stops.size() > 1;
+    }
+  }
   for (NodeId id = 0; id < states_.size(); ++id) judge(algorithm.topology(), id);
 }
 
@@ -64,10 +69,10 @@ void Execution::judge(const Shape& topology, NodeId id) {
   const Evaluation before = std::exchange(node.evaluation, algorithm_->evaluate(view));
   const LegitimacyTerms share = algorithm_->legitimacy_terms(view);
   terms_ = terms_ - std::exchange(node.terms, share) + share;
-  if (!tour_) {
+  if (!node.shared || !tour_) {
     holders_ += (node.evaluation.tokens != 0 ? 1U : 0U) - (before.tokens != 0 ? 1U : 0U);
   } else if (node.evaluation.tokens != before.tokens) {
-    holders_ = tour_->change(id, before.tokens, node.evaluation.tokens);
+    shared_holders_ = tour_->change(id, before.tokens, node.evaluation.tokens);
   }
   if (before.enabled == 0 && node.evaluation.enabled != 0) {
     node.place = static_cast<std::uint32_t>(enabled_.size());

@@ -18,7 +18,7 @@ class Execution {
 
   /// In no particular order.
   [[nodiscard]] const std::vector<NodeId>& enabled() const { return enabled_; }
-  [[nodiscard]] NodeId holders() const { return holders_; }
+  [[nodiscard]] NodeId holders() const { return holders_ + shared_holders_; }
   [[nodiscard]] bool legitimate() const { return algorithm_->legitimate(terms_, states_); }
 
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
@@ -37,6 +37,7 @@ class Execution {
     LegitimacyTerms terms;
     std::uint32_t place = 0;  ///< In enabled_.
     bool owed = false;        ///< The round still waits for it.
+    bool shared = false;      ///< It is one of several stops of a tour at one node.
   };
 
   template <class Shape>
@@ -55,7 +56,9 @@ class Execution {
   std::vector<State> written_;
   LegitimacyTerms terms_;
   NodeId holders_ = 0;
+  /// Only shared stops are counted through the tour, whose tables are too large for the cache.
   std::optional<TourHolders> tour_;
+  NodeId shared_holders_ = 0;
   std::size_t owed_ = 0;
   std::uint64_t steps_ = 0;
   std::uint64_t moves_ = 0;
