@@ -39,8 +39,10 @@ Status inspect(const InspectArguments& arguments) {
       return read_log(keys, input);
     } catch (const BadInput& error) {
       if (arguments.kind || !arguments.sets.empty()) throw;
-      throw BadInput(error.what() +
-                     std::string("\nIt was read as a link log. If it is a network, add --as network."));
+      throw BadInput(fmt::format("{}\nIt was read as a link log. {}", error.what(),
+                                 Path(arguments.file).extension() == ".json"
+                                     ? "If it is a scenario, use `gapsim validate`."
+                                     : "If it is a network, add --as network."));
     }
   }();
   for (const std::string& warning : replay.log.warnings) warn(fmt::format("{}: {}", arguments.file, warning));

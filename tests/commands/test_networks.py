@@ -207,7 +207,18 @@ def test_a_triangle_is_toured_in_three_stops_and_each_has_its_share():
     assert sum(shares) == pytest.approx(100 * (awake[1] + 2 * awake[2]) / 5, abs=0.2)
 
 
+@pytest.mark.parametrize("topology", ["star", "line", "complete"])
+def test_a_daemon_counts_a_node_once_however_many_of_its_stops_hold_a_token(topology):
+    gapsim("run", write({"model": "state-reading", "algorithm": "ssrmin", "topology": topology, "nodes": 7, "start": "random"}), "--out", "out")
+    tour = [stop["node"] for stop in rows("out/tour.csv")]
+    table = gapsim("trace", "ssrmin", "--topology", topology, "--nodes", "7", "--start", "random", "--format", "csv").stdout
+    holders = [len({node for node, state in zip(tour, line.split(",")[1:]) if re.search("[PS]", state)}) for line in table.splitlines()[1:]]
+    counted = {int(row["steps"]): int(row["holders"]) for row in rows("out/convergence.csv")}
+    assert len(set(holders)) > 2 and counted == {step: holders[step] for step in counted}
+
+
 def test_advice_fits_the_command():
+    assert "gapsim validate" in inspect("s.json", json.dumps(TOUR), status=2)
     assert "--as network" in inspect("e.csv", "from,to,kind,year\na,b,c,d\n", status=2)
     assert "nodes:" not in refusal(topology={"kind": "stat"}, nodes=4)
     assert '"range": ' in gapsim("trace", "unison", "--topology", SCENARIOS / "campus.csv", status=2).stderr
