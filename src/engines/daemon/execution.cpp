@@ -3,6 +3,12 @@
 #include <utility>
 
 namespace gapsim {
+namespace {
+
+/// With more, a move mostly waits for memory, and its loads had better wait together.
+constexpr std::size_t most_cached_nodes = 10'000;
+
+}  // namespace
 
 Execution::Execution(const Algorithm& algorithm, Configuration start, Seed seed)
     : algorithm_(&algorithm),
@@ -24,6 +30,19 @@ void Execution::take(Step& step) {
   topology.is_ring() ? take(topology.as<Ring>(), step) : take(topology, step);
 }
 
+// Inlined, because g++ drops a call to a function that only prefetches.
+[[gnu::always_inline]] inline void Execution::prefetch_around(NodeId id) const {
+  const Topology& topology = algorithm_->topology();
+  __builtin_prefetch(&states_[id]);
+  for (Port port = 0; port < topology.degree(id); ++port) {
+    const NodeId neighbour = topology.neighbour(id, port);
+    __builtin_prefetch(&nodes_[neighbour]);
+    __builtin_prefetch(&states_[neighbour]);
+    for (Port next = 0; next < topology.degree(neighbour); ++next)
+      __builtin_prefetch(&states_[topology.neighbour(neighbour, next)]);
+  }
+}
+
 template <class Shape>
 void Execution::take(const Shape& topology, Step& step) {
   if (owed_ == 0) {
@@ -33,6 +52,7 @@ void Execution::take(const Shape& topology, Step& step) {
   }
   written_.clear();
   for (Activation& move : step) {
+    if (std::is_same_v<Shape, Topology> && nodes_.size() > most_cached_nodes) prefetch_around(move.node);
     const Rule rule = move.rule != 0 ? move.rule : lowest(evaluation(move.node).enabled);
     const TrueView view(topology, states_, move.node);
     written_.push_back(contains(algorithm_->declared().coins, rule) ? outcome_of(move, rule, view)

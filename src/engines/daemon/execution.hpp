@@ -42,6 +42,7 @@ class Execution {
 
   template <class Shape>
   void take(const Shape& topology, Step& step);
+  void prefetch_around(NodeId id) const;
   State outcome_of(Activation& move, Rule rule, const View& view);
   template <class Shape>
   void judge(const Shape& topology, NodeId id);
