@@ -42,10 +42,11 @@ class Narrator {
 
   std::string tell(const Event& event, std::size_t number) {
     Process& node = nodes_[last_ = event.node];
-    const NodeId other = topology_.neighbour(node.id, event.port);
     if (event.kind == Event::Kind::send) {
-      sent_[topology_.link_from(node.id, event.port)].push_back(node.self);
-      return fmt::format("{} sends {} to {}.", subject(node.id), text(node.self), name(other));
+      const LinkId link = topology_.link_from(node.id, event.port);
+      sent_[link].push_back(node.self);
+      return fmt::format("{} sends {} to {}.", subject(node.id), text(node.self),
+                         name(topology_.receiver(link)));
     }
     std::vector<std::string> deeds;
     if (event.kind == Event::Kind::delivery) {
@@ -55,8 +56,8 @@ class Narrator {
       newest_[link] = std::max(newest_[link], event.message);
       node.receive(*algorithm_, event.port, state);
       heard_at_[link] = number;
-      deeds.push_back(
-          fmt::format("receives {}{} from {}", overtaken ? "the overtaken " : "", text(state), name(other)));
+      deeds.push_back(fmt::format("receives {}{} from {}", overtaken ? "the overtaken " : "", text(state),
+                                  name(topology_.sender(link))));
     }
     if (node.is_enabled() && (event.kind == Event::Kind::rule || !with_hold_)) {
       const Rule rule = node.move(*algorithm_, [&](const Outcomes& outcomes) {
