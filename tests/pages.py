@@ -36,6 +36,8 @@ class Page:
     def visit(self, address):
         self.driver.get("about:blank")
         self.driver.get(address)
+        # On a busy machine Chromium's driver can return while the page is still loading.
+        wait_for(lambda: self.js("return location.protocol === 'file:' && document.readyState === 'complete'"))
 
     def js(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
