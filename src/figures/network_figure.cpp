@@ -27,6 +27,20 @@ double add_frame(Figure& figure, std::span<const Point> positions) {
   return radius;
 }
 
+/// -1 if a node's label goes below it and 1 if above: on the side where its edges leave less steeply.
+int label_side(const Topology& graph, std::span<const Point> positions, NodeId node) {
+  double up = 0;
+  double down = 0;
+  for (Port port = 0; port < graph.degree(node); ++port) {
+    const NodeId neighbour = graph.neighbour(node, port);
+    const Point way{positions[neighbour].x - positions[node].x, positions[neighbour].y - positions[node].y};
+    const double rise = std::sin(std::atan2(way.y, way.x));
+    up = std::max(up, rise);
+    down = std::max(down, -rise);
+  }
+  return down > up + 0.01 ? 1 : -1;
+}
+
 Figure draw_site(const Site& site, const std::string& title, std::span<const Paint> paints,
                  std::span<const std::string> key) {
   const Topology& graph = site.graph;
@@ -61,9 +75,10 @@ Figure draw_site(const Site& site, const std::string& title, std::span<const Pai
         "set object circle at {:.12g},{:.12g} size {:.6g} front fillcolor rgb {} fillstyle solid border "
         "linecolor rgb ink linewidth 0.5",
         x, y, radius, paints[id].colour);
-    if (graph.size() <= most_labelled)
-      figure.add("set label {} at {:.12g},{:.12g} center offset 0,-0.6 front font small",
-                 gnuplot_text(site.name_of(id) + paints[id].note), x, y - radius);
+    if (graph.size() > most_labelled) continue;
+    const int side = label_side(graph, positions, id);
+    figure.add("set label {} at {:.12g},{:.12g} center offset 0,{:.1f} front font small",
+               gnuplot_text(site.name_of(id) + paints[id].note), x, y + side * radius, 0.6 * side);
   }
   figure.add(
       "set title {} font 'DejaVu Sans Bold'\nset key below "

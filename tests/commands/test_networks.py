@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from conftest import SCENARIOS, gapsim, rows, summary, write
+from test_plot import place_of
 
 TOUR = {"algorithm": "ssrmin-fresh", "duration": "5s", "hold": "5ms"}
 GRAPHML = """<?xml version="1.0"?><graphml xmlns="http://graphml.graphdrawing.org/xmlns"><key id="d0" for="node" attr.name="label"/>
@@ -196,6 +197,13 @@ def test_what_was_assumed_is_said(text, keys, edges, words):
 def test_heights_count_under_any_of_their_names():
     assert "range=39.99" in inspect("p.csv", "name,lat,lon,altitude\na,60,10,0\nb,60,10,39.99\n", status=2)
     assert "add a header" in inspect("p.txt", "0.5 0 0\n3.5 0 4\n", "--set", "range=9", status=2)
+
+
+def test_a_name_stands_on_the_side_of_its_node_that_has_no_edge():
+    # `top` and `e` stand at one height. Both have an edge below, and only `e` has one above.
+    Path("p.csv").write_text("name,x,y\ntop,0,0\na,0,-9\nb,9,-9\nc,18,-9\ne,18,0\nf,18,9\n")
+    gapsim("inspect", "p.csv", "--set", "range=10", "--out", "p.svg")
+    assert place_of("top", "p.svg")[1] < place_of("e", "p.svg")[1] - 20
 
 
 def test_a_triangle_is_toured_in_three_stops_and_each_has_its_share():
