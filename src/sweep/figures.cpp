@@ -27,8 +27,11 @@ NamedFigure against_target(const Analysis& analysis, const Target& target) {
         against.empty() ? std::nullopt : cell.estimates[analysis.find_metric(against)].mean;
     notes.push_back(mean ? describe_value(metric_named(against), *mean) : "");
   }
+  // The notes carry their own units, which for a time are seldom the key's seconds.
+  std::string head = against.ends_with("_s") ? against.substr(0, against.size() - 2) : against;
+  std::ranges::replace(head, '_', ' ');
   return {"target",
-          target_figure(analysis.surface(analysis.find_metric(target.metric)), target.value, against, notes)};
+          target_figure(analysis.surface(analysis.find_metric(target.metric)), target.value, head, notes)};
 }
 
 }  // namespace

@@ -1,11 +1,12 @@
 """Sweeps that go on until each cell is known to meet or miss a target."""
 
+import json
 import math
 from pathlib import Path
 
 import pytest
 from conftest import gapsim, rows, write
-from test_plot import texts
+from test_plot import place_of, texts
 from test_sweep import tables
 
 SITE = {
@@ -89,6 +90,22 @@ def test_the_figures_mark_met_missed_and_undecided():
     assert [texts("s/heatmap.svg").count(sign) for sign in "✓✗?"] == [found.count(word) for word in ("met", "missed", "undecided")]
     for figure in ("target", "heatmap", "curves", "trade-off"):
         assert any(text.endswith((" a day", " a year")) for text in texts(f"s/{figure}.svg"))
+
+
+@pytest.mark.parametrize("axes", [("gap_fraction", "battery_life_s"), ("battery_life_s", "gap_fraction")])
+@pytest.mark.parametrize("below", [1e-9, 0.9])
+def test_the_trade_off_shows_a_far_target_and_names_each_of_a_few_settings(axes, below):
+    periods = ["10ms", "11ms", "300ms", "400ms"]
+    sweep("--set", f"sweep.vary.timer.period={json.dumps(periods)}", "--set", f"sweep.target.below={below}", "--set", "sweep.target.max_replications=4")
+    gapsim("plot", "s", "--metric", axes[0], "--x", axes[1], "--out", "t.svg")
+    assert set(periods) <= set(texts("t.svg"))
+    x, y = place_of("target", "t.svg")
+    assert 50 < x < 900 and 50 < y < 480
+
+
+def test_days_are_not_headed_as_seconds():
+    gapsim("sweep", write(SITE), "--out", "s", "--set", "sweep.target.max_replications=4")
+    assert "battery life" in texts("s/target.svg") and "battery_life_s" not in texts("s/target.svg")
 
 
 @pytest.mark.parametrize("target, words", [
