@@ -1,4 +1,5 @@
 -- Hsu and Huang's maximal matching, with the built-in's exact results.
+-- It always takes the first port that will do. Other choices need not converge under the same daemons.
 -- A pointer is a port, or 0 for none. Two nodes that point at each other are a pair.
 
 local function next_pointer(me, neighbours)

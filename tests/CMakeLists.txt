@@ -2,7 +2,7 @@ find_package(Catch2 REQUIRED)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 add_executable(unit_tests)
 add_sources(unit_tests unit)
-set_source_files_properties(unit/main.cpp unit/api_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(unit/main.cpp unit/api_test.cpp unit/host_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(unit_tests PRIVATE -O0)  # Their own code is all set-up, and compiles twice as fast so.
 target_compile_definitions(unit_tests PRIVATE GAPSIM_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit_tests PRIVATE gapsim_sweep gapsim_api Catch2::Catch2 PkgConfig::Z3)

@@ -39,6 +39,11 @@ def summary(scenario, *arguments):
     return json.loads(gapsim("run", path, "--json", "--summary-only", *arguments).stdout)
 
 
+def figures(scenario, *arguments):
+    """The summary without its warnings, which speak of how a scenario was written."""
+    return {key: value for key, value in summary(scenario, *arguments).items() if key != "warnings"}
+
+
 def rows(path):
     with open(path, newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))

@@ -23,6 +23,6 @@ def follow(page):
             continue
         command = indented or in_table
         done = subprocess.run(["bash", "-o", "pipefail", "-c", command], env=environment, capture_output=True, text=True)
-        assert done.returncode in ((0, 1) if "gapsim check" in command else (0,)), (command, done.stderr)
+        assert done.returncode in ((0, 1) if "gapsim check" in command or "--strict" in command else (0,)), (command, done.stderr)
         count, printed = count + 1, done.stdout + done.stderr
     return count

@@ -79,9 +79,10 @@ struct Gap {
 struct Observer {
   std::function<void(const Change&)> on_change{};
   std::function<void(const Gap&)> on_gap{};
+  std::function<void(const Gap&)> on_waking{};  ///< An interval with holders of which none sees yet.
 };
 
-enum class Verdict { held, violated, not_stabilized };
+enum class Verdict { held, violated, not_stabilized, stalled, recovered };
 
 /// The main keys of summary.json, with exact times.
 struct Summary {
@@ -97,6 +98,7 @@ struct Summary {
   std::string fingerprint;
   std::string json;    ///< All of summary.json.
   Time unsafe_time{};  ///< If the algorithm has `safe`.
+  Time blind_time{};   ///< In gaps, and while holders woke up.
 };
 
 /// On the native engine, so a scenario with a platform or of the state-reading model is BadInput.
@@ -126,9 +128,11 @@ struct CheckResult {
   std::string text;                               ///< As `gapsim check` prints it,
   std::string json;                               ///< and with --json.
   std::optional<double> worst_expected_steps{};   ///< With coins.
-  std::optional<bool> progress{};                 ///< For message passing from the legitimate start.
+  std::optional<bool> progress{};                 ///< For message passing from the legitimate configurations.
   std::optional<bool> probability_one{};  ///< These two from any start. Nothing if the question was too large.
   std::optional<bool> convergence{};
+  std::optional<bool> starvation_free{};  ///< For message passing.
+  bool undecided = false;  ///< Nothing failed, but a question was too large. It then does not hold either.
 };
 
 /// Explores every behaviour of the scenario's algorithm and network, on the calling thread.

@@ -43,7 +43,8 @@ inline constexpr std::tuple entries{
     Entry<Herman>{"herman", "Herman's ring with coins, for the synchronous daemon", std::nullopt},
     Entry<Colouring>{"colouring", "neighbours take different colours, on any graph", std::nullopt},
     Entry<IndependentSet>{"independent-set", "a maximal independent set, on any graph", std::nullopt},
-    Entry<Matching>{"matching", "Hsu and Huang's maximal matching, on any graph", std::nullopt},
+    Entry<Matching>{"matching", "Hsu and Huang's maximal matching by the first port, on any graph",
+                    std::nullopt},
     Entry<BfsTree>{"bfs-tree", "distances from node 0, on any graph", std::nullopt},
     Entry<Unison>{"unison", "clocks within one tick of each other, on any graph", 1},
 };

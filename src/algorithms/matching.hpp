@@ -1,4 +1,6 @@
 // A maximal matching, after Hsu and Huang (1992). Two nodes that point at each other are a pair.
+// Where they leave the choice of a neighbour open, this takes the first port. Other choices need not converge
+// under the same daemons.
 #pragma once
 
 #include "model/algorithm.hpp"

@@ -26,6 +26,7 @@ Definition definition_of(const NetworkAlgorithm& algorithm, const Network& netwo
                          .silent = algorithm.silent,
                          .has_safe = algorithm.safe != nullptr}};
   Declaration& declared = definition.declared;
+  declared.has_own_legitimacy = static_cast<bool>(algorithm.legitimate);
   if (algorithm.legitimate) declared.legitimacy = "the algorithm's own definition";
   for (const auto& [name, size] : algorithm.variables) {
     require(size != nullptr, "variable", name, "size");

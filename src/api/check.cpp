@@ -34,6 +34,12 @@ CheckResult check(const Scenario& scenario, const CheckOptions& options) {
     if (const auto* found = std::get_if<EveryStartResult>(&check.result))
       std::tie(result.probability_one, result.convergence) =
           std::pair(found->probability_one, found->convergence);
+    const auto* every_start = std::get_if<EveryStartResult>(&check.result);
+    const auto* settled = every_start != nullptr && every_start->once_settled
+                              ? &*every_start->once_settled
+                              : std::get_if<MessagePassingResult>(&check.result);
+    if (settled != nullptr) result.starvation_free = settled->starvation_free;
+    result.undecided = check.is_undecided();
     result.text = check_text(check);
     result.json = check_json_text(check);
     if (const Counterexample* found = check.counterexample())

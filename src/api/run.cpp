@@ -24,12 +24,15 @@ class Relay final : public gapsim::Observer {
 
   void on_unsafe(const gapsim::Gap& interval) override { on_gap(interval); }
 
-  void on_gap(const gapsim::Gap& gap) override {
-    if (observer_->on_gap)
-      observer_->on_gap({gap.from, gap.to, gap.last_holder, gap.next_holder, std::string(name_of(gap.cause))});
-  }
+  void on_gap(const gapsim::Gap& gap) override { tell_of(gap, observer_->on_gap); }
+  void on_waking(const gapsim::Gap& interval) override { tell_of(interval, observer_->on_waking); }
 
  private:
+  static void tell_of(const gapsim::Gap& gap, const std::function<void(const api::Gap&)>& listener) {
+    if (listener)
+      listener({gap.from, gap.to, gap.last_holder, gap.next_holder, std::string(name_of(gap.cause))});
+  }
+
   void tell(Time time, const gapsim::View& view, TokenSet held, std::optional<unsigned> rule = {}) {
     if (!observer_->on_change) return;
     Change told{time, view_of(*algorithm_, view), {}, rule};
@@ -44,7 +47,9 @@ class Relay final : public gapsim::Observer {
   const api::Observer* observer_;
 };
 
-Summary summary_of(const TimedScenario& scenario, const gapsim::Summary& summary) {
+Summary summary_of(const CheckedScenario& checked, const gapsim::Summary& summary) {
+  Json json = summary_json(checked.timed(), summary, "native");
+  json["warnings"] = checked.warnings;
   return {.verdict = static_cast<Verdict>(summary.verdict()),
           .stabilized_at = summary.stabilized_at,
           .gap_count = summary.gap_count,
@@ -55,8 +60,9 @@ Summary summary_of(const TimedScenario& scenario, const gapsim::Summary& summary
           .messages_sent = summary.traffic.sent,
           .messages_lost = summary.traffic.lost,
           .fingerprint = format_fingerprint(summary.fingerprint),
-          .json = pretty(summary_json(scenario, summary, "native")),
-          .unsafe_time = summary.overall[Violation::unsafe]};
+          .json = pretty(json),
+          .unsafe_time = summary.overall[Violation::unsafe],
+          .blind_time = summary.blind};
 }
 
 }  // namespace
@@ -72,11 +78,10 @@ Summary run(const Scenario& scenario, const Observer& observer) {
 
     Relay relay(*own.algorithm, observer);
     std::vector<gapsim::Observer*> observers;
-    if (observer.on_change || observer.on_gap) observers.push_back(&relay);
+    if (observer.on_change || observer.on_gap || observer.on_waking) observers.push_back(&relay);
     const Start start = draw_start(own);
-    return summary_of(own, monitored(own, start, std::move(observers), [&](Monitor& monitor) {
-                        return run_natively(own, start, monitor, [](double /*done*/) {});
-                      }));
+    Monitor monitor(own, start, observers);
+    return summary_of(checked, monitor.finish(run_natively(own, start, monitor, [](double /*done*/) {})));
   });
 }
 

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "check/event_writer.hpp"
+#include "check/packed_model.hpp"
 #include "check/space.hpp"
 #include "check/symbolic_model.hpp"
 #include "model/states.hpp"
@@ -65,6 +66,21 @@ void decide_convergence(const Algorithm& algorithm, const Messaging& messaging, 
         loop_within(algorithm, messaging, model, is_empty(directly) ? system : direct, staying);
 }
 
+/// Nothing if it is too large.
+std::optional<MessagePassingResult> check_once_settled(const Algorithm& algorithm, const Messaging& messaging,
+                                                       const SearchOptions& options) {
+  try {
+    return check_message_passing(
+        algorithm, messaging,
+        {options.memory_limit, options.threads,
+         [&](std::uint64_t states, std::size_t /*events*/) { options.progress(states, 3); }});
+  } catch (const Inconclusive&) {
+    return std::nullopt;
+  } catch (const BeyondAnySearch&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 EveryStartResult check_every_start(const Algorithm& algorithm, const Messaging& messaging,
@@ -84,6 +100,7 @@ EveryStartResult check_every_start(const Algorithm& algorithm, const Messaging& 
 
   // Each question has a session of its own, so that one which is too large leaves room for the other.
   const BitLayout layout(algorithm, messaging.capacity);
+  BddSession::require_room(layout.bits, options.memory_limit);
   std::exception_ptr limit;
   const auto ask = [&](std::size_t question, const auto& decide) {
     try {
@@ -100,7 +117,10 @@ EveryStartResult check_every_start(const Algorithm& algorithm, const Messaging& 
   ask(2, [&](const SymbolicModel& model) { decide_convergence(algorithm, messaging, model, result); });
   if (result.probability_one == false) result.convergence = false;
   if (result.convergence == true) result.probability_one = true;
-  if (!result.probability_one && !result.convergence) std::rethrow_exception(limit);
+  result.once_settled = check_once_settled(algorithm, messaging, options);
+  if (!result.counterexample && result.once_settled)
+    result.counterexample = result.once_settled->counterexample;
+  if (!result.probability_one && !result.convergence && !result.once_settled) std::rethrow_exception(limit);
   return result;
 }
 

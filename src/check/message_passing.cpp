@@ -1,7 +1,11 @@
 #include "check/message_passing.hpp"
 
+#include <numeric>
+
 #include "check/event_writer.hpp"
+#include "check/odometer.hpp"
 #include "check/packed_model.hpp"
+#include "check/starvation.hpp"
 #include "model/states.hpp"
 #include "search/breadth_first.hpp"
 
@@ -11,12 +15,11 @@ namespace {
 /// A message that is left on a link is sent just before its sender moves, and one that is current just before
 /// it is delivered.
 Counterexample run_along(const Algorithm& algorithm, const PackedModel& model, const Messaging& messaging,
-                         const std::vector<std::pair<PackedModel::Action, std::vector<Word>>>& path,
-                         std::string_view failure) {
+                         const PackedSearch::Path& path, std::string_view failure) {
   const Topology& topology = algorithm.topology();
-  Snapshot before = model.unpack(model.initial().data());
+  Snapshot before = model.unpack(path.start.data());
   EventWriter writer(topology, before);
-  for (const auto& [action, words] : path) {
+  for (const auto& [action, words] : path.steps) {
     const Snapshot after = model.unpack(words.data());
     const NodeId id = action.node;
     const LinkId into = topology.link_into(id, action.from.value_or(0));
@@ -45,8 +48,41 @@ Counterexample run_along(const Algorithm& algorithm, const PackedModel& model, c
     before = after;
   }
   Counterexample run = writer.finish(failure);
-  run.start.reset();
+  if (run.start->states == legitimate_configuration(algorithm)) run.start.reset();
   return run;
+}
+
+/// Adds every legitimate configuration but the usual start. Gives how many, or nothing if there are too many
+/// configurations to look through.
+std::optional<std::uint64_t> add_other_starts(const Algorithm& algorithm, const PackedModel& model,
+                                              PackedSearch& search) {
+  constexpr double most_listed = 5e7;  // Some seconds.
+  double configurations = 1;
+  for (NodeId id = 0; id < algorithm.n(); ++id)
+    configurations *= static_cast<double>(state_count(algorithm, id));
+  if (configurations > most_listed) return std::nullopt;
+
+  std::vector<NodeId> nodes(algorithm.n());
+  std::iota(nodes.begin(), nodes.end(), NodeId{0});
+  const Configuration usual = legitimate_configuration(algorithm);
+  std::uint64_t added = 0;
+  Odometer odometer(algorithm, nodes);
+  do {
+    if (odometer.states() == usual || !is_legitimate(algorithm, odometer.states())) continue;
+    search.add_start(model.pack(odometer.states()).data());
+    ++added;
+  } while (odometer.advance());
+  return added;
+}
+
+std::string_view failure_name(PackedModel::Failure failure) {
+  return failure < violations.size() ? violations.at(failure).name : no_progress;
+}
+
+PackedSearch::Result from_usual_start(const Algorithm& algorithm, const PackedModel& model,
+                                      PackedSearch& search) {
+  search.add_start(model.pack(legitimate_configuration(algorithm)).data());
+  return search.run();
 }
 
 }  // namespace
@@ -62,21 +98,40 @@ Snapshot legitimate_snapshot(const Algorithm& algorithm) {
 
 MessagePassingResult check_message_passing(const Algorithm& algorithm, const Messaging& messaging,
                                            const SearchOptions& options) {
+  const bool must_move = !algorithm.declared().silent;
   PackedModel model(algorithm, messaging);
-  auto found = BreadthFirst(model, options).run();
-  MessagePassingResult result{found.totals.states, found.stored, found.totals.min_holders,
-                              found.totals.max_holders};
-  result.has_choice = model.has_choice();
-  if (!algorithm.declared().silent && (found.totals.frozen || !found.failure))
-    result.progress = !found.totals.frozen;
-  if (!found.failure && result.progress == false) {
-    model.fail_when_frozen();
-    found = BreadthFirst(model, options).run();
+  std::optional<PackedSearch> search(std::in_place, model, options);
+  PackedSearch::Result found = from_usual_start(algorithm, model, *search);
+  MessagePassingResult result{found.totals.states, found.stored};
+
+  // From the usual start any other failure is told first, however much longer its run is.
+  if (must_move) model.fail_when_frozen();
+  PackedModel::Totals totals = found.totals;
+  if (!found.failure && must_move && totals.frozen) {
+    found = from_usual_start(algorithm, model, search.emplace(model, options));
+  } else if (!found.failure) {
+    const std::optional<std::uint64_t> others = add_other_starts(algorithm, model, *search);
+    result.starts += others.value_or(0);
+    result.has_every_start = others.has_value();
+    found = search->run();
+    totals = found.totals;
   }
-  if (found.failure)
-    result.counterexample =
-        run_along(algorithm, model, messaging, found.path,
-                  *found.failure < violations.size() ? violations.at(*found.failure).name : no_progress);
+  result.states_from_all = totals.states;
+  result.min_holders = totals.min_holders;
+  result.max_holders = totals.max_holders;
+  result.has_choice = model.has_choice();
+  if (must_move && (totals.frozen || !found.failure)) {
+    result.progress = !totals.frozen;
+    result.starvation_free = !totals.frozen;
+  }
+
+  if (found.failure) {
+    result.counterexample = run_along(algorithm, model, messaging, found.path, failure_name(*found.failure));
+  } else if (const auto starving = must_move ? find_starvation(model, *search, algorithm.n()) : std::nullopt) {
+    result.starvation_free = false;
+    result.counterexample = run_along(algorithm, model, messaging, starving->path, starvation);
+    result.counterexample->starving = starving->node;
+  }
   return result;
 }
 

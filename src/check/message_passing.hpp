@@ -45,29 +45,35 @@ struct Event {
 struct Counterexample {
   std::string_view failure;
   std::vector<Event> events;
-  std::optional<Snapshot> start;  ///< Unless it is the legitimate one.
-  std::size_t loop = 0;           ///< If so many events lead back to the start. The rest go round again.
+  std::optional<Snapshot> start;   ///< Unless it is the usual one.
+  std::size_t loop = 0;            ///< If so many events lead back to the start. The rest go round again.
+  std::optional<NodeId> starving;  ///< The node that can never move again, if that is the failure.
 };
 
 /// The failures that are no Violation.
 inline constexpr std::string_view no_progress = "no progress";
+inline constexpr std::string_view starvation = "starvation";
 inline constexpr std::string_view no_convergence = "no convergence";
 
 /// After a failure the counts are of the states that were reached by then.
 struct MessagePassingResult {
-  std::uint64_t states = 0;
+  std::uint64_t states = 0;  ///< From the usual start.
   std::uint64_t stored = 0;  ///< The packed states that stand for them.
   NodeId min_holders = 0;
   NodeId max_holders = 0;
   std::optional<Counterexample> counterexample;
   bool has_choice = false;       ///< Several rules of one node can be enabled at once.
   std::optional<bool> progress;  ///< Nothing for a silent algorithm, or if another failure ended the search.
+  std::optional<bool> starvation_free;  ///< The same.
+  std::uint64_t starts = 1;             ///< How many it covered,
+  std::uint64_t states_from_all = 0;    ///< and what they lead to.
+  bool has_every_start = false;  ///< Otherwise it failed from the usual one, or they were too many to list.
 
   [[nodiscard]] bool holds() const { return !counterexample; }
 };
 
-/// Explores every interleaving of send, loss and delivery from the legitimate start, shortest first.
-/// Throws Inconclusive at the memory limit.
+/// Explores every interleaving of send, loss and delivery shortest first, from the usual start and then from
+/// every other legitimate configuration. Throws Inconclusive at the memory limit.
 MessagePassingResult check_message_passing(const Algorithm& algorithm, const Messaging& messaging,
                                            const SearchOptions& options = {});
 
@@ -76,14 +82,18 @@ struct EveryStartResult {
   double states = 0;
   std::optional<bool> probability_one;  ///< A good state can be reached from every state.
   std::optional<bool> convergence;      ///< Every run in which each link delivers again and again reaches one.
-  std::optional<Counterexample> counterexample;
+  std::optional<Counterexample> counterexample;  ///< A loop, if there is one.
   bool has_choice = false;
+  std::optional<MessagePassingResult> once_settled;  ///< The check from the legitimate configurations.
 
-  [[nodiscard]] bool holds() const { return probability_one != false && convergence != false; }
+  [[nodiscard]] bool fails() const {
+    return probability_one == false || convergence == false || (once_settled && !once_settled->holds());
+  }
+  [[nodiscard]] bool holds() const { return !fails() && probability_one && convergence && once_settled; }
 };
 
 /// A state is good if it can be reached from a legitimate configuration with current caches and empty links.
-/// Throws Inconclusive if neither question can be answered.
+/// Throws Inconclusive if no question can be answered.
 EveryStartResult check_every_start(const Algorithm& algorithm, const Messaging& messaging,
                                    const SearchOptions& options = {});
 

@@ -25,7 +25,7 @@ PackedModel::PackedModel(const Algorithm& algorithm, const Messaging& messaging)
   for (NodeId id = 0; id < algorithm.n(); ++id)
     views += std::pow(states, topology.degree(id) + (topology.hears_on(right_port) ? 1 : 0));
   if (algorithm.n() > most_nodes || states_ > most_states || views > most_views) {
-    throw BadInput(
+    throw BeyondAnySearch(
         fmt::format("this {} has up to 1e{:.0f} states with its caches and links, which is beyond any "
                     "search; use fewer nodes ({} at most) or a smaller k",
                     ring_or_network(algorithm),
@@ -34,7 +34,7 @@ PackedModel::PackedModel(const Algorithm& algorithm, const Messaging& messaging)
   clean_ = std::bit_ceil(states_ + 1) - 1;
   lay_out();
   if (initial_.size() > most_words)
-    throw BadInput("these links hold too much for any search; use a smaller capacity or fewer nodes");
+    throw BeyondAnySearch("these links hold too much for any search; use a smaller capacity or fewer nodes");
 }
 
 /// Node by node: its state, its caches and its links. A node that would not fit in the word begins the next.
@@ -103,6 +103,38 @@ Snapshot PackedModel::unpack(const Word* state) const {
     }
   }
   return snapshot;
+}
+
+std::vector<Word> PackedModel::pack(const Configuration& states) const {
+  std::vector<Word> state = initial_;
+  for (NodeId id = 0; id < nodes_.size(); ++id) {
+    set(state.data(), nodes_[id].self, states[id]);
+    for (const Input& input : nodes_[id].inputs)
+      set(state.data(), input.cache, states[algorithm_->topology().sender(input.number)]);
+  }
+  return state;
+}
+
+unsigned PackedModel::movers(const Word* state) const {
+  unsigned movers = 0;
+  for (NodeId id = 0; id < nodes_.size(); ++id) {
+    const std::size_t row = row_of(state, nodes_[id], &Input::cache);
+    bool can_move = with_hold_ && entry(id, row).enabled;
+    for (const Input& input : nodes_[id].inputs) {
+      const auto enables = [&](Word heard) {
+        return heard != clean_ && entry(id, row + (heard - get(state, input.cache)) * input.weight).enabled;
+      };
+      can_move = can_move || enables(get(state, input.sender));
+      for (unsigned slot = 0; slot < capacity_; ++slot)
+        can_move = can_move || enables(get(state, slots_[input.number * capacity_ + slot]));
+    }
+    if (can_move) movers |= 1U << id;
+  }
+  return movers;
+}
+
+bool PackedModel::has_outdated_message(const Word* state) const {
+  return std::ranges::any_of(slots_, [&](Field slot) { return get(state, slot) != clean_; });
 }
 
 bool PackedModel::is_quiet(const Word* state) const {

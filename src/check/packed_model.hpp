@@ -18,8 +18,14 @@
 #include "check/message_passing.hpp"
 #include "model/property.hpp"
 #include "search/state_set.hpp"
+#include "system/errors.hpp"
 
 namespace gapsim {
+
+class BeyondAnySearch : public BadInput {
+ public:
+  using BadInput::BadInput;
+};
 
 class PackedModel {
  public:
@@ -53,7 +59,7 @@ class PackedModel {
   };
 
   /// The rules are tabulated as views come up, one thread at a time, so any number may search.
-  /// Throws BadInput if the network is plainly too large.
+  /// Throws BeyondAnySearch if the network is plainly too large.
   PackedModel(const Algorithm& algorithm, const Messaging& messaging);
 
   void fail_when_frozen() { fails_when_frozen_ = true; }
@@ -62,7 +68,15 @@ class PackedModel {
   [[nodiscard]] Snapshot unpack(const Word* state) const;
 
   [[nodiscard]] std::size_t bytes() const { return table_.size() * sizeof(Entry); }
-  [[nodiscard]] const std::vector<Word>& initial() const { return initial_; }
+  [[nodiscard]] std::size_t words() const { return initial_.size(); }
+
+  /// With current caches and empty links.
+  [[nodiscard]] std::vector<Word> pack(const Configuration& states) const;
+
+  /// A bit for each node that can move next, once the messages that are in its way have been lost.
+  [[nodiscard]] unsigned movers(const Word* state) const;
+
+  [[nodiscard]] bool has_outdated_message(const Word* state) const;
 
   /// Whether several rules of one node were enabled at once in any state so far.
   [[nodiscard]] bool has_choice() const { return has_choice_; }

@@ -36,6 +36,17 @@ CheckedScenario InstanceArguments::load(Seed seed) const {
   return checked;
 }
 
+Plan load_plan(const Document& document, const std::function<void(const Scenario&)>& check) {
+  Plan plan = read_plan(document, check);
+  warn_all(plan.warnings);
+  for (const Axis& axis : plan.axes) {
+    if (document.was_set(axis.key))
+      warn(fmt::format("{0}: the sweep varies it, so --set has no effect; set sweep.vary.{0} to a list",
+                       printable(axis.key)));
+  }
+  return plan;
+}
+
 Daemon daemon_argument(const std::optional<std::string>& text, Daemon fallback) {
   return text ? static_cast<Daemon>(choice_argument("--daemon", *text, daemon_names)) : fallback;
 }

@@ -62,7 +62,25 @@ std::size_t choice_argument(std::string_view flag, const std::string& text,
 Daemon daemon_argument(const std::optional<std::string>& text, Daemon fallback);
 Engine engine_argument(const std::optional<std::string>& text, Engine fallback);
 
+/// Reads a sweep, and prints its warnings.
+Plan load_plan(const Document& document, const std::function<void(const Scenario&)>& check);
+
 /// How `sweep` and `merge` end: tables, figures, the summary, and a word on every run that is not there.
-Status end_sweep(const Store& store, bool with_figures);
+struct SweepEnding {
+  bool no_plot = false;
+  bool json = false;
+  bool strict = false;
+
+  Option plot_option() { return {"--no-plot", "", &no_plot, "Write the tables but no figures"}; }
+  Option json_option() {
+    return {"--json", "", &json, "Print the cells and the decision as JSON, and nothing else"};
+  }
+  Option strict_option() {
+    return {"--strict", "", &strict,
+            "Exit with 1 unless a setting meets the target, or without one every run held"};
+  }
+
+  [[nodiscard]] Status of(const Store& store) const;
+};
 
 }  // namespace gapsim::cli

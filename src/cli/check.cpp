@@ -73,7 +73,7 @@ Contents contents_of(const Path& folder, const CheckSubject& subject) {
   if (!saved) return Contents::none;
   Json asked = *saved;
   asked.update(subject_json(subject));
-  asked["version"] = saved->at("version");
+  for (const char* key : {"format_version", "version"}) asked[key] = saved->at(key);
   for (const char* key : {"topology", "parameters", "capacity", "start", "faults"}) {
     if (!subject_json(subject).contains(key)) asked.erase(key);
   }
@@ -83,9 +83,10 @@ Contents contents_of(const Path& folder, const CheckSubject& subject) {
 Check search(const CheckSubject& subject, std::uint64_t limit) {
   Progress progress("checking");
   const auto note = [&](std::uint64_t count, std::size_t stage) {
-    progress.note(subject.from_every_start
-                      ? fmt::format("question {} of 2, {} made", stage, counted(count, "diagram node"))
-                      : fmt::format("{} within {} events", counted(count, "state"), stage));
+    progress.note(
+        subject.from_every_start
+            ? fmt::format("question {} of 3, {}", stage, counted(count, stage < 3 ? "diagram node" : "state"))
+            : fmt::format("{} within {} events", counted(count, "state"), stage));
   };
   return run_check(subject, {limit, std::min(available_cores(), 16U), note}, progress.updater());
 }
@@ -127,6 +128,8 @@ Status check(const CheckArguments& arguments) {
                  : "\n--out DIR saves this as a chart, and as a scenario that `gapsim run` replays.\n");
   }
   if (figure_failure) warn(*figure_failure);
+  if (found.is_undecided())
+    throw Inconclusive("inconclusive: nothing failed, but a question was too large to decide");
   return found.holds() ? Status::done : Status::property_failed;
 }
 

@@ -8,7 +8,7 @@ struct MergeArguments {
   std::vector<std::string> folders;
   std::string out;
   bool force = false;
-  bool no_plot = false;
+  SweepEnding ending;
 };
 
 bool contains(const Plan& whole, const Plan& part) {
@@ -37,7 +37,7 @@ Status merge(const MergeArguments& arguments) {
   for (const std::string& folder : arguments.folders) {
     if (!equivalent(Path(folder), arguments.out)) merged.store().absorb(Store(folder, Store::Access::read));
   }
-  return end_sweep(merged.store(), !arguments.no_plot);
+  return arguments.ending.of(merged.store());
 }
 
 }  // namespace
@@ -50,7 +50,9 @@ Command merge_command() {
           {{"DIR", "", &a->folders, "Folders that `gapsim sweep --shard` wrote"},
            {"--out", "DIR", &a->out, "Where the whole sweep goes"},
            {"--force", "", &a->force, "Replace another sweep in that folder"},
-           {"--no-plot", "", &a->no_plot, "Write the tables but no figures"}},
+           a->ending.plot_option(),
+           a->ending.json_option(),
+           a->ending.strict_option()},
           [a] { return merge(*a); }};
 }
 

@@ -55,14 +55,15 @@ RunOutput run_in_time(const CheckedScenario& checked, RunOptions options, const 
   Strip strip(scenario);
   if (with_strip) options.observers.push_back(&strip);
   std::optional<Tables> tables;
-  if (writer != nullptr) options.observers.push_back(&tables.emplace(*scenario.algorithm, writer->draft()));
+  if (writer != nullptr)
+    options.observers.push_back(
+        &tables.emplace(*scenario.algorithm, writer->draft(), scenario.wake_up() > Time{}));
   std::optional<FaultTable> faults;
   if (writer != nullptr && scenario.is_faulty())
     options.observers.push_back(&faults.emplace(*scenario.algorithm, writer->draft()));
   const Summary summary = simulate(scenario, options);
   if (writer != nullptr && scenario.device)
-    write_file(writer->draft() / "nodes.csv",
-               device_table(*scenario.device, summary.device.value(), scenario.duration));
+    write_file(writer->draft() / "nodes.csv", device_table(scenario, summary));
   return {summary_json(scenario, summary, name_of(options.engine)),
           narrate(checked, summary, name_of(options.engine)), strip_facts(strip, scenario.duration),
           "timeline.svg"};
@@ -121,6 +122,7 @@ Status run(const RunArguments& arguments) {
 
   RunOutput outcome = !checked.is_timed() ? run_in_steps(checked, options.progress, writer.get())
                                           : run_in_time(checked, options, writer.get(), !arguments.json);
+  outcome.summary["warnings"] = checked.warnings;
   if (!arguments.cfg.empty()) outcome.summary["cfg"] = arguments.cfg;
   if (writer) writer->write_summary(outcome.summary);
   const auto figure_failure = writer && !arguments.no_plot ? draw_figures(writer->draft()) : std::nullopt;

@@ -19,7 +19,7 @@ struct SweepArguments {
   std::optional<std::string> slurm;
   std::vector<std::string> sbatch;
   bool force = false;
-  bool no_plot = false;
+  SweepEnding ending;
 };
 
 Shard shard_of(const SweepArguments& arguments) {
@@ -27,6 +27,8 @@ Shard shard_of(const SweepArguments& arguments) {
     throw BadInput("--slurm makes its own shards, so it does not go with --shard");
   if (!arguments.sbatch.empty() && !arguments.slurm) throw BadInput("--sbatch goes with --slurm");
   if (!arguments.shard) return {};
+  if (arguments.ending.strict || arguments.ending.json)
+    throw BadInput("one shard decides nothing; give --strict and --json to `gapsim merge`");
   const std::size_t slash = arguments.shard->find('/');
   if (slash == std::string::npos)
     throw BadInput(fmt::format("--shard {}: expected K/N, such as 1/4", *arguments.shard));
@@ -55,15 +57,15 @@ Status sweep(const SweepArguments& arguments) {
       arguments.jobs ? whole_argument("--jobs", *arguments.jobs, 1, most_jobs) : available_cores());
   const std::uint64_t tasks = arguments.slurm ? whole_argument("--slurm", *arguments.slurm, 1, most_jobs) : 0;
   const Document document = arguments.scenario.open();
-  std::vector<std::string> warnings;
+
   Progress progress("sweeping");
   RunOptions options{.engine = engine_argument(arguments.engine, Engine::native),
                      .progress = progress.updater()};
-  const Plan plan = read_plan(document, warnings, [&](const Scenario& scenario) {
+  const Plan plan = load_plan(document, [&](const Scenario& scenario) {
     if (!arguments.engine && fastest_engine(scenario) == Engine::simgrid) options.engine = Engine::simgrid;
     check_engine(scenario, options);
   });
-  warn_all(warnings);
+  refuse_short_runs(plan, document, folder_of(arguments, shard));
 
   SweepFolder folder(folder_of(arguments, shard), plan, arguments.force);
   Store& store = folder.store();
@@ -93,8 +95,8 @@ Status sweep(const SweepArguments& arguments) {
   }
   progress.clear();
   if (shard.of > 1 && !store.missing().empty()) return end_shard(store, shard);
-  const Status status = end_sweep(store, !arguments.no_plot);
-  if (status != Status::done && tasks > 0)
+  const Status status = arguments.ending.of(store);
+  if (status == Status::could_not_finish && tasks > 0)
     tell("The tasks' logs are in shards/. The same command resubmits what is missing.");
   return status;
 }
@@ -115,7 +117,9 @@ Command sweep_command() {
            a->scenario.set_option(),
            {"--engine", "ENGINE", &a->engine, "native (default without a platform) or simgrid"},
            {"--jobs", "N", &a->jobs, "Runs at once (default: the cores available)"},
-           {"--no-plot", "", &a->no_plot, "Write the tables but no figures"},
+           a->ending.plot_option(),
+           a->ending.json_option(),
+           a->ending.strict_option(),
            {"--shard", "K/N", &a->shard, "Run only share K of N, to merge later"},
            {"--slurm", "TASKS", &a->slurm, "Run as a Slurm job array, wait, and merge"},
            {"--sbatch", "OPTION", &a->sbatch,

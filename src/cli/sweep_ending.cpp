@@ -1,3 +1,5 @@
+#include <nlohmann/json.hpp>
+
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
 #include "sweep/analysis.hpp"
@@ -35,19 +37,20 @@ std::string describe_missing(const Store& store) {
 
 }  // namespace
 
-Status end_sweep(const Store& store, bool with_figures) {
+Status SweepEnding::of(const Store& store) const {
   const Analysis analysis(store);
   write_tables(analysis);
-  print(describe(analysis));
+  print(json ? pretty(sweep_json(analysis)) : describe(analysis));
   std::string files = "runs.csv, cells.csv";
-  if (with_figures && !analysis.reported().empty()) {
+  if (!no_plot && !analysis.reported().empty()) {
     for (const auto& [stem, figure] : sweep_figures(analysis, {})) {
       draw(figure, store.folder() / (stem + ".svg"));
       files += fmt::format(", {}.svg", stem);
     }
   }
-  print(fmt::format("\nIn {}: {}\n", printable((store.folder() / "").string()), files));
-  print(describe_decision(analysis));
+  if (!json)
+    print(fmt::format("\nIn {}: {}\n{}", printable((store.folder() / "").string()), files,
+                      describe_decision(analysis)));
 
   const Plan& plan = store.plan();
   for (const Row& row : analysis.some_failures()) {
@@ -62,7 +65,8 @@ Status end_sweep(const Store& store, bool with_figures) {
     complain(fmt::format("{} of {} missing: {}", grouped(analysis.missing()), counted(analysis.runs(), "run"),
                          describe_missing(store)));
   }
-  return failed + analysis.missing() > 0 ? Status::could_not_finish : Status::done;
+  if (failed + analysis.missing() > 0) return Status::could_not_finish;
+  return strict && !passes(analysis) ? Status::property_failed : Status::done;
 }
 
 }  // namespace gapsim::cli

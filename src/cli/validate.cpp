@@ -16,9 +16,8 @@ void check_some_engine(const Scenario& scenario) {
 }
 
 Status validate_sweep(const Document& document, bool json) {
-  std::vector<std::string> warnings;
-  const Plan plan = read_plan(document, warnings, check_some_engine);
-  warn_all(warnings);
+  const Plan plan = load_plan(document, check_some_engine);
+  refuse_short_runs(plan, document, document.folder());
   print(json ? plan.document
              : fmt::format("valid: a sweep of {} and {}{}\n", counted(plan.cells.size(), "cell"),
                            plan.target ? "at most " : "", counted(plan.runs(), "run")));

@@ -106,7 +106,8 @@ class TimelineWriter {
 
     if (captioned) {
       add_label(fmt::format("{}: {}, hold {}, seed {}", describe_instance(*scenario.algorithm),
-                            describe_links(run.checked()), format_duration(scenario.hold), scenario.seed),
+                            run.has_whole_scenario() ? describe_links(run.checked()) : "a measured trace",
+                            format_duration(scenario.hold), scenario.seed),
                 22, "textcolor rgb ink");
     }
     y_ += captioned ? 18 : 2;
@@ -118,7 +119,7 @@ class TimelineWriter {
                   y_ + (lane_marks(*scenario.algorithm).size() > 2 ? 20 : 0) + lanes_height(excerpt) +
                       (excerpt.faults.empty() ? 0 : faults_height) + 9);
     }
-    add_lanes(*scenario.algorithm, excerpt, gaps);
+    add_lanes(*scenario.algorithm, excerpt, gaps, scenario.wake_up() > Time{} ? "blind" : "gap");
     y_ += framed ? 20 : 8;
     add_holders(*scenario.algorithm, excerpt, gaps, unit_name);
   }
@@ -144,7 +145,8 @@ class TimelineWriter {
     }
   }
 
-  void add_lanes(const Algorithm& algorithm, const Excerpt& excerpt, const std::string& gaps) {
+  void add_lanes(const Algorithm& algorithm, const Excerpt& excerpt, const std::string& gaps,
+                 const std::string& shade) {
     const std::vector<std::string> tokens = lane_marks(algorithm);
     const std::size_t lanes = excerpt.lanes.size();
     std::vector<std::string> tics;
@@ -191,7 +193,7 @@ class TimelineWriter {
     figure_.add(
         "  keyentry with boxes linecolor rgb tint(gap_colour, 0.38) title '{}'\nunset key\nunset label\nunset "
         "arrow",
-        algorithm.has_tokens() ? (has_safe ? "gap or unsafe" : "gap")
+        algorithm.has_tokens() ? (has_safe ? shade + " or unsafe" : shade)
         : has_safe             ? "unsafe"
                                : "");
   }
@@ -236,6 +238,9 @@ class TimelineWriter {
 std::string heading_of(const CloseUp& close_up) {
   if (close_up.of_start) return "Close-up of the beginning";
   if (!close_up.gap) return close_up.whole_lap ? "Close-up of one lap" : "Close-up of part of a lap";
+  if (close_up.gap->cause == Cause::waking)
+    return fmt::format("Close-up of the longest blind spell: {}, while a holder woke up",
+                       describe_duration(close_up.gap->duration()));
   return fmt::format("Close-up of the worst gap: {}, {}", describe_duration(close_up.gap->duration()),
                      name_of(close_up.gap->cause));
 }

@@ -59,16 +59,16 @@ LinkLog read_link_log(std::string text, const std::string& origin, const LogOpti
   LogReading reading{origin, options};
   text = as_utf8(std::move(text));
   const std::vector<std::string_view> lines = lines_of(text);
-  reading.log.is_ping = !options.literal && is_ping_output(lines);
+  reading.log.is_ping = is_ping_output(lines);
   (reading.log.is_ping ? read_ping_output : read_log_table)(lines, reading);
 
   std::uint64_t timeouts = 0;
   for (auto& [ends, samples] : reading.log.samples) {
     fill_in_times(samples, options.interval.value_or(std::chrono::seconds{1}));
-    if (!options.literal) timeouts += drop_timeouts(samples);
+    timeouts += drop_timeouts(samples);
   }
   reading.assume(timeouts, "delay", "beside a lost probe taken for its time-out, and left out");
-  reading.log.amended |= timeouts > 0;
+
   start_at_zero(reading);
   halve_round_trips(reading);
   return std::move(reading.log);

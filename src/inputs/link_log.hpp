@@ -27,10 +27,6 @@ struct LogOptions {
   std::optional<bool> skip_pauses;
   bool per_link = false;
 
-  /// Reads time, delay and loss alone and takes every row at its word, so that a run saved by gapsim 1.0.0
-  /// replays as it ran.
-  bool literal = false;
-
   /// `--set links.trace.KEY=VALUE`, for a message that names the remedy.
   [[nodiscard]] std::string flag(std::string_view key, std::string_view value) const;
 
@@ -53,9 +49,6 @@ struct LinkLog {
   bool is_ping = false;
   bool has_loss = false;
   bool round_trip = false;
-
-  /// The reading may differ from the literal one.
-  bool amended = false;
 
   std::vector<std::string> read;     ///< Which column or line gave what.
   std::vector<std::string> assumed;  ///< What was taken for granted, and what was left out.

@@ -266,7 +266,7 @@ std::size_t find_column(const Table& table, const LogReading& reading, const Col
 
 LogColumns choose_columns(const Table& table, const LogReading& reading) {
   std::vector<Column> rest = classify(table.names());
-  if (reading.options.literal) std::erase_if(rest, [](const Column& column) { return column.rank >= 0; });
+
   apply_choices(rest, table, reading);
   const auto one = [&](Role role, std::string_view key) {
     return take(

@@ -98,7 +98,7 @@ class PlatformReader : public pugi::xml_tree_walker {
     if (kind == "SPEED") return;  // Rules take no time.
     if (!kinds.contains(kind))
       fail(place(node.name()), "the kind must be HOST_AVAIL, LINK_AVAIL, BANDWIDTH, LATENCY or SPEED");
-    result_.platform.amended |= !connected_.insert(trace->first).second;
+
     use(kinds.at(kind), node, "element", trace->second);
   }
 
@@ -106,7 +106,7 @@ class PlatformReader : public pugi::xml_tree_walker {
     const std::string element = node.attribute(naming).value();
     if (!used_.emplace(of, element).second)
       fail(place(node.name()), printable(element) + " has a profile of this kind already");
-    result_.platform.amended |= of == Of::latency || profile->is_random();
+
     result_.platform.profiles.push_back({of, element, profile});
   }
 
@@ -158,7 +158,7 @@ class PlatformReader : public pugi::xml_tree_walker {
   std::uint32_t profiles_ = 0;
   std::map<std::string, std::shared_ptr<const Profile>> traces_;
   std::vector<pugi::xml_node> connections_;
-  std::set<std::string> connected_;
+
   std::set<std::pair<Of, std::string>> used_;
 };
 

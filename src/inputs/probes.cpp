@@ -106,7 +106,7 @@ std::vector<Sample> Probes::finish() {
   reading_->assume(static_cast<std::uint64_t>(missing_), "probe", "missing from the count taken as lost");
   reading_->assume(duplicates_, "row", "with a sequence number seen just before left out");
   reading_->assume(restarts_, "fall", "of the sequence number taken as a restart, not as loss");
-  reading_->log.amended |= missing_ > 0 || duplicates_ > 0;
+
   return std::move(samples_);
 }
 

@@ -68,7 +68,6 @@ void say_what_was_assumed(Replay& replay, const Irregularities& tally, const Log
                           bool skip_pauses) {
   LinkLog& log = replay.log;
   if (tally.sharing > 0) {
-    log.amended = true;
     log.assumed.push_back(counted(tally.sharing, "sample") +
                           " with equal times share out the time until the next");
   }
@@ -96,7 +95,7 @@ Replay read_replay(std::string text, const std::string& origin, const LogOptions
   Irregularities tally;
   for (const auto& [ends, samples] : replay.log.samples) {
     std::vector<Time> starts = starts_of(samples, skip_pauses, tally);
-    for (std::size_t i = 0; options.literal && i < samples.size(); ++i) starts[i] = samples[i].at.value();
+
     // The last row lasts as long as the one before it.
     if (starts.size() > 1)
       trace->length = std::max({trace->length, Time{1}, 2 * starts.back() - starts[starts.size() - 2]});

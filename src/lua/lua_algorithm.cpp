@@ -185,7 +185,8 @@ Definition definition_of(Host& host, const Setting& setting) {
                          .has_safe = field("has_safe") != 0,
                          .acknowledges = field("acknowledges") != 0,
                          .primer = host.text("field", std::string_view("description"))}};
-  if (field("has_legitimate") != 0) definition.declared.legitimacy = "the script's own definition";
+  definition.declared.has_own_legitimacy = field("has_legitimate") != 0;
+  if (definition.declared.has_own_legitimacy) definition.declared.legitimacy = "the script's own definition";
   for (const std::string& name : names("variables")) {
     std::vector<std::uint64_t>& sizes = definition.sizes.emplace_back(nodes);
     for (NodeId id = 0; id < nodes; ++id) sizes[id] = host.number("size", definition.sizes.size(), id);

@@ -110,7 +110,8 @@ struct Declaration {
       false;            ///< It is the K-state ring, whose k must outnumber the values in nodes and on links.
   bool silent = false;  ///< Once it is legitimate no node moves.
   bool has_safe = false;
-  bool acknowledges = false;                         ///< A holder lets go on its successor's acknowledgement.
+  bool has_own_legitimacy = false;  ///< A user's own function says which configurations are legitimate.
+  bool acknowledges = false;        ///< A holder lets go on its successor's acknowledgement.
   std::string legitimacy = "exactly one privilege";  ///< The definition, to be quoted beside results.
   std::string primer;                                ///< A few sentences for a reader who is new to it.
 };
@@ -150,6 +151,9 @@ class Algorithm {
   [[nodiscard]] std::uint64_t k() const { return setting_.k; }
   [[nodiscard]] const Declaration& declared() const { return declaration_; }
   [[nodiscard]] bool has_tokens() const { return !declaration_.tokens.empty(); }
+
+  /// Whether it promises a holder. Any other algorithm is never blind.
+  [[nodiscard]] bool must_watch() const { return has_tokens() && declaration_.holders.min > 0; }
 
   /// On a tour the algorithm's nodes are stops, and a real node may stand at several.
   [[nodiscard]] const Site* site() const { return setting_.site.get(); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/algorithm.hpp"
+#include "model/device.hpp"
 #include "model/time.hpp"
 #include "random/random.hpp"
 #include "system/interrupt.hpp"
@@ -51,7 +52,6 @@ struct Repeat {
   State state = 0;
   bool garbled = false;
   Arrival arrival = Arrival::ends_backlog;
-  bool missed = false;  ///< The node is down.
 };
 
 struct Move {
@@ -130,6 +130,12 @@ struct Traffic {
   std::uint64_t crossed = 0;  ///< Messages whose delay ended within the run, lost or not.
   Wide crossing_ns = 0;       ///< The sum of their delays.
   bool update_lost = false;   ///< Some cache is still waiting for a state whose message was lost.
+};
+
+/// What an engine has added up by the end of a run.
+struct RunTotals {
+  Traffic traffic;
+  std::vector<DeviceUse> devices;  ///< By real node, if the scenario has a device.
 };
 
 }  // namespace gapsim

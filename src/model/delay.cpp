@@ -32,9 +32,10 @@ using Tail = std::function<double(double rarity)>;
 template <class Formula>
 class Law final : public DelayLaw {
  public:
-  Law(Formula formula, Tail tail, std::optional<UniformDelay> uniform)
-      : formula_(formula), tail_(std::move(tail)), uniform_(uniform) {}
+  Law(Time mean, Formula formula, Tail tail, std::optional<UniformDelay> uniform)
+      : mean_(mean), formula_(formula), tail_(std::move(tail)), uniform_(uniform) {}
 
+  [[nodiscard]] Time mean() const override { return mean_; }
   [[nodiscard]] Time longest_of(double count) const override { return round_to_time(tail_(std::log(count))); }
 
   [[nodiscard]] std::optional<UniformDelay> as_uniform() const override { return uniform_; }
@@ -48,14 +49,15 @@ class Law final : public DelayLaw {
   }
 
  private:
+  Time mean_;
   Formula formula_;
   Tail tail_;
   std::optional<UniformDelay> uniform_;
 };
 
 template <class Formula>
-Delay law(Formula formula, const Tail& tail, std::optional<UniformDelay> uniform = {}) {
-  return std::make_shared<Law<Formula>>(formula, tail, uniform);
+Delay law(Time mean, Formula formula, const Tail& tail, std::optional<UniformDelay> uniform = {}) {
+  return std::make_shared<Law<Formula>>(mean, formula, tail, uniform);
 }
 
 }  // namespace
@@ -71,13 +73,14 @@ Delay constant_delay(Time mean) { return uniform_delay(mean, mean); }
 
 Delay uniform_delay(Time min, Time max) {
   const auto choices = static_cast<std::uint64_t>((max - min).count()) + 1;
-  return law([=](Words words) { return min + Time{uniform_below(choices, words())}; },
+  return law((min + max) / 2, [=](Words words) { return min + Time{uniform_below(choices, words())}; },
              [=](double /*rarity*/) { return nanoseconds(max); },
              min >= shortest_delay ? std::optional(UniformDelay{min, choices}) : std::nullopt);
 }
 
 Delay exponential_delay(Time mean, Time min) {
   return law(
+      mean,
       [=](Words words) {
         return round_to_time(nanoseconds(min) + nanoseconds(mean - min) * standard_exponential(words));
       },
@@ -86,6 +89,7 @@ Delay exponential_delay(Time mean, Time min) {
 
 Delay normal_delay(Time mean, Time deviation) {
   return law(
+      mean,
       [=](Words words) {
         return round_to_time(nanoseconds(mean) + nanoseconds(deviation) * standard_normal(words));
       },
@@ -94,6 +98,7 @@ Delay normal_delay(Time mean, Time deviation) {
 
 Delay lognormal_delay(Time mean, double sigma) {
   return law(
+      mean,
       [=](Words words) {
         return round_to_time(nanoseconds(mean) *
                              portable_exp(sigma * standard_normal(words) - sigma * sigma / 2));
@@ -106,6 +111,7 @@ Delay lognormal_delay(Time mean, double sigma) {
 Delay pareto_delay(Time mean, double shape) {
   const double scale = nanoseconds(mean) * (shape - 1) / shape;
   return law(
+      mean,
       [=](Words words) { return round_to_time(scale * portable_exp(standard_exponential(words) / shape)); },
       [=](double rarity) { return scale * portable_exp(rarity / shape); });
 }

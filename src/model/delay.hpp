@@ -27,6 +27,9 @@ class DelayLaw {
   /// The law in this form, if it has it: whole vectors can then be drawn at once.
   [[nodiscard]] virtual std::optional<UniformDelay> as_uniform() const = 0;
 
+  /// As it was given, before any draw is raised to 1 ns.
+  [[nodiscard]] virtual Time mean() const = 0;
+
   /// About the longest of so many delays.
   [[nodiscard]] virtual Time longest_of(double count) const = 0;
 

@@ -25,8 +25,7 @@ struct Platform {
   std::vector<ProfileUse> profiles;
   std::vector<std::string> hosts;  ///< One for each node, or none for the first hosts by name.
   std::uint64_t message_bytes = 64;
-  int wifi_rate = 0;     ///< Which of a wifi link's bandwidths its stations use.
-  bool amended = false;  ///< gapsim 1.0.0 may have played its profiles wrongly.
+  int wifi_rate = 0;  ///< Which of a wifi link's bandwidths its stations use.
 
   [[nodiscard]] bool links_change() const { return !std::ranges::all_of(profiles, &ProfileUse::turns_off); }
 };

@@ -32,12 +32,6 @@ double Profile::pass_s() const {
   return seconds;
 }
 
-bool Profile::is_random() const {
-  return std::ranges::any_of(steps, [](const Step& step) {
-    return step.wait_s.kind != ProfileLaw::Kind::fixed || step.value.kind != ProfileLaw::Kind::fixed;
-  });
-}
-
 double ProfilePlayer::take() {
   const double value = profile_->steps[taken_ % profile_->steps.size()].value.draw({stream_, 2 * taken_ + 1});
   ++taken_;

@@ -36,7 +36,6 @@ struct Profile {
 
   /// About how long one pass takes, with its pause.
   [[nodiscard]] double pass_s() const;
-  [[nodiscard]] bool is_random() const;
 };
 
 class ProfilePlayer {

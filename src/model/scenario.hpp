@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "model/algorithm.hpp"
+#include "model/device.hpp"
 #include "model/faults.hpp"
 #include "model/link_law.hpp"
 #include "model/platform.hpp"
@@ -78,20 +79,6 @@ struct Adversary {
   std::uint64_t max_steps = 0;
 };
 
-struct Device {
-  Time wake_up{};
-  double awake_watts = 0;
-  double asleep_watts = 0;
-  double message_joules = 0;
-  double receive_joules = 0;
-  double battery_joules = 0;
-
-  /// At the rate of a node that used this much in this time. Nothing if it used none.
-  [[nodiscard]] std::optional<double> battery_life_s(double joules, Time duration) const {
-    return joules > 0 ? std::optional(battery_joules / joules * in_seconds(duration)) : std::nullopt;
-  }
-};
-
 /// What every run starts from.
 struct Instance {
   std::string name;
@@ -141,10 +128,13 @@ struct TimedScenario : Instance {
   /// Whether the monitor must hear of messages that change no cache, to know when the outdated ones are gone.
   [[nodiscard]] bool repeats_matter() const { return is_faulty() || duplicates() || queues(); }
 
-  /// Whether anything could end stabilization or cut a link.
+  /// How long a node takes to see. Where that is 0, the blind time is the time in gaps.
+  [[nodiscard]] Time wake_up() const { return device && algorithm->must_watch() ? device->wake_up : Time{}; }
+
+  /// Whether anything could end stabilization or cut a link. A battery could, by running out.
   [[nodiscard]] bool is_faulty() const {
     const auto garbles = [](const LinkLaw* law) { return law->corruption.possible(); };
-    return !faults.empty() || platform || std::ranges::any_of(laws(), garbles);
+    return !faults.empty() || platform || device || std::ranges::any_of(laws(), garbles);
   }
 };
 
@@ -167,7 +157,7 @@ struct Start {
   Configuration states;
   std::vector<State> caches;  ///< By the number of the link that leaves the same port.
   std::vector<InFlight> messages;
-  std::vector<FaultLaw> faults;  ///< The scenario's, and any that its platform adds.
+  std::vector<FaultLaw> faults;  ///< The scenario's, one for empty batteries, and any that its platform adds.
 };
 
 }  // namespace gapsim

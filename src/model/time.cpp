@@ -33,6 +33,7 @@ Time round_to_time(double nanoseconds) {
 std::string format_seconds(Time time) { return fmt::format("{}.{:09}", time / 1s, (time % 1s).count()); }
 
 std::string format_duration(Time time) {
+  if (time >= year && time % year == 0ns) return fmt::format("{}y", time / year);
   for (const auto& [name, length] : whole_units) {
     if (time > 1min && time % length == 0ns) return fmt::format("{}{}", time / length, name);
   }

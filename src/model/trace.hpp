@@ -34,12 +34,12 @@ struct TraceRows {
 
 struct Trace {
   std::shared_ptr<const TraceRows> rows;
-  bool loop = false;
-  std::optional<Time> offset = Time{};  ///< Where in the log a link begins. Nothing: each draws its own.
+  bool loop = true;
+  std::optional<Time> offset;  ///< Where in the log a link begins. Nothing: each draws its own.
 
   std::string description;  ///< What was read, in a line.
-  bool amended = false;     ///< gapsim 1.0.0 read this log in another way, if at all.
-  bool by_name = false;     ///< Its sources and destinations are the names of nodes, and not their numbers.
+
+  bool by_name = false;  ///< Its sources and destinations are the names of nodes, and not their numbers.
 
   /// None if the log has other links only.
   [[nodiscard]] std::span<const TraceRow> rows_of(const Algorithm& algorithm, LinkId link) const {

@@ -46,9 +46,7 @@ class alignas(64) ChangeLog {
   void on(const Backlog& backlog) {
     add(backlog, 0, backlog.port, Entry::Kind::backlog, 0, backlog.outdated > 0);
   }
-  void on(const Repeat& repeat) {
-    add(repeat, repeat.state, repeat.port, Entry::Kind::repeat, 0, repeat.missed);
-  }
+  void on(const Repeat& repeat) { add(repeat, repeat.state, repeat.port, Entry::Kind::repeat, 0, false); }
   static void on(const FaultEffect& /*effect*/) { throw std::logic_error("a fault in a window"); }
   static void on(const CacheFault& /*fault*/) { on(FaultEffect{}); }
 
@@ -65,7 +63,7 @@ class alignas(64) ChangeLog {
       case Entry::Kind::backlog:
         return sink.on(Backlog{time, node, port, flag});
       case Entry::Kind::repeat:
-        return sink.on(Repeat{.time = time, .node = node, .port = port, .state = state, .missed = flag});
+        return sink.on(Repeat{.time = time, .node = node, .port = port, .state = state});
     }
   }
 

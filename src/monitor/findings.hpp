@@ -14,16 +14,18 @@ enum class Cause : std::uint8_t {
   stale_cache,
   not_stabilized,
   fault,
-  unsafe
+  unsafe,
+  waking
 };
 
-inline constexpr std::array<std::string_view, 7> cause_names{
-    "token in flight", "message lost", "stale acknowledgement", "stale cache", "not stabilized",
-    "fault",           "unsafe"};
+inline constexpr std::array<std::string_view, 8> cause_names{
+    "token in flight", "message lost", "stale acknowledgement", "stale cache", "not stabilized", "fault",
+    "unsafe",          "waking"};
 
 constexpr std::string_view name_of(Cause cause) { return cause_names.at(static_cast<std::size_t>(cause)); }
 
-/// A maximal interval with no holder, or with the cause `unsafe` one in which some node is not safe.
+/// A maximal interval with no holder. With the cause `unsafe` it is one in which some node is not safe, and
+/// with `waking` one in which there are holders but none of them sees yet.
 struct Gap {
   Time from{};
   Time to{};
@@ -32,6 +34,7 @@ struct Gap {
   Cause cause = Cause::token_in_flight;
 
   [[nodiscard]] Time duration() const { return to - from; }
+  [[nodiscard]] bool has_no_holder() const { return cause != Cause::unsafe && cause != Cause::waking; }
   bool operator==(const Gap&) const = default;
 };
 
@@ -44,10 +47,13 @@ struct ViolationTimes {
   bool operator==(const ViolationTimes&) const = default;
 };
 
-enum class Verdict : std::uint8_t { held, violated, not_stabilized };
+enum class Verdict : std::uint8_t { held, violated, not_stabilized, stalled, recovered };
+
+inline constexpr std::array<std::string_view, 5> verdict_names{"held", "violated", "not-stabilized", "stalled",
+                                                               "recovered"};
 
 constexpr std::string_view name_of(Verdict verdict) {
-  return std::array{"held", "violated", "not-stabilized"}.at(static_cast<std::size_t>(verdict));
+  return verdict_names.at(static_cast<std::size_t>(verdict));
 }
 
 /// Every outage that is over, or every other fault so far.
@@ -60,17 +66,12 @@ struct Recoveries {
   Time longest{};
 };
 
-struct DeviceUse {
-  struct Node {
-    Time awake{};
-    std::uint64_t messages = 0;
-    std::int64_t received = 0;
-    double joules = 0;
-  };
-
-  Time blind{};  ///< No node has both a token and woken up.
-  std::vector<Node> nodes;
-  NodeId hungriest = 0;
+/// Whether the token stood still for far longer than the hold and the timer account for. A ring that stands
+/// still has no gap, which is then no success.
+struct Stalls {
+  bool at_all = false;
+  bool outside_faults = false;  ///< Even without the time of the faults that it recovered from.
+  bool at_the_end = false;
 };
 
 struct Summary {
@@ -94,12 +95,19 @@ struct Summary {
   Time idle_from{};                     ///< and since when.
   Traffic traffic;
   Recoveries recoveries;
-  std::optional<DeviceUse> device;
+  Stalls stalls;
+  Time blind{};                          ///< In gaps or from waking, if the algorithm promises a holder.
+  Time waking{};                         ///< Of that, with a holder;
+  Time waking_stabilized{};              ///< and of that, while stabilized.
+  bool failed_while_recovering = false;  ///< It was blind or unsafe then.
+  std::vector<DeviceUse> devices;
   std::uint64_t fingerprint = 0;
 
   [[nodiscard]] Verdict verdict() const {
-    if (broken != ViolationTimes{}) return Verdict::violated;
-    return ends_stabilized ? Verdict::held : Verdict::not_stabilized;
+    if (broken != ViolationTimes{} || waking_stabilized > Time{}) return Verdict::violated;
+    if (stalls.outside_faults) return Verdict::stalled;
+    if (!ends_stabilized || recoveries.recovered < recoveries.faults) return Verdict::not_stabilized;
+    return failed_while_recovering ? Verdict::recovered : Verdict::held;
   }
 };
 
@@ -117,30 +125,18 @@ class Observer : public MessageSink {
   virtual void on_tokens(Time /*from*/, NodeId /*node*/, TokenSet /*tokens*/) {}
   virtual void on_gap(const Gap& /*gap*/) {}
   virtual void on_unsafe(const Gap& /*interval*/) {}
+  virtual void on_waking(const Gap& /*interval*/) {}
+
+  /// Blind time as it passes, from gaps and from waking.
+  virtual void on_blind_time(Time /*length*/) {}
 
   /// In place of on_tokens(), for an algorithm that has none.
   virtual void on_state(Time /*from*/, NodeId /*node*/, State /*state*/) {}
 
-  /// A message has reached a node that is down.
-  virtual void on_missed(NodeId /*node*/) {}
   virtual void on_fault(const Fault& /*fault*/) {}
 
   virtual void on_recovery(Time /*now*/, RecoveryFrom /*what*/) {}
   virtual void on_end(Time /*end*/) {}
 };
-
-/// Whether the token stood still for far longer than the hold and the timer account for. A ring that stands
-/// still has no gap, which is then no success.
-inline bool has_stalled(const TimedScenario& scenario, const Summary& summary) {
-  if (scenario.algorithm->declared().silent || scenario.send == SendPolicy::scripted ||
-      scenario.listed.lists_moves)
-    return false;
-  const Time waited = summary.longest_idle - scenario.hold;
-  const Time::rep periods = waited / scenario.timer.period;
-  const Traffic& traffic = summary.traffic;
-  const Time delay{traffic.crossed == 0 ? 0 : static_cast<Time::rep>(traffic.crossing_ns / traffic.crossed)};
-  const bool much_of_the_run = periods > 20 && waited > summary.duration / 4;
-  return much_of_the_run || (waited / (scenario.timer.period + delay) > 100 && waited > scenario.hold);
-}
 
 }  // namespace gapsim

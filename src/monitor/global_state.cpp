@@ -59,7 +59,7 @@ void GlobalState::recount_true_holders(NodeId id, bool held) {
 }
 
 void GlobalState::judge_caches(NodeId id) {
-  const bool unsafe = algorithm_->declared().has_safe && !algorithm_->is_safe(view(id));
+  const bool unsafe = algorithm_->declared().has_safe && (nodes_[id].down || !algorithm_->is_safe(view(id)));
   recount(counts_.seem_unsafe, std::exchange(nodes_[id].seems_unsafe, unsafe), unsafe);
 }
 
@@ -70,7 +70,7 @@ void GlobalState::update_terms(NodeId id) {
 
 void GlobalState::update_terms(const View& truth) {
   const NodeId id = truth.id;
-  const bool unsafe = algorithm_->declared().has_safe && !algorithm_->is_safe(truth);
+  const bool unsafe = algorithm_->declared().has_safe && (nodes_[id].down || !algorithm_->is_safe(truth));
   recount(counts_.unsafe, std::exchange(nodes_[id].unsafe, unsafe), unsafe);
   const LegitimacyTerms own = algorithm_->legitimacy_terms(truth);
   terms_ = terms_ - std::exchange(nodes_[id].terms, own) + own;

@@ -3,11 +3,17 @@
 namespace gapsim {
 
 Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Observer* const> observers)
-    : algorithm_(scenario.algorithm.get()),
+    : scenario_(&scenario),
+      algorithm_(scenario.algorithm.get()),
       property_(algorithm_->declared()),
       observers_(observers.begin(), observers.end()),
       state_(*algorithm_, start) {
   if (scenario.repeats_matter()) recovery_.emplace(*algorithm_, start.faults, observers_);
+  if (scenario.wake_up() > Time{}) {
+    sight_.emplace(algorithm_->real_nodes(), scenario.wake_up(), [this](const Gap& interval) {
+      for (Observer* observer : observers_) observer->on_waking(interval);
+    });
+  }
   summary_.duration = scenario.duration;
   last_move_.neighbours.resize(scenario.topology().max_degree());
   summary_.holder_time.resize(
@@ -35,7 +41,10 @@ void Monitor::follow_up(const CacheUpdate& update) {
 }
 
 void Monitor::follow_up(const Move& move) {
-  if (recovery_) recovery_->on_move(move.node);
+  if (recovery_) {
+    recovery_->on_move(move.node);
+    unexcused_idle_.on_move(now_);
+  }
   if (!algorithm_->has_tokens()) touched_.push_back({move.node});
   for (Observer* observer : observers_) observer->on_move(move, state_.view(move.node));
   test_stabilization();
@@ -48,9 +57,7 @@ void Monitor::on(const Repeat& repeat) {
     recovery_->on_garbled(now_, link);
     strike();
   }
-  for (Observer* observer : observers_) {
-    if (repeat.missed) observer->on_missed(algorithm_->real_node(repeat.node));
-  }
+
   state_.note_arrival(link, repeat.state, repeat.arrival);
   test_stabilization();
 }
@@ -133,6 +140,7 @@ void Monitor::close_instant(Time next) {
   }
   const bool blind = property_.shows(Violation::gap, state_.counts());
   if (recovery_ && stage_ == Stage::stabilized) recovery_->on_stabilized(now_, blind);
+  if (recovery_) unexcused_idle_.on_faults(now_, recovery_->awaits_recovery());
   if (blind && !gap_) open_gap();
   if (!blind && gap_) {
     const auto holds = [&](const Touched& touched) { return state_.tokens(touched.node) != 0; };
@@ -141,6 +149,23 @@ void Monitor::close_instant(Time next) {
   follow_safety(property_.shows(Violation::unsafe, state_.counts()));
   if (!observers_.empty()) tell_observers();
   account(state_.counts(), next - now_);
+  follow_sight(next);
+}
+
+void Monitor::follow_sight(Time next) {
+  Time blind = algorithm_->must_watch() && gap_ ? next - now_ : Time{};
+  if (sight_) {
+    for (const auto& [stop, before] : touched_)
+      sight_->set(now_, algorithm_->real_node(stop), state_.tokens_of_real_node(stop) != 0);
+    const Time waking = sight_->pass(now_, next);
+    blind += waking;
+    summary_.waking += waking;
+    if (stage_ == Stage::stabilized) summary_.waking_stabilized += waking;
+  }
+  if (stage_ == Stage::recovering && (blind > Time{} || unsafe_since_)) summary_.failed_while_recovering = true;
+  if (blind == Time{}) return;
+  summary_.blind += blind;
+  for (Observer* observer : observers_) observer->on_blind_time(blind);
 }
 
 void Monitor::tell_observers() {
@@ -220,9 +245,17 @@ void Monitor::close_gap(std::optional<NodeId> next_holder) {
   if (gap_) gap_->while_stabilized |= stage_ == Stage::stabilized;
 }
 
-Summary Monitor::finish(const Traffic& traffic) {
+Summary Monitor::finish(RunTotals totals) {
+  const Traffic& traffic = totals.traffic;
   advance(summary_.duration);
+  const Time last_idle = now_ - moved_at_;
   end_idle_time(now_);
+  unexcused_idle_.on_move(now_);
+  const auto stalls = [&](Time idle) { return is_stall(idle, *scenario_, traffic); };
+  summary_.stalls = {.at_all = stalls(summary_.longest_idle),
+                     .outside_faults = stalls(recovery_ ? unexcused_idle_.longest() : summary_.longest_idle),
+                     .at_the_end = stalls(last_idle)};
+  if (sight_) sight_->close();
   summary_.ends_stabilized = stage_ == Stage::stabilized;
   if (summary_.ends_stabilized) summary_.stabilized_time += now_ - stabilized_since_;
   if (gap_) {
@@ -237,6 +270,7 @@ Summary Monitor::finish(const Traffic& traffic) {
   for (Observer* observer : observers_) observer->on_end(now_);
   fingerprint_.add(traffic);
   summary_.traffic = traffic;
+  summary_.devices = std::move(totals.devices);
   if (recovery_) summary_.recoveries = recovery_->recoveries();
   summary_.fingerprint = fingerprint_.value();
   return std::move(summary_);

@@ -2,6 +2,8 @@
 
 #include "monitor/disorder.hpp"
 #include "monitor/recovery_tracker.hpp"
+#include "monitor/sight.hpp"
+#include "monitor/stalls.hpp"
 
 namespace gapsim {
 
@@ -66,7 +68,7 @@ class Monitor final : public ChangeSink {
   }
 
   /// Call once, after the last change.
-  Summary finish(const Traffic& traffic);
+  Summary finish(RunTotals totals);
 
  private:
   /// A fault may strike several nodes, so `struck` lasts until all have had their turn in that instant.
@@ -142,16 +144,20 @@ class Monitor final : public ChangeSink {
   void tell_observers();
   [[nodiscard]] Cause cause_of_new_gap() const;
   void follow_safety(bool unsafe);
+  void follow_sight(Time next);
   void open_gap();
   void close_gap(std::optional<NodeId> next_holder);
   void account(const Counts& counts, Time length);
 
+  const TimedScenario* scenario_;
   const Algorithm* algorithm_;
   Property property_;
   std::vector<Observer*> observers_;
   GlobalState state_;
   std::optional<RecoveryTracker> recovery_;  ///< If the run has faults or duplicates.
   std::optional<Disorder> disorder_;         ///< While windows are taken in no order.
+  std::optional<Sight> sight_;               ///< If nodes take time to wake.
+  UnexcusedIdle unexcused_idle_;             ///< Followed only beside `recovery_`.
   Fingerprint fingerprint_;
   Summary summary_;
 

@@ -11,6 +11,13 @@ void RecoveryTracker::on_move(NodeId id) {
 bool RecoveryTracker::on_fault(const FaultEffect& effect, const GlobalState& state) {
   // A fault comes as one effect for each node or link that it strikes.
   const auto& [fault, mean_interval, random_node] = faults_[effect.fault];
+  if (fault.kind == FaultKind::empty) {
+    // Several batteries may run out in one instant, and each is a fault of its own.
+    const NodeId node = algorithm_->real_node(effect.node);
+    if (effect.node == algorithm_->stops_of(node).front())
+      begin({.kind = fault.kind, .at = effect.time, .targets = {node}});
+    return true;
+  }
   const bool begins = effect.begins;
   const bool first = std::exchange(latest_[effect.fault].at(begins ? 1 : 0), effect.time) != effect.time;
   if (first && begins) {

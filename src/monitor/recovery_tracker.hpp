@@ -35,6 +35,7 @@ class RecoveryTracker {
   [[nodiscard]] bool any_cut_off() const { return !cut_off_.empty(); }
 
   [[nodiscard]] const Recoveries& recoveries() const { return recoveries_; }
+  [[nodiscard]] bool awaits_recovery() const { return recoveries_.recovered < recoveries_.faults; }
 
  private:
   /// Faults that await recovery, as totals: there may be no bound on their number.

@@ -26,9 +26,11 @@ void read_dot(const std::string& text, NetworkBuilder& builder) {
   static std::mutex parser;
   const std::scoped_lock lock(parser);
   graphviz_complaints().clear();
-  agseterrf([](char* part) { return (graphviz_complaints() += part).empty() ? 1 : 0; });
+  const agusererrf hosts =
+      agseterrf([](char* part) { return (graphviz_complaints() += part).empty() ? 1 : 0; });
   agreadline(1);
   const std::unique_ptr<Agraph_t, decltype(&agclose)> graph(agmemread(text.c_str()), agclose);
+  agseterrf(hosts);
   if (!graph)
     throw BadInput(graphviz_complaints().empty() ? "it has no graph"
                                                  : printable(trimmed(graphviz_complaints())));

@@ -16,20 +16,14 @@ namespace {
 /// Holds igraph, whose state is global, for one thread; and turns its errors into exceptions.
 class Igraph {
  public:
-  Igraph() {
-    reason().clear();
-    igraph_set_attribute_table(&igraph_cattribute_table);
-    igraph_set_warning_handler(igraph_warning_handler_ignore);
-    igraph_set_error_handler(
-        [](const char* words, const char* /*file*/, int /*line*/, igraph_error_t /*code*/) {
-          if (reason().empty()) reason() = words;
-          IGRAPH_FINALLY_FREE();
-        });
-  }
+  Igraph() { reason().clear(); }
   Igraph(const Igraph&) = delete;
   Igraph& operator=(const Igraph&) = delete;
   ~Igraph() {
     if (made_) igraph_destroy(&graph);
+    igraph_set_error_handler(hosts_errors_);
+    igraph_set_warning_handler(hosts_warnings_);
+    igraph_set_attribute_table(hosts_attributes_);
   }
 
   static void check(igraph_error_t status) {
@@ -55,12 +49,23 @@ class Igraph {
     static std::string text;
     return text;
   }
+  static void on_error(const char* words, const char* /*file*/, int /*line*/, igraph_error_t /*code*/) {
+    if (reason().empty()) reason() = words;
+    IGRAPH_FINALLY_FREE();
+  }
+
   static std::mutex& mutex() {
     static std::mutex one;
     return one;
   }
 
   std::scoped_lock<std::mutex> lock_{mutex()};
+
+  // A program that links gapsim may use igraph too, and gets its own back.
+  igraph_attribute_table_t* hosts_attributes_ = igraph_set_attribute_table(&igraph_cattribute_table);
+  igraph_warning_handler_t* hosts_warnings_ = igraph_set_warning_handler(igraph_warning_handler_ignore);
+  igraph_error_handler_t* hosts_errors_ = igraph_set_error_handler(on_error);
+
   bool made_ = false;
 };
 

@@ -154,13 +154,6 @@ void NetworkBuilder::name_nodes() {
   site.numbers.insert(numbers_.begin(), numbers_.end());
   if (std::ranges::any_of(uses, [](const auto& use) { return use.second > 1; }))
     note("nodes that share a label are named by it and their id");
-  for (NodeId id = 0; id < size(); ++id) {
-    if (site.names[id].find_first_not_of("0123456789") != std::string::npos ||
-        site.names[id] == std::to_string(id))
-      continue;
-    return say(fmt::format(R"(nodes are numbered as they first appear, so the one named "{}" is number {})",
-                           site.names[id], id));
-  }
 }
 
 void NetworkBuilder::place_nodes() {

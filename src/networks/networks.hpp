@@ -27,6 +27,12 @@ ReadNetwork read_network(std::string text, const std::string& file, std::optiona
 
 ReadNetwork network_of_edges(NodeId nodes, std::span<const Edge> edges);
 
+/// The first node whose name is a number, but not its own.
+std::optional<NodeId> node_named_by_another_number(const Site& site);
+
+/// If the names are exactly 0 to n - 1, makes them the nodes' numbers.
+void number_by_names(Site& site);
+
 Site ring_site(NodeId nodes);
 Site line_site(NodeId nodes);
 Site star_site(NodeId nodes);

@@ -19,6 +19,7 @@ class GapList final : public Observer {
   }
 
   void on_unsafe(const Gap& interval) override { on_gap(interval); }
+  void on_waking(const Gap& interval) override { on_gap(interval); }
 
   [[nodiscard]] std::uint64_t count() const { return count_; }
 

@@ -3,6 +3,8 @@
 
 #include "model/states.hpp"
 #include "report/report.hpp"
+#include "results/format_1.hpp"
+#include "system/text.hpp"
 #include "words/check_words.hpp"
 
 namespace gapsim {
@@ -34,8 +36,7 @@ Json witness_json(const Algorithm& algorithm, const std::string& title, const Wi
 
 }  // namespace
 
-Json report_of_check(const Path& folder, const OnProgress& progress) {
-  const Check check = read_check(folder);
+static Json report_of(const Check& check, const Path& folder, const OnProgress& progress) {
   const Algorithm& algorithm = check.subject.instance.algorithm();
   const Counterexample* found = check.counterexample();
   Json witnesses = Json::array();
@@ -56,7 +57,9 @@ Json report_of_check(const Path& folder, const OnProgress& progress) {
                                  : Json::object();
   report["check"] = {
       {"title", check_title(check.subject)},
-      {"holds", check.holds()},
+      {"outcome", check.is_undecided() ? "undecided"
+                  : check.holds()      ? "holds"
+                                       : "fails"},
       {"text", check_findings(check, /*with_events=*/false)},
       {"command", check_command_line(check.subject)},
       {"algorithm", declaration_json(algorithm)},
@@ -65,6 +68,32 @@ Json report_of_check(const Path& folder, const OnProgress& progress) {
       {"isLoop", found != nullptr && found->loop > 0},
       {"witnesses", witnesses}};
   return report;
+}
+
+Json report_of_check(const Path& folder, const OnProgress& progress) {
+  const Json saved = read_saved_json(folder / "check.json");
+  try {
+    Json report = report_of(read_check(folder), folder, progress);
+    if (is_format_1(saved) && !saved.contains("daemon")) {
+      report["check"]["text"].get_ref<std::string&>().insert(
+          0,
+          "gapsim 1.0 saved this check. It asked nothing of other legitimate starts or of starvation, so check "
+          "again.\n\n");
+    }
+    return report;
+  } catch (const BadInput& error) {
+    // Format 1 kept only a copy of a network's file, which may now be read in another way.
+    if (!is_format_1(saved) || !saved.value("topology", Json()).contains("file")) throw;
+    const std::string text = read_input(folder / "check.txt", std::numeric_limits<std::size_t>::max());
+    return {{"check",
+             {{"title", text.substr(0, text.find('\n'))},
+              {"outcome", "outdated"},
+              {"text", fmt::format("This is the stored text. The steps are missing, since the network is no "
+                                   "longer read as it was:\n{}\n\n{}",
+                                   error.what(), text)},
+              {"command", "cat " + shell_path(folder / "check.txt")},
+              {"witnesses", Json::array()}}}};
+  }
 }
 
 }  // namespace gapsim

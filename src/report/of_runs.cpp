@@ -3,6 +3,7 @@
 
 #include "report/fault_list.hpp"
 #include "report/gap_list.hpp"
+#include "report/of_tables.hpp"
 #include "report/overview.hpp"
 #include "report/recorder.hpp"
 #include "report/report.hpp"
@@ -34,7 +35,7 @@ Outline outline_of(const SavedRun& run) {
   std::uint64_t count = 0;
   run.read_gaps([&](const Gap& gap) {
     gaps.on_gap(gap);
-    count += gap.cause != Cause::unsafe ? 1 : 0;
+    count += gap.has_no_holder() ? 1 : 0;
   });
   if (run.timed().algorithm->has_tokens() && run.summary().value("gap_count", Json()) != count)
     throw BadInput(fmt::format("{}: is incomplete: gaps.csv does not have the gaps that summary.json counts",
@@ -66,15 +67,18 @@ std::vector<std::string> simgrid_options(const SavedRun& run) {
   return run.summary().value("cfg", std::vector<std::string>());
 }
 
-/// Having made sure that the replay was the saved run.
-Json summary_of(const SavedRun& run, std::span<const SavedRun> runs, const Json& replayed,
+/// Only a run that another release saved may give another result today.
+bool replays_alike(const SavedRun& run, const Json& replayed) {
+  if (replayed.at("fingerprint") == run.summary().value("fingerprint", Json())) return true;
+  if (run.checked().is_timed() && run.summary().at("version") != version()) return false;
+  throw BadInput(
+      fmt::format("{}: scenario.json no longer replays to the fingerprint in summary.json, so one of them was "
+                  "edited. Run it again with --force",
+                  run.folder().string()));
+}
+
+Json summary_of(const SavedRun& run, std::span<const SavedRun> runs, std::string_view verdict,
                 const Narrative& narrative) {
-  if (replayed.at("fingerprint") != run.summary().value("fingerprint", Json())) {
-    throw BadInput(
-        fmt::format("{}: scenario.json no longer replays to the fingerprint in summary.json; one of them was "
-                    "edited, or another version of gapsim ran it. Run it again with --force",
-                    run.folder().string()));
-  }
   std::string command = "gapsim run " + shell_path(run.folder() / "scenario.json");
   for (const std::string& option : simgrid_options(run)) command += " --cfg " + shell_word(option);
   Json facts = Json::array();
@@ -84,12 +88,13 @@ Json summary_of(const SavedRun& run, std::span<const SavedRun> runs, const Json&
   return {
       {"title", narrative.title},
       {"label", fmt::format("{}: {}", distinct_name(run, runs), describe_instance(run.checked().algorithm()))},
-      {"outcome", replayed.at("verdict")},
+      {"outcome", verdict},
+      {"warnings", run.checked().warnings},
       {"headline", narrative.headline},
       {"verdict", narrative.verdict},
       {"notes", narrative.notes},
       {"facts", facts},
-      {"scenario", pretty(*run.checked().resolved)},
+      {"scenario", pretty(Document::open(run.folder() / "scenario.json").json())},
       {"command", command}};
 }
 
@@ -124,6 +129,19 @@ Json site_json(const Algorithm& algorithm) {
   return json;
 }
 
+/// What the scenario alone says.
+Json run_json(const TimedScenario& scenario) {
+  Json json{{"algorithm", declaration_json(*scenario.algorithm)},
+            {"nodes", scenario.algorithm->real_nodes()},
+            {"duration", scenario.duration.count()},
+            {"meanDelay", scenario.duration.count()},
+            {"scripted", scenario.send == SendPolicy::scripted},
+            {"queues", scenario.queues()},
+            {"replayed", true}};
+  json["algorithm"]["wakes"] = scenario.wake_up() > Time{};
+  return json;
+}
+
 struct Replay {
   Summary summary;
   Json json;
@@ -139,16 +157,36 @@ Replay replay(const TimedScenario& scenario, RunOptions options, std::span<const
   options.observers = {&recorder, &overview, &gaps, &faults};
   Summary summary = simulate(scenario, options);
   const Traffic& traffic = summary.traffic;
-  Json json{{"algorithm", declaration_json(*scenario.algorithm)},
-            {"nodes", scenario.algorithm->real_nodes()},
-            {"duration", scenario.duration.count()},
-            {"meanDelay", traffic.crossed > 0 ? static_cast<Time::rep>(traffic.crossing_ns / traffic.crossed)
-                                              : scenario.duration.count()},
-            {"scripted", scenario.send == SendPolicy::scripted},
-            {"queues", scenario.queues()},
-            {"faultCount", summary.recoveries.faults}};
+  Json json = run_json(scenario);
+  if (traffic.crossed > 0) json["meanDelay"] = static_cast<Time::rep>(traffic.crossing_ns / traffic.crossed);
+  json["faultCount"] = summary.recoveries.faults;
   for (const Json& part : {gaps_json(gaps), faults.json(), overview.json(), recorder.json()}) json.update(part);
   return {std::move(summary), std::move(json)};
+}
+
+/// With no replay there are no messages or states, but the tables have the rest.
+Json from_tables(const SavedRun& run, std::span<const SavedRun> runs) {
+  Overview overview(run.timed(), runs.size());
+  GapList gaps(room_for_gaps / runs.size());
+  follow_tables(run, overview, gaps);
+  Json json = run_json(run.timed());
+  json.update(gaps_json(gaps));
+  json.update(overview.json());
+  json.update(faults_in_table(run, room_for_faults / runs.size()));
+  json.update({{"details", Json::array()}, {"states", Json::array()}, {"replayed", false}});
+  json["summary"] = summary_of(run, runs, "outdated", narrate_tables(run));
+  return json;
+}
+
+Json from_replay(const SavedRun& run, std::span<const SavedRun> runs, std::span<const Stretch> stretches,
+                 const OnProgress& progress) {
+  if (!run.has_whole_scenario()) return from_tables(run, runs);
+  auto [summary, json] = replay(run.timed(), {.simgrid_options = simgrid_options(run), .progress = progress},
+                                stretches, runs.size());
+  const std::string engine = run.summary().value("engine", "");
+  if (!replays_alike(run, summary_json(run.timed(), summary, engine))) return from_tables(run, runs);
+  json["summary"] = summary_of(run, runs, name_of(summary.verdict()), narrate(run.checked(), summary, engine));
+  return std::move(json);
 }
 
 Json report_of_convergences(std::span<const SavedRun> runs, const OnProgress& progress) {
@@ -161,7 +199,9 @@ Json report_of_convergences(std::span<const SavedRun> runs, const OnProgress& pr
     if (enabled.size() != convergence.samples.size())
       throw BadInput(fmt::format("{}: is incomplete: convergence.csv does not have the run's rows",
                                  run.folder().string()));
-    list.push_back({{"summary", summary_of(run, runs, summary_json(scenario, convergence),
+    const Json replayed = summary_json(scenario, convergence);
+    replays_alike(run, replayed);
+    list.push_back({{"summary", summary_of(run, runs, replayed.at("verdict").get<std::string>(),
                                            narrate(run.checked(), convergence))},
                     {"enabled", enabled}});
   }
@@ -190,16 +230,10 @@ Json report_of_runs(std::span<const SavedRun> runs, const OnProgress& progress) 
   const auto stretches = choose_stretches(outlines);
   Json report{{"runs", Json::array()}};
   for (std::size_t i = 0; i < runs.size(); ++i) {
-    const SavedRun& run = runs[i];
     const OnProgress share = [&](double done) {
       progress((static_cast<double>(i) + done) / static_cast<double>(runs.size()));
     };
-    auto [summary, json] = replay(run.timed(), {.simgrid_options = simgrid_options(run), .progress = share},
-                                  stretches[i], runs.size());
-    const std::string engine = run.summary().value("engine", "");
-    json["summary"] = summary_of(run, runs, summary_json(run.timed(), summary, engine),
-                                 narrate(run.checked(), summary, engine));
-    report["runs"].push_back(std::move(json));
+    report["runs"].push_back(from_replay(runs[i], runs, stretches[i], share));
   }
   return report;
 }

@@ -35,16 +35,29 @@ void Overview::add(const Holding& holding) {
                   [&](std::size_t column, double share) { shares[column] += share; });
 }
 
+void Overview::add_level(Window when, NodeId level) {
+  columns_.spread(when, [&](std::size_t column, double share) { holders_[column].add(level, share); });
+}
+
+void Overview::note_holding(Time from, NodeId node, bool holds) {
+  if (holds_[node] != holds) held_[node] += holds ? -from : from;
+  holds_[node] = holds;
+}
+
 void Overview::on_counts(Time from, const Counts& counts) {
-  columns_.spread({std::exchange(counted_until_, from), from},
-                  [&](std::size_t column, double share) { holders_[column].add(holders_now_, share); });
+  add_level({counted_until_, from}, holders_now_);
+  counted_until_ = from;
   holders_now_ = level_of(*algorithm_, counts);
 }
 
 void Overview::on_tokens(Time from, NodeId node, TokenSet tokens) {
   holdings_.on_tokens(from, node, tokens);
-  if (holds_[node] != (tokens != 0)) held_[node] += holds_[node] ? from : -from;
-  holds_[node] = tokens != 0;
+  note_holding(from, node, tokens != 0);
+}
+
+void Overview::on_waking(const Gap& interval) {
+  columns_.spread({interval.from, interval.to},
+                  [&](std::size_t column, double /*share*/) { waking_.insert(column); });
 }
 
 void Overview::on_end(Time end) {
@@ -66,6 +79,7 @@ Json Overview::json() const {
     json["overview"]["most"].push_back(spread.max);
   }
 
+  json["overview"]["waking"] = waking_;
   const Time end = columns_.window().to;
   const std::size_t group = (nodes_ + most_bars - 1) / most_bars;
   for (std::size_t first = 0; first < nodes_; first += group) {

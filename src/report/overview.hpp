@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "results/columns.hpp"
 #include "results/holdings.hpp"
 #include "scenario/json.hpp"
@@ -17,13 +19,17 @@ class Overview final : public Observer {
   void on_state(Time from, NodeId node, State state) override { holdings_.on_state(from, node, state); }
 
   void on_end(Time end) override;
+  void on_waking(const Gap& interval) override;
+
+  /// What the calls above come to, for a caller that has tables and no run.
+  void add(const Holding& holding);
+  void add_level(Window when, NodeId level);
+  void note_holding(Time from, NodeId node, bool holds);
 
   /// The keys `overview` and `holding`.
   [[nodiscard]] Json json() const;
 
  private:
-  void add(const Holding& holding);
-
   const Algorithm* algorithm_;
   NodeId nodes_;
   std::size_t tokens_;
@@ -32,6 +38,7 @@ class Overview final : public Observer {
   Columns columns_;
   std::vector<std::vector<double>> shares_;  ///< By lane and token, then by column.
   std::vector<HolderSpread> holders_;
+  std::set<std::size_t> waking_;  ///< The columns with blind time from waking.
   Holdings holdings_;
   Time counted_until_{};
   NodeId holders_now_ = 0;

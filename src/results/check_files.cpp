@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "check/dead_rules.hpp"
 #include "model/states.hpp"
 #include "results/saved_run.hpp"
 #include "system/text.hpp"
@@ -53,13 +54,6 @@ Json result_json(const Algorithm& algorithm, const StateReadingResult& result) {
 
 Json answer_json(std::optional<bool> answer) { return answer ? Json(*answer) : Json(); }
 
-Json result_json(const Algorithm& /*algorithm*/, const EveryStartResult& result) {
-  return {{"states", result.states},
-          {"probability_one", answer_json(result.probability_one)},
-          {"convergence", answer_json(result.convergence)},
-          {"loop_events", result.counterexample ? Json(result.counterexample->loop) : Json()}};
-}
-
 Json result_json(const Algorithm& algorithm, const MessagePassingResult& result) {
   const auto holders = [&](NodeId count) { return algorithm.has_tokens() ? Json(count) : Json(); };
   const std::optional<Counterexample>& found = result.counterexample;
@@ -69,7 +63,26 @@ Json result_json(const Algorithm& algorithm, const MessagePassingResult& result)
           {"max_holders", holders(result.max_holders)},
           {"failure", found ? Json(found->failure) : Json()},
           {"counterexample_events", found ? Json(found->events.size()) : Json()},
-          {"progress", answer_json(result.progress)}};
+          {"progress", answer_json(result.progress)},
+          {"starvation_free", answer_json(result.starvation_free)},
+          {"starving_node", found && found->starving ? Json(*found->starving) : Json()},
+          {"starts", result.starts},
+          {"every_legitimate_start", result.has_every_start},
+          {"states_from_all", result.states_from_all}};
+}
+
+Json result_json(const Algorithm& algorithm, const EveryStartResult& result) {
+  const bool has_loop = result.counterexample && result.counterexample->loop > 0;
+  Json json{{"states", result.states},
+            {"probability_one", answer_json(result.probability_one)},
+            {"convergence", answer_json(result.convergence)},
+            {"loop_events", has_loop ? Json(result.counterexample->loop) : Json()},
+            {"holds_once_settled", result.once_settled ? Json(result.once_settled->holds()) : Json()}};
+  const Json settled = result.once_settled ? result_json(algorithm, *result.once_settled) : Json::object();
+  for (const char* key : {"failure", "counterexample_events", "progress", "starvation_free", "starving_node",
+                          "starts", "every_legitimate_start", "states_from_all"})
+    json[key] = settled.value(key, Json());
+  return json;
 }
 
 std::optional<bool> answer_in(const Json& saved, const char* key) {
@@ -85,22 +98,50 @@ Counterexample saved_counterexample(const Path& folder, std::string_view failure
                            loop);
 }
 
+/// Without its events. Format 1 covered one start, and did not ask about starvation.
+MessagePassingResult answers_in(const Json& saved) {
+  MessagePassingResult result{
+      .progress = answer_in(saved, "progress"),
+      .starvation_free = answer_in(saved, "starvation_free"),
+      .starts = saved.value("starts", std::uint64_t{1}),
+      .states_from_all = saved.contains("states_from_all") ? saved["states_from_all"] : saved.at("states"),
+      .has_every_start = saved.value("every_legitimate_start", false)};
+  std::vector<std::string_view> failures{no_progress, starvation};
+  for (const ViolationWords& each : violations) failures.push_back(each.name);
+  for (const std::string_view failure : failures) {
+    if (saved.at("failure") == failure) result.counterexample = {.failure = failure};
+  }
+  if (result.counterexample && !saved.value("starving_node", Json()).is_null())
+    result.counterexample->starving = saved["starving_node"].get<NodeId>();
+  return result;
+}
+
+void read_events(Counterexample& found, const Path& folder) {
+  const std::optional<NodeId> starving = found.starving;
+  found = saved_counterexample(folder, found.failure);
+  found.starving = starving;
+}
+
 EveryStartResult every_start_in(const Json& saved, const Path& folder) {
   EveryStartResult result{saved.at("states"), answer_in(saved, "probability_one"),
                           answer_in(saved, "convergence")};
-  if (!saved.at("loop_events").is_null())
+  if (answer_in(saved, "holds_once_settled")) result.once_settled = answers_in(saved);
+  if (!saved.at("loop_events").is_null()) {
     result.counterexample = saved_counterexample(folder, no_convergence, saved["loop_events"]);
+  } else if (result.once_settled && result.once_settled->counterexample) {
+    read_events(*result.once_settled->counterexample, folder);
+    result.counterexample = result.once_settled->counterexample;
+  }
   return result;
 }
 
 MessagePassingResult message_passing_in(const Json& saved, const Path& folder) {
-  MessagePassingResult result{saved.at("states"), saved.at("stored_states"), holders_in(saved, "min_holders"),
-                              holders_in(saved, "max_holders")};
-  result.progress = answer_in(saved, "progress");
-  if (saved.at("failure") == no_progress) result.counterexample = saved_counterexample(folder, no_progress);
-  for (const ViolationWords& each : violations) {
-    if (saved.at("failure") == each.name) result.counterexample = saved_counterexample(folder, each.name);
-  }
+  MessagePassingResult result = answers_in(saved);
+  result.states = saved.at("states");
+  result.stored = saved.at("stored_states");
+  result.min_holders = holders_in(saved, "min_holders");
+  result.max_holders = holders_in(saved, "max_holders");
+  if (result.counterexample) read_events(*result.counterexample, folder);
   return result;
 }
 
@@ -160,19 +201,26 @@ Json subject_json(const CheckSubject& subject) {
 
 Check run_check(const CheckSubject& subject, const SearchOptions& options, const OnProgress& progress) {
   const Algorithm& algorithm = subject.instance.algorithm();
-  if (subject.daemon)
-    return {subject,
-            check_state_reading(algorithm, *subject.daemon, options.memory_limit, progress, subject.faults)};
-  if (subject.from_every_start) return {subject, check_every_start(algorithm, subject.messaging, options)};
-  return {subject, check_message_passing(algorithm, subject.messaging, options)};
+  Check check{subject};
+  if (subject.daemon) {
+    check.result =
+        check_state_reading(algorithm, *subject.daemon, options.memory_limit, progress, subject.faults);
+  } else if (subject.from_every_start) {
+    check.result = check_every_start(algorithm, subject.messaging, options);
+  } else {
+    check.result = check_message_passing(algorithm, subject.messaging, options);
+  }
+  check.dead_rules = dead_rules(algorithm);
+  return check;
 }
 
 Json check_json(const Check& check) {
   Json json = subject_json(check.subject);
-  json["holds"] = check.holds();
+  json["holds"] = check.is_undecided() ? Json() : Json(check.holds());
   json.update(
       std::visit([&](const auto& result) { return result_json(check.subject.instance.algorithm(), result); },
                  check.result));
+  if (check.dead_rules != 0) json["rules_never_enabled"] = rules_in(check.dead_rules);
   if (std::visit([](const auto& result) { return result.has_choice; }, check.result))
     json["several_rules_enabled"] = true;
   return json;
@@ -181,7 +229,7 @@ Json check_json(const Check& check) {
 Check read_check(const Path& folder) {
   const Json saved = read_saved_json(folder / "check.json");
   Json keys;
-  for (const char* key : {"algorithm", "nodes", "k", "topology", "parameters"})
+  for (const char* key : {"format_version", "algorithm", "nodes", "k", "topology", "parameters"})
     keys[key] = saved.value(key, Json());
   const CheckedScenario instance = read_instance(keys, (folder / "check.json").string(), folder);
   Check check{{.instance = instance,
@@ -199,6 +247,10 @@ Check read_check(const Path& folder) {
     check.result = message_passing_in(saved, folder);
   }
   std::visit([&](auto& result) { result.has_choice = saved.contains("several_rules_enabled"); }, check.result);
+  for (const Rule rule : saved.value("rules_never_enabled", std::vector<Rule>())) {
+    if (rule >= 1 && rule <= instance.algorithm().declared().rules.size())
+      check.dead_rules |= rule_if(true, rule);
+  }
   return check;
 }
 

@@ -21,9 +21,16 @@ struct CheckSubject {
 struct Check {
   CheckSubject subject;
   std::variant<StateReadingResult, MessagePassingResult, EveryStartResult> result;
+  RuleSet dead_rules = 0;  ///< Enabled in no configuration.
 
   [[nodiscard]] bool holds() const {
     return std::visit([](const auto& any) { return any.holds(); }, result);
+  }
+
+  /// Nothing failed, but some question was too large.
+  [[nodiscard]] bool is_undecided() const {
+    const auto* every_start = std::get_if<EveryStartResult>(&result);
+    return every_start != nullptr && !every_start->holds() && !every_start->fails();
   }
 
   /// Null unless message passing failed.

@@ -13,13 +13,9 @@ struct FaultOutcome {
 /// Follows each fault until the network has recovered from it, or the run ends.
 class FaultOutcomes : public Observer {
  public:
-  void on_counts(Time from, const Counts& counts) override {
-    blind_before_ = blind_until(from);
-    since_ = from;
-    blind_ = counts.holders == 0;
-  }
+  void on_blind_time(Time length) override { blind_ += length; }
 
-  void on_fault(const Fault& fault) override { open_.emplace_back(fault, blind_until(fault.at)); }
+  void on_fault(const Fault& fault) override { open_.emplace_back(fault, blind_); }
 
   void on_recovery(Time now, RecoveryFrom what) override {
     const bool from_outages = what == RecoveryFrom::outages;
@@ -27,24 +23,20 @@ class FaultOutcomes : public Observer {
       const auto& [fault, blind_before] = entry;
       const bool recovered =
           fault.kind == FaultKind::outage ? from_outages && fault.at + fault.length <= now : !from_outages;
-      if (recovered) add({fault, now - fault.at, blind_until(now) - blind_before});
+      if (recovered) add({fault, now - fault.at, blind_ - blind_before});
       return recovered;
     });
   }
 
-  void on_end(Time end) override {
-    for (const auto& [fault, blind_before] : open_) add({fault, std::nullopt, blind_until(end) - blind_before});
+  void on_end(Time /*end*/) override {
+    for (const auto& [fault, blind_before] : open_) add({fault, std::nullopt, blind_ - blind_before});
   }
 
  private:
   virtual void add(const FaultOutcome& outcome) = 0;
 
-  [[nodiscard]] Time blind_until(Time now) const { return blind_before_ + (blind_ ? now - since_ : Time{}); }
-
   std::vector<std::pair<Fault, Time>> open_;  ///< With the blind time before each.
-  Time blind_before_{};
-  Time since_{};
-  bool blind_ = false;
+  Time blind_{};
 };
 
 }  // namespace gapsim

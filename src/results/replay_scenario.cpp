@@ -110,7 +110,8 @@ Counterexample counterexample_in(const TimedScenario& replay, std::string_view f
     if (event.delay) add_delivery(topology.link_from(event.node, event.port), event.at + *event.delay);
   }
   for (const auto& [when, outcome] : replay.listed.coins) by_time[when.second].outcome = outcome;
-  Counterexample run{failure, {}, loop > 0 ? std::optional(snapshot) : std::nullopt, loop};
+  const bool is_usual = loop == 0 && start.states == legitimate_configuration(*replay.algorithm);
+  Counterexample run{failure, {}, !is_usual ? std::optional(snapshot) : std::nullopt, loop};
   for (const auto& [time, event] : by_time) run.events.push_back(event);
   return run;
 }

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "scenario/inputs.hpp"
+#include "scenario/kept.hpp"
 #include "system/errors.hpp"
 #include "system/text.hpp"
 
@@ -61,7 +62,8 @@ bool FolderKind::has_picture(std::string_view name) const {
 }
 
 bool FolderKind::owns(std::string_view name) const {
-  return name == marker || has_word(files, name) || has_picture(name) || original_name(name) != name;
+  return name == marker || has_word(files, name) || has_picture(name) || original_name(name) != name ||
+         is_kept_name(name);
 }
 
 ResultFolder::ResultFolder(Path path, FolderKind kind, bool force, const std::function<Contents()>& contents)

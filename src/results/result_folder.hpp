@@ -21,7 +21,8 @@ struct FolderKind {
 };
 
 inline constexpr FolderKind run_folder{
-    "summary.json", " scenario.json holdings.csv gaps.csv faults.csv nodes.csv unsafe.csv states.csv tour.csv ",
+    "summary.json",
+    " scenario.json holdings.csv gaps.csv faults.csv nodes.csv unsafe.csv waking.csv states.csv tour.csv ",
     " timeline convergence sequence network "};
 inline constexpr FolderKind check_folder{"check.json", " check.txt counterexample.json ", " sequence "};
 inline constexpr FolderKind sweep_folder{

@@ -3,32 +3,14 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "inputs/csv_reader.hpp"
 #include "inputs/quantities.hpp"
+#include "monitor/sight.hpp"
+#include "results/format_1.hpp"
+#include "results/read_table.hpp"
 #include "system/text.hpp"
 
 namespace gapsim {
 namespace {
-
-/// Calls `visit` with each row's cells in the named columns.
-template <std::size_t columns, class Visit>
-void read_table(const Path& path, const std::array<const char*, columns>& names, const Visit& visit) {
-  try {
-    CsvReader<columns> reader(path.string());
-    std::apply([&](auto... name) { reader.read_header(io::ignore_extra_column, name...); }, names);
-    std::array<const char*, columns> cells{};
-    while (std::apply([&](auto&... cell) { return reader.read_row(cell...); }, cells)) {
-      throw_if_interrupted();
-      try {
-        std::apply(visit, cells);
-      } catch (const BadInput& error) {
-        throw BadInput(fmt::format("{}: line {}: {}", path.string(), reader.get_file_line(), error.what()));
-      }
-    }
-  } catch (const io::error::base& error) {
-    throw BadInput(printable(error.what()));
-  }
-}
 
 Time time_cell(std::string_view cell) {
   const std::optional<Time> time = parse_in_units(cell, std::chrono::seconds{1});
@@ -58,7 +40,7 @@ std::size_t name_cell(std::string_view cell, const Names& names) {
 }  // namespace
 
 NewerFormat::NewerFormat(const std::string& file, std::uint64_t format)
-    : BadInput(fmt::format("{}: format {} is from a newer gapsim; this one reads format {}", file, format,
+    : BadInput(fmt::format("{}: format {} is from a newer gapsim; this one reads up to format {}", file, format,
                            format_version)) {}
 
 Json read_saved_json(const Path& path) {
@@ -90,9 +72,13 @@ SavedRun::SavedRun(Path folder) : folder_(std::move(folder)) {
         fmt::format("{}: has no summary.json, so it is not a finished gapsim run", folder_.string()));
   }
   summary_ = std::make_shared<Json>(read_saved_json(folder_ / "summary.json"));
-  const Document document = Document::open(folder_ / "scenario.json");
-  // The summaries of gapsim 1.0.0 lack this key.
-  checked_ = read_scenario(summary_->contains("longest_idle_s") ? document : document.of_first_release());
+  if (is_format_1(*summary_)) {
+    EarlierScenario earlier = read_earlier_scenario(folder_);
+    checked_ = std::move(earlier.checked);
+    has_whole_scenario_ = earlier.is_whole;
+  } else {
+    checked_ = read_scenario(Document::open(folder_ / "scenario.json"));
+  }
 }
 
 std::optional<Time> SavedRun::stabilized_at() const {
@@ -148,7 +134,7 @@ void SavedRun::read_holdings(const std::function<void(const Holding&)>& visit) c
 }
 
 void SavedRun::read_faults(const std::function<void(Time, Time, FaultKind)>& visit) const {
-  if (!timed().is_faulty()) return;
+  if (!summary_->contains("fault_count")) return;
   read_table(folder_ / "faults.csv", std::array{"at_s", "for_s", "kind"},
              [&](auto at, std::string_view length, auto kind_cell) {
                const auto kind = static_cast<FaultKind>(name_cell(kind_cell, fault_names));
@@ -162,7 +148,7 @@ void SavedRun::read_faults(const std::function<void(Time, Time, FaultKind)>& vis
 }
 
 void SavedRun::read_recoveries(const std::function<void(Time, std::optional<Time>)>& visit) const {
-  if (!timed().is_faulty()) return;
+  if (!summary_->contains("fault_count")) return;
   read_table(folder_ / "faults.csv", std::array{"at_s", "recovery_time_s"},
              [&](auto at, std::string_view recovery) {
                visit(time_cell(at), recovery.empty() ? std::nullopt : std::optional(time_cell(recovery)));
@@ -184,10 +170,38 @@ void SavedRun::read_gaps(const std::function<void(const Gap&)>& visit) const {
                visit({time_cell(from), time_cell(to), node_cell(last), node_cell(next),
                       static_cast<Cause>(name_cell(cause, cause_names))});
              });
+  if (timed().wake_up() > Time{} && is_format_1(*summary_)) {
+    find_waking(visit);
+  } else if (timed().wake_up() > Time{}) {
+    read_table(folder_ / "waking.csv", std::array{"from_s", "to_s", "last_holder", "next_holder"},
+               [&](auto from, auto to, auto last, auto next) {
+                 visit({time_cell(from), time_cell(to), node_cell(last), node_cell(next), Cause::waking});
+               });
+  }
   if (!checked_.algorithm().declared().has_safe) return;
   read_table(folder_ / "unsafe.csv", std::array{"from_s", "to_s"}, [&](auto from, auto to) {
     visit({.from = time_cell(from), .to = time_cell(to), .cause = Cause::unsafe});
   });
+}
+
+/// Format 1 had no waking.csv, but its holdings tell the same.
+void SavedRun::find_waking(const std::function<void(const Gap&)>& visit) const {
+  std::map<Time, std::map<NodeId, int>> changes;
+  read_holdings([&](const Holding& holding) {
+    ++changes[holding.from][holding.node];
+    --changes[holding.to][holding.node];
+  });
+  std::vector<int> tokens(checked_.algorithm().real_nodes());
+  Sight sight(checked_.algorithm().real_nodes(), timed().wake_up(), visit);
+  Time last{};
+  for (const auto& [now, by_node] : changes) {
+    sight.pass(std::exchange(last, now), now);
+    for (const auto& [node, change] : by_node) {
+      tokens[node] += change;
+      sight.set(now, node, tokens[node] > 0);
+    }
+  }
+  sight.close();
 }
 
 bool count_steps(std::span<const SavedRun> runs) {

@@ -29,6 +29,9 @@ class SavedRun {
   [[nodiscard]] const TimedScenario& timed() const { return checked_.timed(); }
   [[nodiscard]] const Json& summary() const { return *summary_; }
 
+  /// False of a run of format 1 whose log is now refused. The scenario then lacks its links and faults.
+  [[nodiscard]] bool has_whole_scenario() const { return has_whole_scenario_; }
+
   /// From the summary, to the precision of a double.
   [[nodiscard]] std::optional<Time> stabilized_at() const;
 
@@ -38,7 +41,7 @@ class SavedRun {
       const std::function<void(Time from, NodeId node, State state)>& visit) const;  ///< Only without tokens.
   void read_holdings(const std::function<void(const Holding&)>& visit) const;
 
-  /// Unsafe intervals too.
+  /// Unsafe intervals and waking too.
   void read_gaps(const std::function<void(const Gap&)>& visit) const;
 
   void read_faults(const std::function<void(Time from, Time to, FaultKind kind)>& visit) const;
@@ -50,9 +53,12 @@ class SavedRun {
   void read_enabled(const std::function<void(std::uint64_t steps, NodeId enabled)>& visit) const;
 
  private:
+  void find_waking(const std::function<void(const Gap&)>& visit) const;
+
   Path folder_;
   std::shared_ptr<const Json> summary_;
   CheckedScenario checked_;
+  bool has_whole_scenario_ = true;
 };
 
 /// What the lower panel of a timeline counts.

@@ -1,8 +1,10 @@
 #include "results/summary_json.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "results/battery_life.hpp"
 #include "scenario/read_scenario.hpp"
 #include "system/text.hpp"
 
@@ -87,14 +89,28 @@ Json holder_times_json(const Run& run) {
 
 bool is_seen(Time time) { return time > Time{}; }
 
-double node_mean(const Run& run, double (*of)(const DeviceUse::Node&)) {
+double node_mean(const Run& run, const std::function<double(const DeviceUse&)>& of) {
   double sum = 0;
-  for (const DeviceUse::Node& node : run.device->nodes) sum += of(node);
-  return sum / static_cast<double>(run.device->nodes.size());
+  for (const DeviceUse& use : run.devices) sum += of(use);
+  return sum / static_cast<double>(run.devices.size());
 }
 
-std::optional<double> battery_life_s(const Run& run) {
-  return run.scenario->device->battery_life_s(run.device->nodes[run.device->hungriest].joules, run.duration);
+Json duty_cycle_json(const Run& run) {
+  return node_mean(run, [](const DeviceUse& use) { return in_seconds(use.awake); }) / in_seconds(run.duration);
+}
+
+Json energy_json(const Run& run) {
+  return node_mean(run, [&](const DeviceUse& use) { return run.scenario->device->joules(use, run.duration); });
+}
+
+Json battery_life_json(const Run& run) {
+  const std::optional<FirstEmpty> first = first_empty(*run.scenario, run);
+  return first ? Json(first->after_s) : Json();
+}
+
+Json first_empty_json(const Run& run) {
+  const std::optional<FirstEmpty> first = first_empty(*run.scenario, run);
+  return first ? Json(first->node) : Json();
 }
 
 #define OF_RUN(value) [](const Run& run) { return to_value(value); }
@@ -136,7 +152,8 @@ constexpr std::array keys{
     Key{{"safe_since_s", student, "every node safe since (s)"}, OF_RUN(run.safe_since), with_safe},
     Key{{"moves", student, "moves"}, OF_RUN(run.moves)},
     Key{{"longest_idle_s", longest, "longest time without a move (s)"}, OF_RUN(run.longest_idle)},
-    Key{{"stalled", proportion, "share of runs that stalled"}, OF_RUN(has_stalled(*run.scenario, run))},
+    Key{{"stalled", proportion, "share of runs that stalled"}, OF_RUN(run.stalls.at_all)},
+    Key{{"stalled_outside_faults"}, OF_RUN(run.stalls.outside_faults), faulty},
     Key{{"messages_sent", student, "messages sent"}, OF_RUN(run.traffic.sent)},
     Key{{"messages_lost", student, "messages lost"}, OF_RUN(run.traffic.lost)},
     Key{{"mean_delay_s", student, "measured delay (s)"},
@@ -162,21 +179,16 @@ constexpr std::array keys{
     Key{{"longest_recovery_s", student, "longest recovery (s)"},
         OF_RUN(run.recoveries.recovered > 0 ? to_value(run.recoveries.longest) : Json()),
         faulty},
-    Key{{"blind_time_s", rare_time, "time blind, with wake-up (s)"}, OF_RUN(run.device->blind), with_device},
+    Key{{"blind_time_s", rare_time, "time blind, with wake-up (s)"}, OF_RUN(run.blind), with_device},
     Key{{"blind_fraction", rare_share, "share of time blind, with wake-up"},
-        OF_RUN(in_seconds(run.device->blind) / in_seconds(run.duration)),
+        OF_RUN(in_seconds(run.blind) / in_seconds(run.duration)),
         with_device},
-    Key{{"duty_cycle", student, "share of time awake"},
-        OF_RUN(node_mean(run, [](const auto& node) { return in_seconds(node.awake); }) /
-               in_seconds(run.duration)),
-        with_device},
-    Key{{"energy_j", student, "energy of a node (J)"},
-        OF_RUN(node_mean(run, [](const auto& node) { return node.joules; })),
-        with_device},
+    Key{{"duty_cycle", student, "share of time awake"}, duty_cycle_json, with_device},
+    Key{{"energy_j", student, "energy of a node (J)"}, energy_json, with_device},
     Key{{"battery_life_s", student, "time until the first battery is empty (s)", true},
-        OF_RUN(battery_life_s(run)),
+        battery_life_json,
         with_device},
-    Key{{"first_empty_node"}, OF_RUN(battery_life_s(run) ? Json(run.device->hungriest) : Json()), with_device},
+    Key{{"first_empty_node"}, first_empty_json, with_device},
     Key{{"fingerprint"}, OF_RUN(format_fingerprint(run.fingerprint))}};
 
 #undef OF_RUN
@@ -263,15 +275,29 @@ std::vector<std::string_view> metric_names() {
 const Metric& metric_named(std::string_view name) { return *std::ranges::find(metrics(), name, &Metric::name); }
 
 std::optional<double> value_of(const Json& summary, std::string_view metric) {
-  if (metric == "violated") return summary.value("verdict", "") == "violated" ? 1 : 0;
+  if (metric == "violated") {
+    const Json verdict = summary.value("verdict", Json());
+    return verdict.is_null() ? std::nullopt : std::optional<double>(verdict == "violated" ? 1 : 0);
+  }
+  // Without a device no node has to wake, so a sweep that varies the device still has these two in every cell.
+  if (metric == "blind_fraction" && !summary.contains(metric)) return value_of(summary, "gap_fraction");
+  if (metric == "blind_time_s" && !summary.contains(metric)) return value_of(summary, "gap_time_s");
   const auto found = summary.find(metric);
   if (found == summary.end() || found->is_null()) return std::nullopt;
   return found->is_boolean() ? static_cast<double>(found->get<bool>()) : found->get<double>();
 }
 
-std::string describe_value(const Metric& metric, double value) {
+std::string label_of(const Metric& metric, bool with_waking) {
+  std::string label(metric.label);
+  if (with_waking && metric.name.starts_with("gap_"))
+    boost::algorithm::replace_first(label, "blind", "with no holder");
+  return label;
+}
+
+std::string describe_value(const Metric& metric, double value, bool as_rate) {
   constexpr double day_s = 86'400;
-  if (metric.method == Method::rare_share) return describe_share_of_time(value);
+  if (metric.method == Method::rare_share)
+    return as_rate ? describe_share_of_time(value) : percent(value) + " of a run";
   if (!metric.is_time()) return short_number(value);
   return value >= 2 * day_s ? short_number(value / day_s) + " days"
                             : describe_duration(round_to_time(value * 1e9));

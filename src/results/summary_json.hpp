@@ -53,7 +53,10 @@ const Metric& metric_named(std::string_view name);
 /// The summary's figure, with a yes as 1. Nothing if it has none.
 std::optional<double> value_of(const Json& summary, std::string_view metric);
 
-/// For people: a time with its unit, and a share of time per day or year.
-std::string describe_value(const Metric& metric, double value);
+/// Where nodes have to wake, the gaps are only a part of the blind time, and are not called that.
+std::string label_of(const Metric& metric, bool with_waking);
+
+/// For people: a time with its unit, and a share of time `as_rate` per day or year.
+std::string describe_value(const Metric& metric, double value, bool as_rate);
 
 }  // namespace gapsim

@@ -45,11 +45,11 @@ struct Surface {
   std::string effort;  ///< `20 runs of 1h`.
   bool rare = false;
   bool more_is_better = false;
-  bool share_of_time = false;
+  bool share_of_time = false;  ///< And one that may be given as so much a year.
   std::vector<Axis> axes;
   std::vector<Estimate> cells;  ///< With the last axis fastest.
   std::vector<bool> cautioned;
-  std::vector<Outcome> outcomes;  ///< Empty without a target.
+  std::vector<Outcome> outcomes;  ///< Empty unless the target is set on this metric.
   std::optional<double> target;   ///< If it is set on this metric.
   std::string target_words;
   std::string caution_words;  ///< The first caution, if there is any.

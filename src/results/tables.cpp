@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "results/battery_life.hpp"
 #include "system/text.hpp"
 
 namespace gapsim {
 
-Tables::Tables(const Algorithm& algorithm, const Path& folder)
+Tables::Tables(const Algorithm& algorithm, const Path& folder, bool with_waking)
     : algorithm_(&algorithm),
       timeline_file_(folder / "timeline.csv",
                      fmt::format("time_s,holders,tokens,true_holders,stale_caches{}\n",
@@ -18,6 +19,8 @@ Tables::Tables(const Algorithm& algorithm, const Path& folder)
       }) {
   for (const std::string& name : algorithm.declared().tokens) token_cells_.push_back(csv_cell(name));
   if (algorithm.declared().has_safe) unsafe_file_.emplace(folder / "unsafe.csv", "from_s,to_s,duration_s\n");
+  if (with_waking)
+    waking_file_.emplace(folder / "waking.csv", "from_s,to_s,duration_s,last_holder,next_holder\n");
   if (!algorithm.has_tokens()) {
     states_file_.emplace(folder / "states.csv", "time_s,node,state\n");
     states_.resize(algorithm.n());
@@ -39,6 +42,11 @@ void Tables::on_unsafe(const Gap& interval) {
   unsafe_file_->row(interval.from, interval.to, interval.duration());
 }
 
+void Tables::on_waking(const Gap& interval) {
+  waking_file_->row(interval.from, interval.to, interval.duration(), interval.last_holder,
+                    interval.next_holder);
+}
+
 void Tables::on_state(Time from, NodeId node, State state) {
   if (std::exchange(states_[node], state) == state) return;
   algorithm_->declared().variables.size() == 1
@@ -54,6 +62,7 @@ void Tables::on_end(Time end) {
   holdings_.on_end(end);
   for (RowWriter* file : {&timeline_file_, &holdings_file_, &gaps_file_}) file->close();
   if (unsafe_file_) unsafe_file_->close();
+  if (waking_file_) waking_file_->close();
   if (states_file_) states_file_->close();
 }
 
@@ -72,13 +81,14 @@ void write_site(const Site& site, const Path& folder) {
   if (!site.tour.empty()) write_file(folder / "tour.csv", stops);
 }
 
-std::string device_table(const Device& device, const DeviceUse& use, Time duration) {
+std::string device_table(const TimedScenario& scenario, const Summary& summary) {
   std::string text = "node,awake_s,duty_cycle,messages_sent,energy_j,battery_life_s\n";
-  for (std::size_t id = 0; id < use.nodes.size(); ++id) {
-    const DeviceUse::Node& node = use.nodes[id];
-    const std::optional<double> life = device.battery_life_s(node.joules, duration);
-    text += fmt::format("{},{},{:.10g},{},{:.10g},{}\n", id, format_seconds(node.awake),
-                        in_seconds(node.awake) / in_seconds(duration), node.messages, node.joules,
+  for (NodeId id = 0; id < summary.devices.size(); ++id) {
+    const DeviceUse& use = summary.devices[id];
+    const std::optional<double> life = battery_life_s(scenario, summary, id);
+    text += fmt::format("{},{},{:.10g},{},{:.10g},{}\n", id, format_seconds(use.awake),
+                        in_seconds(use.awake) / in_seconds(summary.duration), use.sent,
+                        scenario.device.value().joules(use, summary.duration),
                         life ? fmt::format("{:.10g}", *life) : "");
   }
   return text;

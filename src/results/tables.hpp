@@ -8,16 +8,17 @@
 
 namespace gapsim {
 
-/// Streams timeline.csv, holdings.csv and gaps.csv to a folder as the run goes, and where they apply unsafe.csv
-/// and states.csv.
+/// Streams timeline.csv, holdings.csv and gaps.csv to a folder as the run goes, and where they apply
+/// unsafe.csv, waking.csv and states.csv.
 class Tables final : public Observer {
  public:
-  Tables(const Algorithm& algorithm, const Path& folder);
+  Tables(const Algorithm& algorithm, const Path& folder, bool with_waking);
 
   void on_counts(Time from, const Counts& counts) override;
   void on_tokens(Time from, NodeId node, TokenSet tokens) override { holdings_.on_tokens(from, node, tokens); }
   void on_gap(const Gap& gap) override;
   void on_unsafe(const Gap& interval) override;
+  void on_waking(const Gap& interval) override;
   void on_state(Time from, NodeId node, State state) override;
   void on_end(Time end) override;
 
@@ -27,6 +28,7 @@ class Tables final : public Observer {
   RowWriter holdings_file_;
   RowWriter gaps_file_;
   std::optional<RowWriter> unsafe_file_;
+  std::optional<RowWriter> waking_file_;
   std::optional<RowWriter> states_file_;
   std::vector<std::optional<State>> states_;
   std::vector<std::string> token_cells_;
@@ -40,7 +42,7 @@ void write_site(const Site& site, const Path& folder);
 std::string convergence_table(const Convergence& convergence);
 
 /// nodes.csv.
-std::string device_table(const Device& device, const DeviceUse& use, Time duration);
+std::string device_table(const TimedScenario& scenario, const Summary& summary);
 
 /// Streams faults.csv.
 class FaultTable final : public FaultOutcomes {

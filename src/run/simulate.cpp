@@ -34,11 +34,11 @@ Summary simulate(const TimedScenario& scenario, const RunOptions& options) {
     for (Fault& fault : survey_platform(scenario, options.simgrid_options))
       start.faults.push_back({std::move(fault)});
   }
-  return monitored(scenario, start, options.observers, [&](Monitor& monitor) {
-    return options.engine == Engine::native
-               ? run_natively(scenario, start, monitor, options.progress, options.native)
-               : run_on_simgrid(scenario, start, monitor, options.progress, options.simgrid_options);
-  });
+  Monitor monitor(scenario, start, options.observers);
+  return monitor.finish(
+      options.engine == Engine::native
+          ? run_natively(scenario, start, monitor, options.progress, options.native)
+          : run_on_simgrid(scenario, start, monitor, options.progress, options.simgrid_options));
 }
 
 }  // namespace gapsim

@@ -5,7 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include <charconv>
+#include <limits>
 
+#include "scenario/kept.hpp"
+#include "scenario/migration.hpp"
 #include "system/errors.hpp"
 #include "system/text.hpp"
 
@@ -43,8 +46,11 @@ void spell_out(const std::string& key, Json& value) {
 }
 
 Document Document::open(const Path& path) {
-  return {read_input(path, largest_scenario), path == "-" ? "standard input" : path.string(),
-          path.parent_path()};
+  const Document document(read_input(path, largest_scenario), path == "-" ? "standard input" : path.string(),
+                          path.parent_path());
+  const bool lies_in_old_result =
+      path != "-" && !document.json().contains("format_version") && holds_format_1(path.parent_path());
+  return lies_in_old_result ? document.of_format_1() : document;
 }
 
 Document::Document(std::string_view text, std::string origin, Path folder, std::shared_ptr<ReadFiles> files)
@@ -56,6 +62,13 @@ Document::Document(std::string_view text, std::string origin, Path folder, std::
     throw BadInput(fmt::format("{}: found {}; expected a scenario, which is an object in braces", origin_,
                                quoted(*json_)));
   }
+  if (json_->value("format_version", Json()) == 1) migrate();
+}
+
+void Document::migrate() {
+  auto json = std::make_shared<Json>(*json_);
+  migrate_from_format_1(*json);
+  json_ = std::move(json);
 }
 
 Document Document::with(const std::string& key, const Json& value, std::string_view source) const {
@@ -92,6 +105,7 @@ Document Document::with(const std::string& key, const Json& value, std::string_v
   }
   *place = value;
   copy.json_ = std::move(json);
+  if (key == "format_version" && value == 1) copy.migrate();
   return copy;
 }
 
@@ -123,10 +137,19 @@ Input Document::read(const std::string& path) const {
   return kept == files_.end() ? read_file(folder_ / path) : Input{folder_ / path, kept->second};
 }
 
-Document Document::of_first_release() const {
+Document Document::of_format_1() const {
   Document copy = *this;
-  copy.of_first_release_ = true;
+  if (!json_->contains("format_version")) copy.migrate();
   return copy;
+}
+
+std::optional<std::string> Document::kept_beside(const Path& path, const std::string& name) const {
+  const std::string file = path.filename().string();
+  if (original_name(file) == file) return std::nullopt;
+  const Path kept = path.parent_path() / name;
+  if (files_.contains(kept.string())) return files_.at(kept.string());
+  if (!exists(folder_ / kept)) return std::nullopt;
+  return read_input(folder_ / kept, std::numeric_limits<std::size_t>::max());
 }
 
 const ReadLog& Document::read_log(const std::string& path, const LogOptions& options) const {
@@ -134,8 +157,24 @@ const ReadLog& Document::read_log(const std::string& path, const LogOptions& opt
   key.second.key_prefix.clear();
   if (const auto known = read_->logs.find(key); known != read_->logs.end()) return known->second;
   Input input = read(path);
-  Replay replay = read_replay(input.text, input.path.string(), options);
-  return read_->logs[key] = {saved_name(input), std::move(input.text), std::move(replay)};
+  ReadLog log{.saved_name = saved_name(input)};
+  log.kept.name = kept_name(log.saved_name, options);
+  std::optional<std::string> kept = kept_beside(path, log.kept.name);
+  log.replay = kept ? kept_log(*kept, log.kept.name) : read_replay(input.text, input.path.string(), options);
+  log.kept.text = kept ? *std::move(kept) : kept_text(log.replay);
+  log.kept.digest = kept_digest(log.kept.text);
+  log.text = std::move(input.text);
+  return read_->logs[key] = std::move(log);
+}
+
+std::pair<ReadNetwork, Kept> Document::read_network(const std::string& path, const Input& input,
+                                                    std::optional<double> range) const {
+  const std::string name = kept_name(saved_name(input), range);
+  std::optional<std::string> kept = kept_beside(path, name);
+  ReadNetwork network = kept ? kept_network(*kept, name)
+                             : gapsim::read_network(input.text, input.path.string(), range, R"("range": )");
+  if (!kept) kept = kept_text(network);
+  return {std::move(network), Kept{name, *kept, kept_digest(*kept)}};
 }
 
 bool Document::was_set(const std::string& key) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "networks/networks.hpp"
 #include "scenario/inputs.hpp"
 #include "scenario/json.hpp"
 
@@ -36,13 +37,15 @@ class Document {
 
   [[nodiscard]] LoadedScripts* scripts() const { return read_->scripts ? &*read_->scripts : nullptr; }
 
-  /// A copy whose link logs are read as gapsim 1.0.0 read them.
-  [[nodiscard]] Document of_first_release() const;
-  [[nodiscard]] bool is_of_first_release() const { return of_first_release_; }
+  /// A copy with the defaults of format 1 spelt out, unless it names its own format. One that says 1 has them
+  /// already.
+  [[nodiscard]] Document of_format_1() const;
 
-  /// Both throw BadInput.
+  /// These throw BadInput. A result's copy of a log or a network is taken as that result read it.
   [[nodiscard]] Input read(const std::string& path) const;
   [[nodiscard]] const ReadLog& read_log(const std::string& path, const LogOptions& options) const;
+  [[nodiscard]] std::pair<ReadNetwork, Kept> read_network(const std::string& path, const Input& input,
+                                                          std::optional<double> range) const;
 
   [[nodiscard]] const Json& json() const { return *json_; }
   [[nodiscard]] const Path& folder() const { return folder_; }
@@ -55,6 +58,9 @@ class Document {
   [[nodiscard]] std::string locate(const std::string& key) const;
 
  private:
+  void migrate();
+  [[nodiscard]] std::optional<std::string> kept_beside(const Path& path, const std::string& name) const;
+
   std::string origin_;
   Path folder_;
   std::vector<std::string> problems_;
@@ -62,7 +68,6 @@ class Document {
   std::vector<std::pair<std::string, std::string>> sources_;
   std::map<std::string, std::string> files_;
   std::shared_ptr<ReadFiles> read_;
-  bool of_first_release_ = false;
 };
 
 }  // namespace gapsim

@@ -43,6 +43,10 @@ void Reading::note(const std::string& key, std::string_view problem) {
   throw BadInput(fmt::format("{}", fmt::join(problems_, "\n")));
 }
 
+void Reading::keep(const Kept& kept) {
+  if (resolved_ && attachments_.try_emplace(kept.name, kept.text).second) kept_digests_ += kept.digest;
+}
+
 std::shared_ptr<const Json> Reading::finish() {
   for (const auto& [key, opened] : opened_) {
     if (opened.object == nullptr) continue;
@@ -123,8 +127,15 @@ std::optional<Input> Field::read_file() const {
 const ReadLog& Field::read_log(const LogOptions& options) const {
   const ReadLog& log = reading_->document_->read_log(written(), options);
   if (reading_->resolved_) reading_->attachments_.try_emplace(log.saved_name, log.text);
+  reading_->keep(log.kept);
   resolve_text(reading_->renamed_[written()] = log.saved_name);
   return log;
+}
+
+ReadNetwork Field::read_network(const Input& input, std::optional<double> range) const {
+  auto [network, kept] = reading_->document_->read_network(written(), input, range);
+  reading_->keep(kept);
+  return std::move(network);
 }
 
 void Field::refuse_file(std::string_view problem) const {
@@ -204,6 +215,18 @@ std::optional<Time> Field::duration(Range<Time> range, std::optional<Time> fallb
         fmt::format("a duration from {} to {}", format_duration(range.min), format_duration(range.max)));
   }
   resolve(format_duration(*value));
+  return value;
+}
+
+std::optional<Time> Field::long_duration() const {
+  constexpr Time longest = 100 * year;
+  const std::optional<double> seconds = parse_seconds(written());
+  if (!seconds || (parse_duration(written()) && *seconds <= in_seconds(longest_time)))
+    return duration(positive_duration);
+  if (*seconds < 1 || *seconds > in_seconds(longest))
+    return expect(R"(a duration of up to 100 years, such as "7d" or "2 years")");
+  const Time value = std::chrono::seconds{std::llround(*seconds)};
+  resolve(format_duration(value));
   return value;
 }
 

@@ -24,6 +24,7 @@ class Reading {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] const Attachments& attachments() const { return attachments_; }
   [[nodiscard]] const std::map<std::string, std::string>& renamed() const { return renamed_; }
+  [[nodiscard]] const std::string& kept_digests() const { return kept_digests_; }
 
  private:
   friend class Field;
@@ -35,6 +36,7 @@ class Reading {
   };
 
   void note(const std::string& key, std::string_view problem);
+  void keep(const Kept& kept);
 
   const Document* document_;
   std::shared_ptr<Json> resolved_;
@@ -44,6 +46,7 @@ class Reading {
   std::vector<std::string> warnings_;
   Attachments attachments_;
   std::map<std::string, std::string> renamed_;
+  std::string kept_digests_;
 };
 
 template <class Number>
@@ -99,13 +102,20 @@ class Field {
   [[nodiscard]] std::optional<Probability> probability(std::optional<double> fallback = {}) const;
   [[nodiscard]] std::optional<Time> duration(Range<Time> range, std::optional<Time> fallback = {}) const;
 
+  /// A required duration that is no part of a run, and so may be years.
+  [[nodiscard]] std::optional<Time> long_duration() const;
+
   /// The file at this path, counted from the scenario's folder.
   [[nodiscard]] std::optional<Input> read_file() const;
 
   /// The link log at this path, which is then saved with the result. Throws BadInput, for refuse_file().
   [[nodiscard]] const ReadLog& read_log(const LogOptions& options) const;
+
+  /// The same for the network in the file that read_file() gave.
+  [[nodiscard]] ReadNetwork read_network(const Input& input, std::optional<double> range) const;
+
   [[nodiscard]] LoadedScripts* loaded_scripts() const { return reading_->document_->scripts(); }
-  [[nodiscard]] bool is_of_first_release() const { return reading_->document_->is_of_first_release(); }
+
   void refuse_file(std::string_view problem) const;
 
   /// Has a file saved with the result, and gives its name there.

@@ -21,10 +21,18 @@ std::string saved_name(const Input& input);
 /// The name without what saved_name() adds.
 std::string_view original_name(std::string_view name);
 
+/// A log or a network as it was read, in the form that kept.hpp gives.
+struct Kept {
+  std::string name;
+  std::string text;
+  std::string digest;
+};
+
 struct ReadLog {
   std::string saved_name;
   std::string text;
   Replay replay;
+  Kept kept;
 };
 
 /// What has been read, so that the cells and runs of a sweep share it.

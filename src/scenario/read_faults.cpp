@@ -6,6 +6,8 @@
 namespace gapsim {
 namespace {
 
+constexpr auto listed_kinds = std::span(fault_names).first(static_cast<std::size_t>(FaultKind::empty));
+
 void read_nodes(const Field& field, const Algorithm* algorithm, FaultLaw& law) {
   constexpr std::string_view allowed = R"("all", "random" or a list of nodes such as [2])";
   law.fault.everywhere = field.is("all");
@@ -29,7 +31,7 @@ void read_time(const Field& field, Time end, FaultLaw& law) {
     field.refuse(
         R"(a fault takes either a time, as in "at": "10s", or a Poisson rate, as in "mean_interval": "5min")");
   } else if (interval.given()) {
-    law.mean_interval = interval.duration(positive_duration).value_or(longest_time);
+    law.mean_interval = interval.long_duration().value_or(longest_time);
   } else {
     law.fault.at = at.duration(any_duration).value_or(Time{});
     if (law.fault.at >= end) at.warn("the run is over by then, so this fault never happens");
@@ -40,7 +42,7 @@ FaultLaw read_fault(const Field& field, const Algorithm* algorithm, Time end) {
   FaultLaw law;
   Fault& fault = law.fault;
   read_time(field, end, law);
-  const std::optional<std::size_t> kind = field["kind"].choice(fault_names, std::nullopt);
+  const std::optional<std::size_t> kind = field["kind"].choice(listed_kinds, std::nullopt);
   if (!kind) {
     field.skip_rest();
     return law;

@@ -96,6 +96,18 @@ void read_law(const Field& field, const TimedScenario& scenario, std::optional<s
   if (field["corruption"].given()) law.corruption = field["corruption"].probability().value_or(Probability());
 }
 
+/// Of the slowest link with this law. A lost message blocks a link just as long as one that arrives.
+Time mean_delay_of(const LinkLaw& law) {
+  if (!law.trace || !law.trace->rows->has_delay) return law.delay ? law.delay->mean() : Time{};
+  Wide slowest_ns = 0;
+  for (const auto& [ends, rows] : law.trace->rows->by_ends) {
+    Wide total_ns = 0;
+    for (const TraceRow& row : rows) total_ns += static_cast<Wide>(row.delay.count());
+    slowest_ns = std::max(slowest_ns, total_ns / rows.size());
+  }
+  return Time{static_cast<Time::rep>(slowest_ns)};
+}
+
 }  // namespace
 
 void read_links(const Field& field, TimedScenario& scenario) {
@@ -115,6 +127,17 @@ void read_links(const Field& field, TimedScenario& scenario) {
     }
   }
   check_traces(field, scenario);
+}
+
+void check_timer(const Field& period, const TimedScenario& scenario) {
+  if (scenario.platform || scenario.send == SendPolicy::scripted) return;
+  const auto spacing = [](const LinkLaw* law) { return mean_delay_of(*law) / law->capacity; };
+  const Time slowest = spacing(std::ranges::max(scenario.laws(), {}, spacing));
+  if (scenario.timer.period >= slowest) return;
+  period.warn(fmt::format(
+      "a link carries a message every {} on average, so a timer of {} is faster than it can carry, and gives "
+      "fewer resends than it asks for; slow the timer, or raise links.capacity",
+      describe_duration(slowest), format_duration(scenario.timer.period)));
 }
 
 }  // namespace gapsim

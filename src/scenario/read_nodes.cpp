@@ -33,6 +33,13 @@ void refuse_link(const Field& field, const Algorithm& algorithm, const std::stri
 }  // namespace
 
 std::optional<NodeId> read_node(const Field& field, const Site* site, NodeId nodes) {
+  if (site != nullptr && site->numbers_are_ambiguous && field.given() && field.json().is_number()) {
+    const std::string name = site->numbers.contains(field.written()) ? field.written() : site->names[0];
+    field.refuse(fmt::format(
+        R"(the number {} is ambiguous, since the file names its nodes by other numbers than 0 to {}; write the name in quotes, as in "{}")",
+        field.written(), nodes - 1, name));
+    return std::nullopt;
+  }
   if (!field.is_text() || site == nullptr || site->names.empty()) return field.whole({0, nodes - 1});
   if (const auto named = site->numbers.find(field.written()); named != site->numbers.end()) {
     field.resolve(field.json());

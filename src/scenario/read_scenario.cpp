@@ -15,8 +15,8 @@ using namespace std::chrono_literals;
 bool read_version(const Field& field) {
   const auto version = field.whole({1, largest_seed}, format_version);
   if (version <= format_version) return true;
-  field.refuse(
-      fmt::format("format {} is from a newer gapsim; this one reads format {}", *version, format_version));
+  field.refuse(fmt::format("format {} is from a newer gapsim; this one reads up to format {}", *version,
+                           format_version));
   return false;
 }
 
@@ -41,6 +41,7 @@ TimedScenario read_transform(const Field& root, Instance instance) {
     root["script"].refuse("a script sets delays, so it cannot run on a platform");
   scenario.listed = read_event_list(root["script"], scenario);
   check_start(root, scenario);
+  check_timer(root["timer"]["period"], scenario);
   if (std::ranges::any_of(scenario.listed.events,
                           [&](const TimedEvent& event) { return event.at >= scenario.duration; }))
     root["script"].warn("some of it comes after the end of the run");
@@ -101,7 +102,8 @@ CheckedScenario read_scenario(const Document& document, const AlgorithmMaker& ow
   } else {
     root.skip_rest();
   }
-  return {std::move(scenario), reading.finish(), reading.warnings(), reading.attachments(), reading.renamed()};
+  return {std::move(scenario),   reading.finish(),  reading.warnings(),
+          reading.attachments(), reading.renamed(), reading.kept_digests()};
 }
 
 Scenario read_resolved(const Document& document) {
@@ -124,9 +126,11 @@ ReadNetwork read_network(const Document& topology, const Input& file) {
   Reading reading(topology, Reading::Resolve::no);
   const std::optional<double> range = read_range(reading.root()["range"]);
   const Field tour = reading.root()["tour"];
+  const Field numbering = reading.root()["numbering"];
   reading.finish();
   ReadNetwork network = read_network(file.text, file.path.string(), range, "--set range=");
   network.site.description = printable(original_name(file.path.filename().string()));
+  number_nodes(numbering, network);
   network.site.set_tour(read_tour(tour, network.site));
   reading.finish();
   return network;

@@ -9,7 +9,7 @@ namespace gapsim {
 std::string_view version();
 
 /// The version of scenarios and of saved results.
-constexpr std::uint64_t format_version = 1;
+constexpr std::uint64_t format_version = 2;
 
 constexpr std::uint64_t largest_k = std::uint64_t{1} << 31U;
 
@@ -22,6 +22,7 @@ struct CheckedScenario {
   std::vector<std::string> warnings;
   Attachments attachments;                     ///< The files that `resolved` names.
   std::map<std::string, std::string> renamed;  ///< Their saved names, by the paths in the document.
+  std::string kept_digests;                    ///< Of its logs and its network, as they were read.
 
   [[nodiscard]] const Instance& instance() const { return instance_of(scenario); }
   [[nodiscard]] const Algorithm& algorithm() const { return *instance().algorithm; }

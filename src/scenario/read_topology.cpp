@@ -65,7 +65,7 @@ GivenNetwork given(std::optional<Site> site) {
 
 /// The keys of the other kinds may stay, so that a sweep can vary the kind.
 GivenNetwork read_generated(const Field& field, const Field& root) {
-  for (const char* key : {"rows", "columns", "degree", "seed"}) std::ignore = field[key];
+  for (const char* key : {"rows", "columns", "degree", "seed", "numbering"}) std::ignore = field[key];
   const std::optional<std::size_t> choice = field["kind"].choice(topology_kinds, std::nullopt);
   if (!choice) return {};
   const auto kind = static_cast<Kind>(*choice);
@@ -104,8 +104,10 @@ GivenNetwork read_network_file(const Field& field, const Field& nodes) {
   const std::optional<Input> input = field["file"].read_file();
   if (input) field["file"].resolve_file(*input);
   const std::optional<double> range = read_range(field["range"]);
+  const Field numbering = field["numbering"];
   if (!input || (field["range"].given() && !range)) return {};
-  ReadNetwork network = read_network(input->text, input->path.string(), range, R"("range": )");
+  ReadNetwork network = field["file"].read_network(*input, range);
+  number_nodes(numbering, network);
   network.site.description = printable(original_name(input->path.filename().string())) +
                              (range ? fmt::format(" with range {:g}", *range) : "");
   return accept(std::move(network), field["file"], nodes);
@@ -115,6 +117,21 @@ GivenNetwork read_network_file(const Field& field, const Field& nodes) {
 
 std::optional<double> read_range(const Field& field) {
   return field.given() ? field.number({1e-9, 1e15}) : std::nullopt;
+}
+
+void number_nodes(const Field& field, ReadNetwork& network) {
+  Site& site = network.site;
+  // Where the key makes no difference it is left out of the resolved scenario, which is then the same result.
+  const std::string word = field.given() ? lower_case(trimmed(field.written())) : "by-name";
+  if (word != "by-name" && word != "as-listed") field.expect("by-name or as-listed");
+  if (word == "by-name") number_by_names(site);
+  const std::optional<NodeId> other = node_named_by_another_number(site);
+  if (!other) return;
+  if (word == "as-listed") field.resolve_text(word);
+  site.numbers_are_ambiguous = word != "as-listed";
+  network.read.push_back(
+      fmt::format(R"(nodes are numbered as they first appear, so the one named "{}" is number {})",
+                  site.names[*other], *other));
 }
 
 GivenNetwork read_topology(const Field& root) {

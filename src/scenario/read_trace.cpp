@@ -69,6 +69,7 @@ std::string log_name(const Field& file) {
 bool goes_by_name(const Field& file, const TraceRows& rows, const Algorithm& algorithm) {
   const Site* site = algorithm.site();
   if (site == nullptr || site->names.empty() || !rows.is_per_link()) return false;
+  if (site->numbers_are_ambiguous) return true;
   std::size_t by_name = 0;
   std::size_t by_number = 0;
   bool differ = false;
@@ -82,22 +83,6 @@ bool goes_by_name(const Field& file, const TraceRows& rows, const Algorithm& alg
     file.warn(
         "its sources and destinations fit both the nodes' names and their numbers; they are taken for names");
   return by_name >= by_number;
-}
-
-/// A saved run keeps the reading that it had, and says so if that was wrong.
-std::shared_ptr<const Trace> as_first_released(Trace trace, const Field& file, LogOptions options) {
-  options.literal = true;
-  const Replay& literal = file.read_log(options).replay;
-  trace.rows = literal.rows;
-  options.literal = false;
-  try {
-    trace.amended = file.read_log(options).replay.log.amended;
-  } catch (const BadInput&) {
-    trace.amended = true;
-  }
-  trace.description = log_name(file) + describe_log(literal) +
-                      (trace.amended ? "; MISREAD when this was run, so run it again" : "");
-  return std::make_shared<Trace>(std::move(trace));
 }
 
 }  // namespace
@@ -117,13 +102,13 @@ LogOptions read_log_options(const Field& field) {
 }
 
 Trace read_playback(const Field& field) {
-  Trace trace{.loop = field["loop"].boolean(false) == true};
+  Trace trace{.loop = field["loop"].boolean(true) == true};
   const Field offset = field["offset"];
-  if (offset.is("random")) {
-    trace.offset.reset();
+  if (!offset.given() || offset.is("random")) {
+    offset.resolve_text("random");
   } else if (offset.is_text() && !starts_with_digit(offset.written())) {
     offset.expect(R"(a duration such as "30s", or "random")");
-  } else if (offset.given()) {
+  } else {
     trace.offset = offset.duration(any_duration).value_or(Time{});
   }
   return trace;
@@ -139,13 +124,16 @@ std::shared_ptr<const Trace> read_trace(const Field& field, const Algorithm* alg
     file.expect("the path of a file");
     return nullptr;
   }
+
   try {
-    if (file.is_of_first_release()) return as_first_released(trace, file, options);
-    const Replay& replay = file.read_log(options).replay;
-    for (const std::string& warning : replay.log.warnings)
-      file.warn(printable(file.written()) + ": " + warning);
+    const ReadLog& log = file.read_log(options);
+    const Replay& replay = log.replay;
+    for (const std::string& warning : replay.log.warnings) file.warn(log_name(file) + warning);
+    // A saved scenario spells its defaults out.
+    if (!field.is_object())
+      field.resolve({{"file", log.saved_name}, {"loop", trace.loop}, {"offset", "random"}});
     trace.rows = replay.rows;
-    trace.amended = replay.log.amended;
+
     trace.by_name = algorithm != nullptr && goes_by_name(file, *trace.rows, *algorithm);
     trace.description = log_name(file) + describe_log(replay);
     return std::make_shared<Trace>(std::move(trace));

@@ -15,6 +15,9 @@ struct GivenNetwork {
 GivenNetwork read_topology(const Field& root);
 std::optional<double> read_range(const Field& field);
 
+/// Gives a file's nodes the numbers that the `numbering` key asks for.
+void number_nodes(const Field& field, ReadNetwork& network);
+
 /// The given tour, or else the default one.
 std::vector<NodeId> read_tour(const Field& field, const Site& site);
 
@@ -34,6 +37,10 @@ std::vector<LinkId> links_without_rows(const Trace& trace, const Algorithm& algo
 void check_traces(const Field& links, const TimedScenario& scenario);
 
 void read_links(const Field& field, TimedScenario& scenario);
+
+/// Warns of a timer that asks for more messages than a link can carry.
+void check_timer(const Field& period, const TimedScenario& scenario);
+
 std::vector<FaultLaw> read_faults(const Field& field, const Algorithm* algorithm, Time end);
 std::optional<Platform> read_platform(const Field& field, const Algorithm* algorithm, Time duration);
 std::optional<Device> read_device(const Field& field);

@@ -15,7 +15,7 @@ namespace gapsim {
 /// Explores a model's states by the number of events that lead to them, up to the first that fails. A Model
 /// has:
 ///
-///   initial()                         a state, as words
+///   words()                           the size of a state
 ///   for_each_successor(state, visit)  which calls visit(action, next); an Action takes 1 or 2 events()
 ///   label(state, totals)              which adds to the Totals, and gives the state's Failure if it has one
 ///
@@ -27,8 +27,10 @@ class BreadthFirst {
   using Action = typename Model::Action;
   using Failure = typename Model::Failure;
 
-  /// Each action with the state after it.
-  using Path = std::vector<std::pair<Action, std::vector<Word>>>;
+  struct Path {
+    std::vector<Word> start;
+    std::vector<std::pair<Action, std::vector<Word>>> steps;  ///< Each action with the state after it.
+  };
 
   struct Result {
     typename Model::Totals totals;
@@ -38,18 +40,21 @@ class BreadthFirst {
   };
 
   BreadthFirst(const Model& model, const SearchOptions& options)
-      : model_(&model), options_(&options), words_(model.initial().size()) {
+      : model_(&model), options_(&options), words_(model.words()) {
     for (unsigned i = 0; i < options.threads; ++i) parts_.emplace_back(words_, options.threads);
   }
 
-  /// Throws Inconclusive at the memory limit.
+  void add_start(const Word* state) { offer(parts_.front(), levels(), state); }
+
+  /// From the starts that were added. If it finds no failure it may go on from further starts, and then passes
+  /// over what it has seen. Throws Inconclusive at the memory limit.
   Result run() {
-    offer(parts_.front(), 0, model_->initial().data());
-    for (std::size_t level = 0;; ++level) {
+    first_levels_.push_back(levels());
+    for (std::size_t level = levels();; ++level) {
       if (memory(level) > options_->memory_limit) give_up(level);
       in_parallel(parts_.size(), [&](std::size_t part) { take_in(part, level); });
       Result result = totals();
-      options_->progress(result.totals.states, level);
+      options_->progress(result.totals.states, level - first_levels_.back());
       // Here and in path_to() the least is chosen, so that the answer does not depend on the number of threads.
       const auto& bad = std::ranges::min_element(parts_, {}, [](const Part& part) {
                           return std::pair(!part.bad, part.bad);
@@ -61,6 +66,49 @@ class BreadthFirst {
       if (out_of_room_) give_up(level);
       if (waiting(level + 1) + waiting(level + 2) == 0) return result;
     }
+  }
+
+  /// The states that were reached have numbers below this.
+  [[nodiscard]] std::size_t number_bound() const {
+    return parts_.size() * std::ranges::max_element(parts_, {}, [](const Part& part) {
+                             return part.states.size();
+                           })->states.size();
+  }
+
+  [[nodiscard]] std::size_t number_of(const Word* state) const {
+    const std::uint64_t hash = StateSet::hash_of(state, words_);
+    const std::size_t owner = owner_of(hash);
+    return parts_[owner].states.place_of(state, hash) * parts_.size() + owner;
+  }
+
+  /// Calls `visit(state, number, level)` for each state that was reached, the farthest first.
+  template <class Visit>
+  void for_each_backwards(const Visit& visit) const {
+    for (std::size_t level = levels(); level-- > 0;) {
+      for (std::size_t owner = 0; owner < parts_.size(); ++owner) {
+        const Part& part = parts_[owner];
+        for (std::size_t i = part.level_starts[level]; i < part.level_starts[level + 1]; ++i)
+          visit(part.states[i], i * parts_.size() + owner, level);
+      }
+    }
+  }
+
+  /// No parents are stored. Each is found again among the levels before.
+  [[nodiscard]] Path path_to(std::vector<Word> state, std::size_t level) const {
+    const std::size_t first = *std::prev(std::ranges::upper_bound(first_levels_, level));
+    Path path;
+    while (level > first) {
+      Parent parent;
+      for (std::size_t events = 1; events <= std::min<std::size_t>(2, level - first); ++events) {
+        for (const Part& part : parts_) look_for_parent(part, state, level, events, parent);
+      }
+      const auto& [before, action] = parent.value();
+      path.steps.emplace_back(action, std::exchange(state, before));
+      level -= action.events();
+    }
+    std::ranges::reverse(path.steps);
+    path.start = std::move(state);
+    return path;
   }
 
  private:
@@ -76,10 +124,13 @@ class BreadthFirst {
     std::optional<std::pair<Failure, Words>> bad;
   };
 
+  [[nodiscard]] std::size_t levels() const { return parts_.front().level_starts.size() - 1; }
+  [[nodiscard]] std::size_t owner_of(std::uint64_t hash) const { return (hash >> 16U) * parts_.size() >> 32U; }
+
   /// True if the state may be new.
   bool offer(Part& finder, std::size_t level, const Word* state) {
     const std::uint64_t hash = StateSet::hash_of(state, words_);
-    const std::size_t owner = (hash >> 16U) * parts_.size() >> 32U;
+    const std::size_t owner = owner_of(hash);
     if (parts_[owner].states.contains(state, hash)) return false;
     Words& list = finder.found.at(level % 3)[owner];
     list.insert(list.end(), state, state + words_);
@@ -127,21 +178,6 @@ class BreadthFirst {
     }
   }
 
-  /// No parents are stored. Each is found again among the levels before.
-  [[nodiscard]] Path path_to(Words state, std::size_t level) const {
-    Path path;
-    while (level > 0) {
-      Parent parent;
-      for (std::size_t events = 1; events <= std::min<std::size_t>(2, level); ++events) {
-        for (const Part& part : parts_) look_for_parent(part, state, level, events, parent);
-      }
-      level -=
-          path.emplace_back(parent.value().second, std::exchange(state, parent.value().first)).first.events();
-    }
-    std::ranges::reverse(path);
-    return path;
-  }
-
   [[nodiscard]] std::size_t waiting(std::size_t level) const {
     std::size_t count = 0;
     for (const Part& part : parts_) {
@@ -168,13 +204,15 @@ class BreadthFirst {
   [[noreturn]] void give_up(std::size_t level) const {
     throw Inconclusive("inconclusive: the limit of " + describe_bytes(options_->memory_limit) +
                        " was reached after " + counted(totals().totals.states, "state") +
-                       ", with no failure in runs of fewer than " + counted(level, "event"));
+                       ", with no failure in runs of fewer than " +
+                       counted(level - first_levels_.back(), "event"));
   }
 
   const Model* model_;
   const SearchOptions* options_;
   std::size_t words_;
   std::vector<Part> parts_;
+  std::vector<std::size_t> first_levels_;  ///< Of each run().
   std::atomic<bool> out_of_room_ = false;
 };
 

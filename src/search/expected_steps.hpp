@@ -33,7 +33,7 @@ class ExpectedSteps {
   /// end. Empty if there are none.
   [[nodiscard]] std::vector<Index> trap() const;
 
-  /// Only if there is no trap. The relative error is below 1e-9.
+  /// Only if there is no trap. The relative error is about 1e-9.
   void solve(const OnProgress& progress);
   [[nodiscard]] double from(Index state) const { return values_[state]; }
 
@@ -44,6 +44,13 @@ class ExpectedSteps {
  private:
   [[nodiscard]] bool keeps_to_trap(std::size_t choice) const;
   [[nodiscard]] double value_of(std::size_t choice) const;
+  [[nodiscard]] std::span<const ChanceRegion::Branch> branches_of(std::size_t choice) const;
+  bool iterate_values(const OnProgress& progress);
+
+  template <class Number>
+  void improve_choices(const OnProgress& progress);
+
+  std::uint64_t memory_limit_;
 
   std::vector<std::size_t> first_choices_{0};   ///< By state, and one more.
   std::vector<std::size_t> first_branches_{0};  ///< By choice, and one more.

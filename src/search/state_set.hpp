@@ -23,6 +23,11 @@ class StateSet {
     return slots_[find(state, hash)] != 0;
   }
 
+  /// The state must be there.
+  [[nodiscard]] std::size_t place_of(const Word* state, std::uint64_t hash) const {
+    return slots_[find(state, hash)] - 1;
+  }
+
   /// The most memory that it could take on the way to holding this many more.
   [[nodiscard]] std::uint64_t bytes_with(std::size_t more) const {
     return (size_ + more) * words_ * sizeof(Word) +

@@ -1,5 +1,7 @@
 #include "search/symbolic.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <limits>
 #include <random>
@@ -10,6 +12,12 @@ namespace gapsim {
 namespace {
 
 constexpr std::uint64_t bytes_a_node = 60;  // With its share of the caches.
+
+int most_nodes_within(std::uint64_t memory_limit) {
+  return static_cast<int>(std::clamp<std::uint64_t>(memory_limit / bytes_a_node, 2000, 1U << 30U));
+}
+
+int first_nodes(std::uint64_t memory_limit) { return std::min(most_nodes_within(memory_limit) / 2, 1 << 18); }
 
 /// BuDDy's hooks have no context.
 struct Budget {
@@ -48,19 +56,35 @@ std::mutex& BddSession::mutex() {
   return only;
 }
 
+void BddSession::require_room(int bits, std::uint64_t memory_limit) {
+  // A bit is two variables, each with a node for itself and one for its negation. As many again are to work
+  // with.
+  constexpr int nodes_a_bit = 8;
+  if (bits > first_nodes(memory_limit) / nodes_a_bit)
+    throw Inconclusive(fmt::format(
+        "inconclusive: a state has {} bits, which leave no room for a search within the limit of {}", bits,
+        describe_bytes(memory_limit)));
+}
+
 BddSession::BddSession(int bits, std::uint64_t memory_limit, std::function<void(std::uint64_t)> progress) {
-  const auto most_nodes =
-      static_cast<int>(std::clamp<std::uint64_t>(memory_limit / bytes_a_node, 2000, 1U << 30U));
-  const int nodes = std::min(most_nodes / 2, 1 << 18);
-  if (bdd_init(nodes, nodes / 4) != 0) throw std::bad_alloc();
-  bddStat figures;
-  bdd_stats(&figures);
-  budget() = {memory_limit, static_cast<std::uint64_t>(figures.produced), std::move(progress)};
+  require_room(bits, memory_limit);
+  if (bdd_isrunning() != 0)
+    throw Inconclusive("inconclusive: this program is using BuDDy, which serves one user at a time");
+  const int nodes = first_nodes(memory_limit);
+  // bdd_init() sets handlers that print and exit, so ours follow it at once.
+  const bddinthandler earlier = bdd_error_hook(nullptr);
+  const int status = bdd_init(nodes, nodes / 4);
+  bdd_error_hook(status == 0 ? nullptr : earlier);
+  if (status != 0) throw std::bad_alloc();
+  bdd_gbc_hook(nullptr);
   bdd_setvarnum(2 * bits);
-  bdd_setmaxnodenum(most_nodes);
+  bdd_setmaxnodenum(most_nodes_within(memory_limit));
   bdd_setcacheratio(4);
   bdd_setmaxincrease(1 << 23);
   bdd_setminfreenodes(60);
+  bddStat figures;
+  bdd_stats(&figures);
+  budget() = {memory_limit, static_cast<std::uint64_t>(figures.produced), std::move(progress)};
   bdd_gbc_hook(on_collection);
   bdd_error_hook([](int /*code*/) { give_up(); });
 }

@@ -24,6 +24,9 @@ class BddSession {
   BddSession& operator=(const BddSession&) = delete;
   ~BddSession();
 
+  /// Throws Inconclusive unless the limit has room for the variables of so many bits.
+  static void require_room(int bits, std::uint64_t memory_limit);
+
  private:
   static std::mutex& mutex();
 

@@ -27,13 +27,20 @@ void add_run(const Row& row, Analysis::CellResult& result, std::vector<std::vect
   const Json summary = Json::parse(row.text);
   const bool never_stabilized = !value_of(summary, "stabilized_at_s") && !value_of(summary, "steps");
   if (never_stabilized) ++result.never_stabilized;
-  if (value_of(summary, "gap_count") > 0 || value_of(summary, "unsafe_time_s") > 0) ++result.with_gaps;
-  if (summary.value("stalled", false)) ++result.stalled;
+  if (value_of(summary, "blind_time_s") > 0 || value_of(summary, "unsafe_time_s") > 0) ++result.with_gaps;
+  if (summary.value("stalled_outside_faults", summary.value("stalled", false))) ++result.stalled;
+  if (const auto life_s = value_of(summary, "battery_life_s");
+      life_s && life_s < value_of(summary, "duration_s"))
+    ++result.ran_out;
+  if (row.outdated) ++result.outdated;
+  for (std::size_t verdict = 0; verdict < verdict_names.size(); ++verdict) {
+    if (summary.value("verdict", Json()) == verdict_names.at(verdict)) ++result.verdicts.at(verdict);
+  }
   for (std::size_t metric = 0; metric < values.size(); ++metric) {
     const std::optional<double> found = value_of(summary, metrics()[metric].name);
     if (!found && (!summary.contains(metrics()[metric].name) || is_void(summary, metrics()[metric].name)))
       continue;
-    seen[metric] = true;
+    if (summary.contains(metrics()[metric].name) || metrics()[metric].name == "violated") seen[metric] = true;
     std::optional<Analysis::Worst>& worst = result.worst[metric];
     // It would have taken longer than any run that has a value.
     if (!found && never_stabilized && !metrics()[metric].more_is_better)
@@ -53,6 +60,9 @@ Analysis::Analysis(const Store& store) : store_(&store) {
   for (std::size_t cell = 0; cell < plan().cells.size(); ++cell) {
     throw_if_interrupted();
     cells_.push_back(gather(cell, seen));
+    const Risks& risks = plan().cells[cell].risks;
+    wakes_ |= risks.wakes;
+    if (no_rate_.empty()) no_rate_ = cells_.back().ran_out > 0 ? "a battery runs out" : risks.no_rate;
   }
   for (std::size_t metric = 0; metric < seen.size(); ++metric) {
     if (seen[metric]) reported_.push_back(metric);
@@ -74,8 +84,12 @@ Analysis::CellResult Analysis::gather(std::size_t cell, std::vector<bool>& seen)
   for (const Metric& metric : metrics()) {
     result.estimates.push_back(plan().estimate(cell, metric, values[result.estimates.size()], result.runs));
     if (const auto& target = plan().target; target && target->metric == metric.name)
-      result.outcome = target->judge(result.estimates.back());
+      result.outcome = plan().judge(cell, result.estimates.back(), result.runs);
   }
+  // More runs would not settle these two, so they are no part of Plan::judge().
+  if (result.outcome == Outcome::met &&
+      (result.outdated > 0 || (plan().target->bounds_rare_events() && plan().cells[cell].risks.is_too_short())))
+    result.outcome = Outcome::undecided;
   runs_ += there.replications;
   failed_ += result.failed;
   missing_ += there.replications - there.rows.size();
@@ -85,6 +99,9 @@ Analysis::CellResult Analysis::gather(std::size_t cell, std::vector<bool>& seen)
     result.cautions.emplace_back(
         "the token stalled in some runs, and a ring that stands still has no gap: see longest_idle_s");
   }
+  if (result.outdated > 0)
+    result.cautions.emplace_back(
+        "some runs are from gapsim 1.0, and may have flattered: sweep again to redo them");
   if (result.failed > 0 && result.runs > 0)
     result.cautions.emplace_back(
         "some runs failed, and they may have been the worst: runs.csv has the reasons");
@@ -115,20 +132,21 @@ Surface Analysis::surface(std::size_t metric) const {
   std::vector<std::size_t> all(cells_.size());
   std::iota(all.begin(), all.end(), std::size_t{0});
   Surface surface{.title = plan().name,
-                  .label = std::string(metrics()[metric].label),
+                  .label = label(metrics()[metric]),
                   .effort = effort(all),
                   .rare = metrics()[metric].is_rare(),
                   .more_is_better = metrics()[metric].more_is_better,
-                  .share_of_time = metrics()[metric].method == Method::rare_share};
+                  .share_of_time = metrics()[metric].method == Method::rare_share && no_rate_.empty()};
   for (const Axis& axis : plan().axes) surface.axes.push_back(surface_axis(axis));
   for (const CellResult& cell : cells_) {
     surface.cells.push_back(cell.estimates[metric]);
     surface.cautioned.push_back(!cell.cautions.empty());
-    if (cell.outcome) surface.outcomes.push_back(*cell.outcome);
+    if (cell.outcome && plan().target->metric == metrics()[metric].name)
+      surface.outcomes.push_back(*cell.outcome);
     if (surface.caution_words.empty() && !cell.cautions.empty()) surface.caution_words = cell.cautions.front();
   }
   if (const auto& target = plan().target) {
-    surface.target_words = target->describe();
+    surface.target_words = target->describe(no_rate_.empty());
     if (target->metric == metrics()[metric].name) surface.target = target->value;
   }
   return surface;

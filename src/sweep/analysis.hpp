@@ -18,7 +18,10 @@ class Analysis {
     std::uint64_t failed = 0;
     std::uint64_t never_stabilized = 0;
     std::uint64_t with_gaps = 0;
-    std::uint64_t stalled = 0;
+    std::uint64_t stalled = 0;  ///< Other than during a fault that they recovered from.
+    std::uint64_t ran_out = 0;  ///< Of a battery.
+    std::uint64_t outdated = 0;
+    std::array<std::uint64_t, verdict_names.size()> verdicts{};
     std::optional<Row> failure;  ///< The first.
     std::optional<Outcome> outcome;
     std::vector<std::string> cautions;
@@ -48,6 +51,13 @@ class Analysis {
 
   [[nodiscard]] Surface surface(std::size_t metric) const;
 
+  /// Why no share of time is given as so much a day or a year. Empty if they are.
+  [[nodiscard]] const std::string& no_rate() const { return no_rate_; }
+  [[nodiscard]] std::string describe(const Metric& metric, double value) const {
+    return describe_value(metric, value, no_rate_.empty());
+  }
+  [[nodiscard]] std::string label(const Metric& metric) const { return label_of(metric, wakes_); }
+
   /// `20 runs of 1h`.
   [[nodiscard]] std::string effort(std::span<const std::size_t> cells) const;
 
@@ -67,6 +77,8 @@ class Analysis {
   std::uint64_t runs_ = 0;
   std::uint64_t failed_ = 0;
   std::uint64_t missing_ = 0;
+  std::string no_rate_;
+  bool wakes_ = false;
 };
 
 /// Writes runs.csv and cells.csv. No figure or report outlives the table that it showed.
@@ -77,6 +89,15 @@ std::string describe(const Analysis& analysis);
 
 /// Which setting to take, of those that meet the target. Empty without a target.
 std::string describe_decision(const Analysis& analysis);
+
+/// That setting's cell. Nothing if none meets the target without stalling.
+std::optional<std::size_t> chosen_cell(const Analysis& analysis);
+
+/// With a target, whether some cell was chosen; and without one, whether every run held.
+bool passes(const Analysis& analysis);
+
+/// What `sweep --json` prints.
+Json sweep_json(const Analysis& analysis);
 
 /// The data of the HTML report.
 Json report_of_sweep(const Analysis& analysis);

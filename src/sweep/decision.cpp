@@ -22,7 +22,7 @@ class Decision {
   [[nodiscard]] std::string words() const {
     const std::vector<std::size_t> met = best_first(Outcome::met);
     const std::vector<std::size_t> undecided = best_first(Outcome::undecided);
-    std::string text = fmt::format("\nTarget: {}. {} met, {} missed, {} undecided.\n", target_->describe(),
+    std::string text = fmt::format("\nTarget: {}. {} met, {} missed, {} undecided.\n", surface_.target_words,
                                    grouped(met.size()), grouped(best_first(Outcome::missed).size()),
                                    grouped(undecided.size()));
     if (!undecided.empty() && (met.empty() || cost(undecided[0]) < cost(met[0])))
@@ -30,13 +30,17 @@ class Decision {
     if (met.empty())
       return text + (undecided.empty() ? "No setting meets the target.\n"
                                        : "No setting is known to meet the target.\n");
-    // A ring that stands still meets any target on gaps.
-    const auto moving =
-        std::ranges::find_if(met, [&](std::size_t cell) { return analysis_->cells()[cell].stalled == 0; });
-    if (moving != met.begin())
-      text += fmt::format("{} meets it, but its token stalled.\n", plan_->describe(met[0]));
-    return text +
-           (moving == met.end() ? "No setting meets the target without stalling.\n" : recommend(*moving, met));
+    const std::optional<std::size_t> best = chosen();
+    if (best != met[0]) text += fmt::format("{} meets it, but its token stalled.\n", plan_->describe(met[0]));
+    return text + (best ? recommend(*best, met) : "No setting meets the target without stalling.\n");
+  }
+
+  /// A ring that stands still meets any target on gaps, so it is passed over.
+  [[nodiscard]] std::optional<std::size_t> chosen() const {
+    for (const std::size_t cell : best_first(Outcome::met)) {
+      if (analysis_->cells()[cell].stalled == 0) return cell;
+    }
+    return std::nullopt;
   }
 
  private:
@@ -59,10 +63,18 @@ class Decision {
     const Estimate& estimate = surface_.cells[cell];
     const std::uint64_t runs = analysis_->cells()[cell].runs;
     std::string advice = "raise sweep.target.max_replications";
-    if (runs < target_->max_replications) {
+    const Risks& risks = plan_->cells[cell].risks;
+    if (analysis_->cells()[cell].outdated > 0) {
+      advice = "some of its runs are from gapsim 1.0, so sweep again";
+    } else if (risks.is_too_short()) {
+      advice = "they are too short, so use a duration of " +
+               format_duration(std::max(risks.needed_by_faults, risks.needed_by_hold));
+    } else if (runs < target_->max_replications) {
       advice = "some of its runs are missing or failed";
     } else if (!estimate.high && runs > 1) {
       advice = "some of its runs have no such value, so try a longer duration";
+    } else if (target_->judge(estimate) == Outcome::met) {
+      advice = fmt::format("they met too few {}, so {} or lengthen the runs", risks.rare_events, advice);
     } else if (estimate.none_seen) {
       // The bound falls as the runs grow. Half as many again pay for the further looks.
       const double needed = 1.5 * static_cast<double>(runs) * estimate.high.value_or(1) / target_->value;
@@ -85,14 +97,14 @@ class Decision {
     const Estimate& estimate = surface_.cells[cell];
     const std::string bound =
         fmt::format("{} {} {}", target_->metric, target_->above ? "at least" : "at most",
-                    describe_value(*metric_, (target_->above ? estimate.low : estimate.high).value_or(0)));
+                    analysis_->describe(*metric_, (target_->above ? estimate.low : estimate.high).value_or(0)));
     const std::optional<double> rank = ranks_.cells[cell].mean;
     if (plan_->against.empty() || !rank) {
       return text + fmt::format("{} meets the target, with {}{}.\n", plan_->describe(cell), bound,
                                 met.size() > 1 ? "; sweep.against would rank those that do" : "");
     }
     return text + fmt::format("Of the settings that meet the target, {} is best by {}: {}, with {}.\n",
-                              plan_->describe(cell), ranked_by_->name, describe_value(*ranked_by_, *rank),
+                              plan_->describe(cell), ranked_by_->name, analysis_->describe(*ranked_by_, *rank),
                               bound);
   }
 
@@ -110,6 +122,19 @@ class Decision {
 std::string describe_decision(const Analysis& analysis) {
   const std::optional<Target>& target = analysis.plan().target;
   return target && !analysis.reported().empty() ? Decision(analysis, *target).words() : "";
+}
+
+std::optional<std::size_t> chosen_cell(const Analysis& analysis) {
+  const std::optional<Target>& target = analysis.plan().target;
+  return target && !analysis.reported().empty() ? Decision(analysis, *target).chosen() : std::nullopt;
+}
+
+bool passes(const Analysis& analysis) {
+  if (analysis.failed() + analysis.missing() > 0) return false;
+  if (analysis.plan().target) return chosen_cell(analysis).has_value();
+  return std::ranges::all_of(analysis.cells(), [](const Analysis::CellResult& cell) {
+    return cell.verdicts[static_cast<std::size_t>(Verdict::held)] == cell.runs;
+  });
 }
 
 }  // namespace gapsim

@@ -34,7 +34,8 @@ std::vector<std::string> details(const Surface& surface, const Estimate& estimat
   } else if (surface.share_of_time) {
     row.push_back(estimate.mean ? describe_share_of_time(*estimate.mean) : "?");
   }
-  if (cell.outcome) row.insert(row.end(), {grouped(cell.runs), std::string(name_of(*cell.outcome))});
+  if (!surface.outcomes.empty())
+    row.insert(row.end(), {grouped(cell.runs), std::string(name_of(cell.outcome.value()))});
   return row;
 }
 
@@ -107,8 +108,24 @@ std::string footnotes(const Analysis& analysis, const Surface& surface) {
                         analysis.longest_gaps(in_spells));
   if (!std::ranges::all_of(surface.cells, [](const Estimate& cell) { return cell.mean.has_value(); }))
     text += "?: no run of that cell has a value for this.\n";
+  if (metric_named(analysis.plan().metric).method == Method::rare_share && !analysis.no_rate().empty())
+    text +=
+        fmt::format("These are shares of a run, and stand for no longer time, since {}.\n", analysis.no_rate());
   if (never_stabilized > 0)
     text += fmt::format("*: {} never stabilized; cells.csv counts them.\n", counted(never_stabilized, "run"));
+  return text;
+}
+
+/// `met` must stand beside the figure that met it.
+std::string target_table(const Analysis& analysis) {
+  const std::optional<Target>& target = analysis.plan().target;
+  if (!target || target->metric == analysis.plan().metric) return "";
+  return "\n" + table_of(analysis, analysis.surface(analysis.find_metric(target->metric)));
+}
+
+std::string warnings(const Plan& plan) {
+  std::string text;
+  for (const std::string& warning : plan.warnings) text += fmt::format("Warning: {}.\n", printable(warning));
   return text;
 }
 
@@ -175,7 +192,8 @@ std::string describe(const Analysis& analysis) {
   if (analysis.reported().empty()) return "";
   const Surface surface = analysis.surface(analysis.find_metric(analysis.plan().metric));
   return (surface.title.empty() ? "" : printable(surface.title) + "\n") + table_of(analysis, surface) +
-         footnotes(analysis, surface) + cautions(analysis) + trade_offs(analysis, surface) +
+         footnotes(analysis, surface) + target_table(analysis) + cautions(analysis) +
+         warnings(analysis.plan()) + trade_offs(analysis, surface) +
          worst_runs(analysis, surface.more_is_better);
 }
 

@@ -25,7 +25,7 @@ NamedFigure against_target(const Analysis& analysis, const Target& target) {
   for (const Analysis::CellResult& cell : analysis.cells()) {
     const std::optional<double> mean =
         against.empty() ? std::nullopt : cell.estimates[analysis.find_metric(against)].mean;
-    notes.push_back(mean ? describe_value(metric_named(against), *mean) : "");
+    notes.push_back(mean ? analysis.describe(metric_named(against), *mean) : "");
   }
   // The notes carry their own units, which for a time are seldom the key's seconds.
   std::string head = against.ends_with("_s") ? against.substr(0, against.size() - 2) : against;
@@ -45,7 +45,10 @@ std::vector<NamedFigure> sweep_figures(const Analysis& analysis, const FigureCho
   if (surface.axes.empty()) return figures;
 
   const auto against = [&](std::string_view metric) {
-    return NamedFigure{"trade-off", trade_off(surface, analysis.surface(analysis.find_metric(metric)))};
+    const Surface across = analysis.surface(analysis.find_metric(metric));
+    Surface up = surface;
+    if (across.target) up.outcomes = across.outcomes;
+    return NamedFigure{"trade-off", trade_off(up, across)};
   };
   const bool x_is_metric = choice.x && std::ranges::count(metric_names(), *choice.x) > 0;
   if (x_is_metric) return {against(*choice.x)};

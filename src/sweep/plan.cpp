@@ -71,17 +71,20 @@ Plan read_grid(const Document& document) {
 
 std::string identity(Json resolved) {
   for (const char* no_effect : {"name", "description", "seed"}) resolved.erase(no_effect);
+  resolved["format_version"] = 1;  // Stored runs are found by this hash, so a new format must not move it.
   return digest(compact(resolved));
 }
 
-/// The runs of a log or a platform that an earlier release misread are not this cell's runs.
-std::string identity(const CheckedScenario& checked) {
-  if (!checked.is_timed()) return identity(*checked.resolved);
-  const TimedScenario& scenario = checked.timed();
-  const bool amended = std::ranges::any_of(
-      scenario.laws(), [](const LinkLaw* law) { return law->trace && law->trace->amended; });
-  return identity(*checked.resolved) +
-         (amended || (scenario.platform && scenario.platform->amended) ? "-2" : "");
+std::string inputs_of(const CheckedScenario& checked) {
+  const bool has_platform = checked.is_timed() && checked.timed().platform;
+  return checked.kept_digests.empty() && !has_platform ? "" : "-" + digest(checked.kept_digests);
+}
+
+/// A bare path, as the migration from format 1 spells it out.
+bool names_only_a_file(const Json& value) {
+  if (!value.is_object() || !value.value("file", Json()).is_string()) return false;
+  return value == Json{{"file", value["file"]}, {"loop", false}, {"offset", 0}} ||
+         value == Json{{"file", value["file"]}, {"numbering", "as-listed"}};
 }
 
 /// Checks cells one by one, and gathers what is wrong with them without repeating itself.
@@ -92,7 +95,7 @@ class CellReader {
         plan_(&plan),
         given_(plan.axes),
         unreported_{{"metric", plan.metric}},
-        metric_is_default_(!plan.target && !document.json().at("sweep").contains("metric")) {
+        sweep_(document.json().at("sweep")) {
     if (!plan.against.empty()) unreported_["against"] = plan.against;
     if (plan.target) unreported_["target.metric"] = plan.target->metric;
   }
@@ -125,7 +128,7 @@ class CellReader {
 
   std::vector<std::string> finish() {
     if (!problems_.empty()) throw BadInput(fmt::format("{}", fmt::join(problems_, "\n")));
-    if (metric_is_default_ && unreported_.erase("metric") > 0)
+    if (!plan_->target && !names_metric(sweep_) && unreported_.erase("metric") > 0)
       plan_->metric = "stabilized_at_s";  // No cell has tokens.
     if (!unreported_.empty()) {
       const auto& [key, metric] = *unreported_.begin();
@@ -133,10 +136,25 @@ class CellReader {
           "{}: no cell reports {}; some metrics need tokens, `safe`, a device, faults or another model",
           base_.locate("sweep." + key), metric));
     }
+    if (std::ranges::any_of(plan_->cells, [](const Cell& cell) { return cell.risks.wakes; })) count_waking();
     return {warnings_.begin(), warnings_.end()};
   }
 
  private:
+  static bool names_metric(const Json& keys) { return !keys.value("metric", Json()).is_null(); }
+
+  /// Where nodes have to wake, the gaps are only a part of the blind time.
+  void count_waking() {
+    std::optional<Target>& target = plan_->target;
+    if (target && !names_metric(sweep_.at("target"))) target->metric = "blind_fraction";
+    if (!names_metric(sweep_)) plan_->metric = target ? target->metric : "blind_fraction";
+    const std::string& judged = target ? target->metric : plan_->metric;
+    if (judged != "gap_fraction" && judged != "gap_time_s") return;
+    warnings_.insert(fmt::format(
+        "sweep.{}metric: {} leaves out the time that holders take to wake; {} counts all of the blind time",
+        target ? "target." : "", judged, judged == "gap_fraction" ? "blind_fraction" : "blind_time_s"));
+  }
+
   void note(const std::string& problem, std::size_t cell) {
     if (!said_.insert(problem).second) return;
     const bool speaks_for_itself =
@@ -153,9 +171,9 @@ class CellReader {
       if (fixed[pointer].is_primitive()) plan_->axes[axis].values[places[axis]] = compact(fixed[pointer]);
       fixed[pointer] = "varied";
     }
-    plan_->cells[cell] = {identity(checked), compact(*checked.resolved),
+    plan_->cells[cell] = {identity(*checked.resolved) + inputs_of(checked), compact(*checked.resolved),
                           checked.is_timed() ? checked.timed().duration : Time{},
-                          checked.is_timed() ? risks_of(checked.timed()) : Risks{}};
+                          checked.is_timed() ? risks_of(checked.timed()) : Risks{}, inputs_of(checked)};
     if (const auto [twin, first] = cells_.emplace(plan_->cells[cell].id, cell); !first) {
       note(fmt::format("{}: two cells have the same settings as {}", base_.locate("sweep.vary"),
                        plan_->describe(twin->second)),
@@ -168,8 +186,7 @@ class CellReader {
     if (warnings_.size() < most_bad_lines) warnings_.insert(checked.warnings.begin(), checked.warnings.end());
     if (plan_->cells[cell].risks.one_stretch && plan_->most_replications() > 1) {
       warnings_.insert(
-          base_.locate("sweep") +
-          R"(: all replications would see the same stretch of the log; give the trace "offset": "random")");
+          R"(sweep: all replications would see the same stretch of the log; give the trace "offset": "random")");
     }
     if (cell > 0) return;
     plan_->name = checked.instance().name;
@@ -184,7 +201,7 @@ class CellReader {
   std::vector<Axis> given_;
   std::map<std::string, std::string>
       unreported_;  ///< The metrics that are asked for, until some cell has them.
-  bool metric_is_default_;
+  Json sweep_;
   std::map<std::string, std::size_t> cells_;
   std::map<std::string, std::string> renamed_;
   std::set<std::string> said_;
@@ -201,6 +218,8 @@ void Axis::choose_labels(std::span<const std::string> written) {
     return value.is_string() ? value.get<std::string>() : json;
   };
   const auto short_form = [&](std::size_t i) {
+    const Json value = Json::parse(values[i]);
+    if (names_only_a_file(value)) return std::string(original_name(value["file"].get<std::string>()));
     const std::string text = plain(values[i]);
     // A saved copy's name has lost its folder, and any letter beyond ASCII.
     const std::string file = Path(plain(written[i])).filename().string();
@@ -244,7 +263,8 @@ std::string Plan::describe(std::size_t cell) const {
 }
 
 Assumptions Plan::assumptions(std::size_t cell) const {
-  Assumptions assumptions{.allows_for_longest = target || cells[cell].risks.bad_spells};
+  Assumptions assumptions{.allows_for_longest =
+                              target || cells[cell].risks.bad_spells || cells[cell].risks.heavy_tail};
   std::optional<Time> longest_gap = cells[cell].risks.longest_gap;
   if (target) {
     // Each look takes an equal part of the chance of error, so the 95% holds for all of them together.
@@ -262,6 +282,12 @@ Estimate Plan::estimate(std::size_t cell, const Metric& measure, std::span<const
   // A run that never got there would have given more than any that did, so there is no upper bound.
   if (measure.method == Method::student && values.size() < runs) result.high.reset();
   return result;
+}
+
+Outcome Plan::judge(std::size_t cell, const Estimate& estimate, std::uint64_t runs) const {
+  const Outcome outcome = target.value().judge(estimate);
+  const bool too_soon = target->bounds_rare_events() && cells[cell].risks.lacks_events(runs);
+  return outcome == Outcome::met && too_soon ? Outcome::undecided : outcome;
 }
 
 bool Plan::is_consistent() const {
@@ -287,22 +313,20 @@ bool Plan::continues(const Plan& other) const {
   return seed == other.seed && (base == other.base || has_cells_of(other));
 }
 
-Plan read_plan(const Document& document, std::vector<std::string>& warnings,
-               const std::function<void(const Scenario&)>& check) {
+Plan read_plan(const Document& document, const std::function<void(const Scenario&)>& check) {
   Plan plan = read_grid(document);
   CellReader reader(document, plan);
   for (std::size_t cell = 0; cell < plan.cells.size() && !reader.has_said_enough(); ++cell) {
     throw_if_interrupted();
     reader.read(cell, check);
   }
-  warnings = reader.finish();
-  plan.document = reader.with_saved_names(pretty(document.json()));
+  plan.warnings = reader.finish();
+  Json saved{{"format_version", format_version}};
+  saved.update(document.without("format_version").json());
+  plan.document = reader.with_saved_names(pretty(saved));
   for (std::size_t i = 0; i < plan.axes.size(); ++i) {
     Axis& axis = plan.axes[i];
-    if (document.was_set(axis.key))
-      warnings.push_back(
-          fmt::format("{0}: the sweep varies it, so --set has no effect; set sweep.vary.{0} to a list",
-                      printable(axis.key)));
+
     for (std::string& value : axis.values) value = reader.with_saved_names(value);
     axis.choose_labels(reader.given(i).values);
   }

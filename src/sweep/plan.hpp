@@ -34,6 +34,7 @@ struct Cell {
   std::string scenario;  ///< Resolved, as JSON.
   Time duration{};
   Risks risks;
+  std::string inputs;  ///< A hash of its files as they were read. It is part of `id`, and is not stored apart.
 };
 
 /// Which share of the work: number K of N, from 1.
@@ -54,6 +55,7 @@ struct Plan {
   std::vector<Axis> axes;
   std::vector<Cell> cells;
   Attachments attachments;
+  std::vector<std::string> warnings;
   std::optional<Target> target;  ///< With one, `replications` is only what each cell begins with.
   std::shared_ptr<ReadFiles> files = std::make_shared<ReadFiles>(ReadFiles{.scripts = LoadedScripts()});
 
@@ -80,6 +82,9 @@ struct Plan {
   [[nodiscard]] Estimate estimate(std::size_t cell, const Metric& measure, std::span<const double> values,
                                   std::uint64_t runs) const;
 
+  /// How a cell with so many runs stands to the target, given its estimate of the target's metric.
+  [[nodiscard]] Outcome judge(std::size_t cell, const Estimate& estimate, std::uint64_t runs) const;
+
   /// Relative paths in it start from `folder`.
   [[nodiscard]] Scenario scenario_of(std::uint64_t run, const Path& folder) const;
 
@@ -99,12 +104,11 @@ struct Plan {
 };
 
 /// Checks every cell, with `check` too. Throws BadInput with every problem.
-Plan read_plan(const Document& document, std::vector<std::string>& warnings,
-               const std::function<void(const Scenario&)>& check);
+Plan read_plan(const Document& document, const std::function<void(const Scenario&)>& check);
 
 Json plan_json(const Plan& plan);
 
-/// Earlier releases saved no target, risks or labels.
+/// A plan of format 1 may lack its target, risks, labels and warnings.
 Plan plan_from_json(const Json& json, std::vector<Cell> cells);
 
 }  // namespace gapsim

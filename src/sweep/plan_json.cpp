@@ -18,7 +18,7 @@ Json plan_json(const Plan& plan) {
             {"document", plan.document}, {"base", plan.base},
             {"metric", plan.metric},     {"against", plan.against},
             {"seed", plan.seed},         {"replications", plan.replications},
-            {"axes", Json::object()}};
+            {"warnings", plan.warnings}, {"axes", Json::object()}};
   for (const Axis& axis : plan.axes) {
     json["axes"][axis.key] = axis.values;
     json["labels"][axis.key] = axis.labels;
@@ -38,7 +38,11 @@ Json plan_json(const Plan& plan) {
                              {"heavy_tail", risks.heavy_tail},
                              {"one_stretch", risks.one_stretch},
                              {"repeats", risks.repeats},
-                             {"bad_spells", risks.bad_spells}});
+                             {"bad_spells", risks.bad_spells},
+                             {"wakes", risks.wakes},
+                             {"no_rate", risks.no_rate},
+                             {"needed_by_faults_ns", risks.needed_by_faults.count()},
+                             {"needed_by_hold_ns", risks.needed_by_hold.count()}});
   }
   return json;
 }
@@ -56,6 +60,7 @@ Plan plan_from_json(const Json& json, std::vector<Cell> cells) {
     plan.target = {target.at("metric"), target.at("value"), target.at("above"), target.at("max_replications"),
                    time_from(target.at("longest_gap_ns"))};
   }
+  plan.warnings = json.value("warnings", plan.warnings);
   plan.cells = std::move(cells);
   for (std::size_t cell = 0; json.contains("risks") && cell < plan.cells.size(); ++cell) {
     const Json& risks = json["risks"].at(cell);
@@ -65,7 +70,11 @@ Plan plan_from_json(const Json& json, std::vector<Cell> cells) {
                               risks.at("heavy_tail"),
                               risks.at("one_stretch"),
                               risks.at("repeats"),
-                              risks.at("bad_spells")};
+                              risks.at("bad_spells"),
+                              risks.value("wakes", false),
+                              risks.value("no_rate", ""),
+                              Time{risks.value("needed_by_faults_ns", Time::rep{0})},
+                              Time{risks.value("needed_by_hold_ns", Time::rep{0})}};
   }
   return plan;
 }

@@ -16,12 +16,13 @@ Json metric_json(const Analysis& analysis, std::size_t index) {
     cells.push_back({number(estimate.mean), number(estimate.low), number(estimate.high),
                      worst ? Json(analysis.plan().seed_of(worst->run)) : Json()});
   }
+  const std::string label = analysis.label(metric);
   return {{"name", metric.name},
-          {"label", metric.label.substr(0, metric.label.rfind(" (s)"))},
+          {"label", label.substr(0, label.rfind(" (s)"))},
           {"isTime", metric.is_time()},
           {"moreIsBetter", metric.more_is_better},
           {"rare", metric.is_rare()},
-          {"ofTime", metric.method == Method::rare_share},
+          {"ofTime", metric.method == Method::rare_share && analysis.no_rate().empty()},
           {"cells", cells}};
 }
 
@@ -37,6 +38,7 @@ Json report_of_sweep(const Analysis& analysis) {
       {"scenario", plan.document},
       {"command", "gapsim sweep " + shell_path(folder / "scenario.json") + " --out " + shell_path(folder)},
       {"missing", analysis.missing()},
+      {"warnings", plan.warnings},
       {"metric", plan.metric},
       {"against", plan.against},
       {"decision", trimmed(describe_decision(analysis))},

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "model/rates.hpp"
 #include "scenario/read_scenario.hpp"
 #include "system/text.hpp"
 
@@ -88,8 +89,9 @@ std::optional<Time> longest_gap_of(const TimedScenario& scenario) {
   for (const FaultLaw& law : scenario.faults) {
     if (law.fault.kind != FaultKind::corrupt) down = std::max(down, law.fault.length);
   }
-  const Time waking = scenario.device ? scenario.device->wake_up : Time{};
-  return std::min(scenario.duration, round_to_time(seconds * 1e9) + std::min(down, longest_time) + waking);
+
+  return std::min(scenario.duration,
+                  round_to_time(seconds * 1e9) + std::min(down, longest_time) + scenario.wake_up());
 }
 
 void note_rare(Risks& risks, std::string_view events, double a_run) {
@@ -123,8 +125,20 @@ void note_links(Risks& risks, const TimedScenario& scenario, const LinkLaw& law,
 
 }  // namespace
 
+bool Risks::lacks_events(std::uint64_t runs) const {
+  return !rare_events.empty() && rare_events_a_run * static_cast<double>(runs) < enough_rare_events;
+}
+
 Risks risks_of(const TimedScenario& scenario) {
-  Risks risks{.longest_gap = longest_gap_of(scenario), .one_stretch = replays_one_stretch(scenario)};
+  Risks risks{.longest_gap = longest_gap_of(scenario),
+              .one_stretch = replays_one_stretch(scenario),
+              .wakes = scenario.wake_up() > Time{},
+              .no_rate = std::string(why_no_rate(scenario))};
+  const auto needed_by = [&](Time length) {
+    return lengths_a_run * length > scenario.duration ? lengths_a_run * length : Time{};
+  };
+  risks.needed_by_faults = needed_by(longest_strike(scenario));
+  risks.needed_by_hold = needed_by(scenario.hold);
   const auto most = static_cast<double>(scenario.topology().link_count() - scenario.overrides.size());
   if (most > 0) note_links(risks, scenario, scenario.links, most);
   for (const auto& [link, law] : scenario.overrides) note_links(risks, scenario, law, 1);
@@ -153,8 +167,14 @@ std::vector<std::string> cautions_of(const Risks& risks, std::uint64_t runs, std
         "the delay has a heavy tail, so rare long delays weigh most and upper bounds on times are often too "
         "low: rely on counts, or replay a log of real delays");
   }
-  if (const double events = risks.rare_events_a_run * static_cast<double>(runs);
-      !risks.rare_events.empty() && events < enough_rare_events) {
+  if (risks.is_too_short()) {
+    cautions.push_back(fmt::format(
+        "{} lasts over a tenth of a run, so the run's end cuts off much of it: use a duration of {}",
+        risks.needed_by_faults > Time{} ? "a fault" : "the hold",
+        format_duration(std::max(risks.needed_by_faults, risks.needed_by_hold))));
+  }
+  if (risks.lacks_events(runs)) {
+    const double events = risks.rare_events_a_run * static_cast<double>(runs);
     cautions.push_back(fmt::format(
         "the runs can expect only about {} {} in all, so the worst may be missing: use {} replications, or "
         "longer runs",

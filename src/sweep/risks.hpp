@@ -19,6 +19,16 @@ struct Risks {
 
   /// Losses come together, so among many short gaps there can be a rare one that lasts a whole bad spell.
   bool bad_spells = false;
+
+  bool wakes = false;       ///< Nodes take time to see, so gaps are only a part of the blind time.
+  std::string no_rate;      ///< Why a run stands for no longer time, if it does not.
+  Time needed_by_faults{};  ///< The duration that its recurring faults call for, if the run is shorter,
+  Time needed_by_hold{};    ///< and the same for its hold.
+
+  [[nodiscard]] bool is_too_short() const { return std::max(needed_by_faults, needed_by_hold) > Time{}; }
+
+  /// Whether so many runs can expect too few of the rare events to have met the worst.
+  [[nodiscard]] bool lacks_events(std::uint64_t runs) const;
 };
 
 Risks risks_of(const TimedScenario& scenario);

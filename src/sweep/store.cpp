@@ -7,6 +7,7 @@
 #include <sqlite3.h>
 
 #include "results/saved_run.hpp"
+#include "sweep/format_1.hpp"
 
 namespace gapsim {
 namespace {
@@ -40,7 +41,7 @@ std::uint64_t replications_called_for(const Plan& plan, const Target& target, st
       if (taken == rows.size() || plan.replication_of(rows[taken].run) != taken || !rows[taken].ok) return look;
       if (const auto value = value_of(Json::parse(rows[taken].text), metric.name)) values.push_back(*value);
     }
-    if (target.judge(plan.estimate(cell, metric, values, taken)) != Outcome::undecided) return look;
+    if (plan.judge(cell, plan.estimate(cell, metric, values, taken), taken) != Outcome::undecided) return look;
   }
   return target.max_replications;
 }
@@ -78,10 +79,10 @@ Store::Store(const Path& folder, Access access) : folder_(folder) {
   });
 }
 
-Store::Store(const Path& folder, Plan plan) : folder_(folder), plan_(std::move(plan)) {
+Store::Store(const Path& folder, Plan plan, const NewIds& new_ids) : folder_(folder), plan_(std::move(plan)) {
   naming<CouldNotFinish>(folder, database_, [&] {
     open(SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
-    write_plan();
+    write_plan(new_ids);
   });
 }
 
@@ -122,9 +123,10 @@ void Store::read_plan() {
   while (files.executeStep())
     plan_.attachments[files.getColumn(0).getString()] = files.getColumn(1).getString();
   if (!plan_.is_consistent()) throw BadInput(file + ": is damaged: its cells do not match its plan");
+  if (has_cells_of_format_1(plan_)) reread_ = bring_up_to_date(plan_, folder_);
 }
 
-void Store::write_plan() {
+void Store::write_plan(const NewIds& new_ids) {
   SQLite::Transaction transaction(*database_);
   database_->exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", application_id,
                               format_version, schema));
@@ -142,13 +144,19 @@ void Store::write_plan() {
     SQLite::bind(insert_file, name, text);
     insert_file.exec();
   }
+  for (const auto& [old_id, new_id] : new_ids) {
+    SQLite::Statement rename(*database_, "UPDATE OR IGNORE runs SET cell = ? WHERE cell = ?");
+    SQLite::bind(rename, new_id, old_id);
+    rename.exec();
+  }
   transaction.commit();
 }
 
 void Store::insert(std::span<const Row> rows) {
   SQLite::Statement statement(*database_, R"(
     INSERT INTO runs VALUES (?, ?, ?, ?)
-    ON CONFLICT DO UPDATE SET status = excluded.status, result = excluded.result WHERE status != 'ok')");
+    ON CONFLICT DO UPDATE SET status = excluded.status, result = excluded.result 
+    WHERE status != 'ok' OR (excluded.status = 'ok' AND result LIKE '{"format_version":1,%'))");
   for (const Row& row : rows) {
     SQLite::bind(statement, plan_.cells[plan_.cell_of(row.run)].id, as_integer(plan_.seed_of(row.run)),
                  row.ok ? "ok" : "failed", row.text);
@@ -188,6 +196,7 @@ std::vector<Row> Store::rows_for(const Plan& plan, std::size_t cell) const {
     while (query.executeStep()) {
       rows.push_back({cell * plan.most_replications() + query.getColumn(0).getUInt(),
                       query.getColumn(1).getInt() != 0, query.getColumn(2).getString()});
+      bring_up_to_date(rows.back());
     }
     return rows;
   });
@@ -206,7 +215,7 @@ std::vector<std::uint64_t> Store::missing(Shard shard) const {
   for (std::size_t cell = 0; cell < plan_.cells.size(); ++cell) {
     const CellRows there = rows(cell);
     std::vector<bool> done(there.replications);
-    for (const Row& row : there.rows) done[plan_.replication_of(row.run)] = row.ok;
+    for (const Row& row : there.rows) done[plan_.replication_of(row.run)] = row.ok && !row.outdated;
     for (std::uint64_t replication = 0; replication < done.size(); ++replication) {
       const std::uint64_t run = cell * plan_.most_replications() + replication;
       if (!done[replication] && plan_.is_in(shard, run)) runs.push_back(run);
@@ -223,8 +232,8 @@ void Store::absorb(const Store& other, Shard shard) {
       std::erase_if(theirs, [&](const Row& row) { return !plan_.is_in(shard, row.run); });
       for (const Row& ours : rows_for(plan_, cell)) {
         const auto same = std::ranges::lower_bound(theirs, ours.run, {}, &Row::run);
-        if (same != theirs.end() && same->run == ours.run && same->ok && ours.ok &&
-            fingerprint_of(*same) != fingerprint_of(ours)) {
+        if (same != theirs.end() && same->run == ours.run && same->ok && ours.ok && !same->outdated &&
+            !ours.outdated && fingerprint_of(*same) != fingerprint_of(ours)) {
           throw BadInput(fmt::format("{}: has another result than the others for {} with seed {}",
                                      other.folder_.string(), plan_.describe(cell), plan_.seed_of(ours.run)));
         }

@@ -13,7 +13,8 @@ namespace gapsim {
 struct Row {
   std::uint64_t run = 0;
   bool ok = false;
-  std::string text;  ///< The summary as JSON, or why the run failed.
+  std::string text;       ///< The summary as JSON, or why the run failed.
+  bool outdated = false;  ///< It is of format 1, and only running it again can give today's verdict.
 };
 
 /// A cell's runs as far as its plan calls for them. With a target, that depends on how they came out.
@@ -21,6 +22,8 @@ struct CellRows {
   std::uint64_t replications = 0;
   std::vector<Row> rows;  ///< Those that have ended, in order.
 };
+
+using NewIds = std::map<std::string, std::string>;
 
 /// sweep.db: the plan, and every finished run under the hash of its settings and its seed.
 /// A run stays there when a later plan has no cell for it.
@@ -32,7 +35,8 @@ class Store {
   Store(const Path& folder, Access access);
 
   /// Makes the store if there is none, and gives it this plan.
-  Store(const Path& folder, Plan plan);
+  /// The runs of the cells with the first ids become those of the cells with the second.
+  Store(const Path& folder, Plan plan, const NewIds& new_ids = {});
 
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
@@ -40,6 +44,10 @@ class Store {
 
   [[nodiscard]] const Path& folder() const { return folder_; }
   [[nodiscard]] const Plan& plan() const { return plan_; }
+
+  /// For cells of format 1: the same plan with the ids that they have today. Nothing if that is the plan
+  /// itself, or if its files are now refused.
+  [[nodiscard]] const std::optional<Plan>& reread_plan() const { return reread_; }
 
   /// All or none of them. A failure never replaces a result.
   void add(std::span<const Row> rows);
@@ -49,7 +57,7 @@ class Store {
 
   [[nodiscard]] CellRows rows(std::size_t cell) const;
 
-  /// The runs of a shard that are called for and have no result yet, failed ones included.
+  /// The runs of a shard that are called for and have no result yet, or a failed or outdated one.
   [[nodiscard]] std::vector<std::uint64_t> missing(Shard shard = {}) const;
 
   /// Copies in the other's rows that this plan and shard have a place for.
@@ -59,13 +67,14 @@ class Store {
  private:
   void open(int flags);
   void read_plan();
-  void write_plan();
+  void write_plan(const NewIds& new_ids);
   void insert(std::span<const Row> rows);
   [[nodiscard]] std::vector<Row> rows_for(const Plan& plan, std::size_t cell) const;
 
   Path folder_;
   std::unique_ptr<SQLite::Database> database_;
   Plan plan_;
+  std::optional<Plan> reread_;
 };
 
 /// A sweep's folder and its store, held for writing. What the folder has of the same sweep is kept.
@@ -80,5 +89,9 @@ class SweepFolder {
   ResultFolder folder_;
   std::optional<Store> store_;
 };
+
+/// Throws BadInput if one strike of a recurring fault lasts over a tenth of a run. A cell that the folder has
+/// from an earlier release carries on, with a caution.
+void refuse_short_runs(const Plan& plan, const Document& document, const Path& folder);
 
 }  // namespace gapsim

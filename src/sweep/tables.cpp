@@ -1,5 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 #include "sweep/analysis.hpp"
 #include "system/text.hpp"
 
@@ -33,16 +35,19 @@ std::string value_cells(const Plan& plan, std::size_t cell) {
 /// The summary's scalars. Cells may differ in which they have, so each is asked.
 std::vector<std::string> scalar_keys(const Store& store) {
   std::vector<std::string> keys;
+  std::set<std::string> left_out{"seed", "worst_gap"};
   for (std::size_t cell = 0; cell < store.plan().cells.size(); ++cell) {
     const std::vector<Row> rows = store.rows(cell).rows;
     const auto row = std::ranges::find_if(rows, &Row::ok);
     if (row == rows.end()) continue;
     const Json summary = Json::parse(row->text);
     for (const auto& [key, value] : summary.items()) {
-      const bool scalar = value.is_primitive() && key != "seed" && key != "worst_gap";
-      if (scalar && std::ranges::find(keys, key) == keys.end()) keys.push_back(key);
+      // A list is null where there are no tokens, and must not pass for a scalar there.
+      if (value.is_structured()) left_out.insert(key);
+      if (std::ranges::count(keys, key) == 0) keys.push_back(key);
     }
   }
+  std::erase_if(keys, [&](const std::string& key) { return left_out.contains(key); });
   return keys;
 }
 
@@ -80,7 +85,7 @@ std::string cells_table(const Analysis& analysis) {
   std::string header = key_cells(analysis.plan()) + "runs,failed,never_stabilized";
   for (const std::size_t metric : analysis.reported())
     header += fmt::format(",{0}_mean,{0}_low,{0}_high", metrics()[metric].name);
-  std::string table = header + (analysis.plan().target ? ",target" : "") + ",caution\n";
+  std::string table = header + (analysis.plan().target ? ",target_metric,target" : "") + ",caution\n";
   const auto ten_digits = [](std::optional<double> number) {
     return number ? fmt::format("{:.10g}", *number) : "";
   };
@@ -93,7 +98,7 @@ std::string cells_table(const Analysis& analysis) {
       line += fmt::format(",{},{},{}", ten_digits(estimate.mean), ten_digits(estimate.low),
                           ten_digits(estimate.high));
     }
-    if (result.outcome) line += fmt::format(",{}", name_of(*result.outcome));
+    if (result.outcome) line += fmt::format(",{},{}", analysis.plan().target->metric, name_of(*result.outcome));
     table += fmt::format("{},{}\n", line, csv_cell(fmt::format("{}", fmt::join(result.cautions, "; "))));
   }
   return table;

@@ -47,15 +47,14 @@ Outcome Target::judge(const Estimate& estimate) const {
   return Outcome::undecided;
 }
 
-std::string Target::describe() const {
+std::string Target::describe(bool as_rate) const {
   return fmt::format("{} {} {}", metric, above ? "above" : "below",
-                     describe_value(metric_named(metric), value));
+                     describe_value(metric_named(metric), value, as_rate));
 }
 
 std::optional<Target> read_target(const Field& field, Range<std::uint64_t> replications) {
   if (!field.given()) return std::nullopt;
-  if (!field.is_object())
-    return field.expect(R"(an object such as {"metric": "gap_fraction", "below": "1min/year"})");
+  if (!field.is_object()) return field.expect(R"(an object such as {"below": "1min/year"})");
   const Metric& metric = metrics()[field["metric"].choice(metric_names(), 0).value_or(0)];
   Target target{.metric = std::string(metric.name), .above = field["above"].given()};
   if (field["below"].given() == target.above) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "results/summary_json.hpp"
 #include "results/surface.hpp"
 #include "scenario/field.hpp"
 
@@ -18,8 +19,11 @@ struct Target {
 
   [[nodiscard]] Outcome judge(const Estimate& estimate) const;
 
+  /// Whether it asks that something rare be rarer still, which runs that never met it would seem to show.
+  [[nodiscard]] bool bounds_rare_events() const { return !above && metric_named(metric).is_rare(); }
+
   /// `gap_fraction below 60 s a year`.
-  [[nodiscard]] std::string describe() const;
+  [[nodiscard]] std::string describe(bool as_rate) const;
 };
 
 std::optional<Target> read_target(const Field& field, Range<std::uint64_t> replications);

@@ -20,6 +20,9 @@ struct Site {
   std::map<std::string, NodeId> numbers;  ///< By name, and by any other word that the file has for a node.
   std::vector<Point> positions;           ///< Empty if it has none.
 
+  /// Some name is a number, and not that node's. A bare number could then mean either.
+  bool numbers_are_ambiguous = false;
+
   /// If a ring algorithm runs on it: the node at each stop, and the stops at each node.
   std::vector<NodeId> tour;
   std::vector<std::vector<NodeId>> stops;

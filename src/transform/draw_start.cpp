@@ -27,6 +27,7 @@ Start draw_start(const TimedScenario& scenario) {
   const StartLaw& law = scenario.start;
 
   Start start{.states = draw_states(algorithm, law, scenario.seed), .faults = scenario.faults};
+  if (scenario.device) start.faults.push_back({{.kind = FaultKind::empty, .at = never}});
   for (LinkId link = 0; link < topology.port_count(); ++link)
     start.caches.push_back(start.states[topology.receiver(link)]);
 

@@ -22,7 +22,8 @@ Environment::Environment(const TimedScenario& scenario, std::span<const FaultLaw
       vectors_(vectors),
       batch_(batch_for(scenario.topology().port_count())),
       draws_(batch_ * scenario.topology().port_count()),
-      outages_(faults, scenario.seed, scenario.duration) {
+      outages_(faults, scenario.seed, scenario.duration),
+      mishaps_(scenario.device ? scenario.topology().port_count() : 0) {
   for (LinkId link = 0, links = scenario.queues() ? scenario.topology().port_count() : 0; link < links; ++link)
     queues_.emplace_back(scenario.law_of(link));
   if (std::ranges::any_of(scenario.laws(), &LinkLaw::depends_on_time)) {
@@ -35,6 +36,12 @@ void Environment::apply_outages(LinkId link, Message& message) {
   if (message.lost || !outages_.meet(link, message.entered, message.due)) return;
   message.lost = true;
   count(&Traffic::lost_to_outages);
+  if (!mishaps_.empty()) ++mishaps_[link].cut_off;
+}
+
+void Environment::count_copy(LinkId link) {
+  count(&Traffic::duplicated);
+  if (!mishaps_.empty()) ++mishaps_[link].copies;
 }
 
 Time Environment::draw_tick_interval(NodeId id, std::uint64_t tick) const {

@@ -70,6 +70,15 @@ class Environment {
     std::atomic_ref(totals_.*total).fetch_add(1, std::memory_order_relaxed);
   }
 
+  void count_copy(LinkId link);
+
+  /// Kept only for a scenario with a device, whose batteries need them.
+  struct Mishaps {
+    std::uint64_t copies = 0;
+    std::uint64_t cut_off = 0;  ///< Lost to outages.
+  };
+  [[nodiscard]] const Mishaps& mishaps(LinkId link) const { return mishaps_[link]; }
+
  private:
   [[nodiscard]] Time draw_tick_interval(NodeId id, std::uint64_t tick) const;
 
@@ -84,6 +93,7 @@ class Environment {
   std::vector<Queue> queues_;           ///< The same.
   Outages outages_;
   Traffic totals_;
+  std::vector<Mishaps> mishaps_;
 };
 
 }  // namespace gapsim

@@ -45,7 +45,7 @@ void Link::enter_specially(const TimedEvent& event) {
 
   if ((pending_ & copy) != 0) {
     pending_ &= own_state;
-    environment_->count(&Traffic::duplicated);
+    environment_->count_copy(id_);
     return inject({.state = message_.state, .entered = message.entered, .due = message.due, .is_copy = true});
   }
   pending_ = 0;
@@ -85,7 +85,7 @@ void Link::enqueue(Message message) {
                    .queued = true};
     environment_->apply_outages(id_, second);
     second.entered = message.due;
-    environment_->count(&Traffic::duplicated);
+    environment_->count_copy(id_);
     messages.add(second);
     use_draws(1);
   }
@@ -126,6 +126,18 @@ void Link::corrupt(Time now, State state) {
 /// A message is told of only when the next enters, since until then it may change.
 void Link::tell_watcher() const {
   if (environment_->watcher() != nullptr && sent_ > 0) environment_->watcher()->on_message(id_, message_);
+}
+
+std::uint64_t Link::arrivals_before(Time now) const {
+  const auto is_to_come = [&](const Message& message) { return !message.lost && message.due >= now; };
+  const std::ptrdiff_t to_come =
+      is_queued() ? std::ranges::count_if(queue().entries(), is_to_come) : is_to_come(message_);
+  return sent_ - lost_ - environment_->mishaps(id_).cut_off - static_cast<std::uint64_t>(to_come);
+}
+
+Time Link::next_activity(Time from) const {
+  const Time next = std::min(next_tick_, message_.due >= from ? message_.due : never);
+  return is_queued() ? std::min(next, queue().next_arrival(from)) : next;
 }
 
 void Link::add_totals(Time end, Traffic& traffic) const {

@@ -117,6 +117,12 @@ class Link {
   /// Turns the message under way, if it has not yet reached the end, into this state.
   void corrupt(Time now, State state);
 
+  /// These three are for batteries, and need a link that has caught up. The last is when a message next enters
+  /// or ends, if the sender is left alone.
+  [[nodiscard]] std::uint64_t sent_without_copies() const { return sent_ - environment_->mishaps(id_).copies; }
+  [[nodiscard]] std::uint64_t arrivals_before(Time now) const;
+  [[nodiscard]] Time next_activity(Time from) const;
+
   /// Call once, at the end.
   void add_totals(Time end, Traffic& traffic) const;
 

@@ -4,6 +4,7 @@
 #include "model/process.hpp"
 #include "system/errors.hpp"
 #include "transform/agenda.hpp"
+#include "transform/batteries.hpp"
 #include "transform/draw_start.hpp"
 #include "transform/link.hpp"
 
@@ -42,6 +43,7 @@ class Transform {
         [&](LinkId id) { links_[id] = Link(environment_, id, start.states[topology_.sender(id)]); });
     for (const Start::InFlight& message : start.messages)
       links_[message.link].inject({.state = message.state, .entered = Time{}, .due = message.delay});
+    if (scenario.device) fit_batteries(scenario);
   }
 
   Transform(const Transform&) = delete;
@@ -50,7 +52,26 @@ class Transform {
   [[nodiscard]] Link& link(LinkId id) { return links_[id]; }
 
   /// When the node has something to do of its own accord, ticks apart.
-  [[nodiscard]] Time alarm(NodeId id) const { return std::min(nodes_[id].hold_end, nodes_[id].next_event->at); }
+  [[nodiscard]] Time alarm(NodeId id) const {
+    const Time own = std::min(nodes_[id].hold_end, nodes_[id].next_event->at);
+    if (!batteries_ || nodes_[id].is_empty) [[likely]]
+      return own;
+    return std::min(own, batteries_->next_look(id));
+  }
+
+  /// A send or a token at one node can bring the alarms of others forward. An engine asks after each instant.
+  template <class Visit>
+  void for_each_hurried(const Visit& visit) {
+    if (!batteries_) [[likely]]
+      return;
+    for (const NodeId id : batteries_->take_hurried()) visit(id);
+  }
+
+  /// For an engine that finds delays itself: the message on the link has taken until now.
+  void land(LinkId id, Time now) {
+    links_[id].land(now);
+    if (batteries_) batteries_->note_landing(id, now);
+  }
   [[nodiscard]] Time next_event(NodeId id) const { return nodes_[id].next_event->at; }
   [[nodiscard]] bool has_event(NodeId id, Time now) const { return nodes_[id].next_event->at == now; }
 
@@ -75,7 +96,8 @@ class Transform {
   template <class Arriving, class Sink>
   bool handle(NodeId id, Time now, const Arriving& arrival, Sink& sink) {
     Node& node = nodes_[id];
-    bool sent = has_event(id, now) && follow_events(sink, node, now);
+    bool sent = batteries_ && runs_out(sink, node, now);
+    sent |= has_event(id, now) && follow_events(sink, node, now);
     topology_.for_each_port(id, [&](Port port) {
       if (const Message* message = arrival(port)) {
         sent |= receive(sink, node, now, port, *message);
@@ -87,11 +109,13 @@ class Transform {
       node.hold_end = never;
       sent |= conclude(sink, node, now, node.is_enabled(), false);
     }
+    if (batteries_) [[unlikely]]
+      drain_batteries(node, now, sent);
     return sent;
   }
 
   /// Call once, when every link has caught up with the end.
-  [[nodiscard]] Traffic traffic() const {
+  [[nodiscard]] RunTotals totals() {
     Traffic traffic = environment_.totals();
     algorithm_->topology().for_each_link([&](LinkId id) {
       const Link& link = links_[id];
@@ -99,7 +123,7 @@ class Transform {
       traffic.update_lost |=
           link.missed() && link.sender_state() != caches_[algorithm_->topology().reverse(id)];
     });
-    return traffic;
+    return {traffic, device_uses()};
   }
 
  private:
@@ -111,6 +135,7 @@ class Transform {
     int crashes = 0;  ///< It is down while any crash lasts.
     bool acts_on_repeats = false;
     bool only_echoes = false;
+    bool is_empty = false;  ///< Its battery is, which counts as a crash.
   };
 
   bool receive(auto& sink, Node& node, Time now, Port port, const Message& message) {
@@ -135,6 +160,11 @@ class Transform {
   void corrupt(Node& node, Time now, Corrupts what);
   void restart(Node& node, Time now, Restart how);
   void report_repeat(auto& sink, const Node& node, Time now, Port port, const Message& message);
+
+  void fit_batteries(const TimedScenario& scenario);
+  bool runs_out(auto& sink, Node& node, Time now);
+  void drain_batteries(const Node& node, Time now, bool sent);
+  std::vector<DeviceUse> device_uses();
 
   bool conclude(auto& sink, Node& node, Time now, bool moves, bool sends_anyway) {
     if (moves || sends_anyway) {
@@ -206,6 +236,7 @@ class Transform {
   LargeArray<Node> nodes_;
   LargeArray<Link> links_;
   std::vector<std::uint64_t> tosses_;  ///< By node, if there are coins.
+  std::unique_ptr<Batteries> batteries_;
 };
 
 }  // namespace gapsim

@@ -1,4 +1,5 @@
-// The part of Transform that follows listed events, faults, queues and coins. Only transform.hpp includes it.
+// The part of Transform that follows listed events, faults, queues, coins and batteries. Only transform.hpp
+// includes it.
 #pragma once
 
 #include "transform/transform.hpp"
@@ -33,6 +34,7 @@ void Transform<Rules>::apply_fault(auto& sink, Node& node, const TimedEvent& eve
   const Fault& fault = faults_[event.fault].fault;
   const bool begins = event.kind == TimedEvent::Kind::fault_begins;
   if (fault.kind == FaultKind::corrupt) corrupt(node, event.at, fault.what);
+  if (fault.kind == FaultKind::empty) ++node.crashes;
   if (fault.kind == FaultKind::crash) node.crashes += begins ? 1 : -1;
   if (fault.kind == FaultKind::crash && node.crashes == 0) restart(node, event.at, fault.restart);
 
@@ -87,8 +89,9 @@ template <class Rules>
                                                        const Message& message) {
   const bool down = node.crashes > 0;
   if (down) environment_.count(&Traffic::lost_to_crashes);
+  if (down && batteries_) batteries_->note_missed(node.id);
   sink.on(Repeat{now, node.id, port, message.state, message.garbled && !down && !message.discarded,
-                 message.arrival(), down});
+                 message.arrival()});
 }
 
 template <class Rules>
@@ -118,6 +121,44 @@ std::size_t Transform<Rules>::choose_outcome(Node& node, Time now, const Outcome
   if (listed->second < outcomes.size()) return listed->second;
   throw BadInput("script.coins: at " + format_duration(now) + " the rule has only " +
                  std::to_string(outcomes.size()) + " outcomes");
+}
+
+template <class Rules>
+void Transform<Rules>::fit_batteries(const TimedScenario& scenario) {
+  batteries_ = std::make_unique<Batteries>(scenario, links_);
+  for (const Node& node : nodes_) drain_batteries(node, Time{}, /*sent=*/false);
+}
+
+template <class Rules>
+[[gnu::noinline]] bool Transform<Rules>::runs_out(auto& sink, Node& node, Time now) {
+  if (node.is_empty || !batteries_->is_empty(node.id, now)) return false;
+  node.is_empty = true;
+  const auto law =
+      std::ranges::find(faults_, FaultKind::empty, [](const FaultLaw& each) { return each.fault.kind; });
+  apply_fault(sink, node,
+              {.at = now,
+               .node = node.id,
+               .kind = TimedEvent::Kind::fault_begins,
+               .fault = static_cast<std::uint32_t>(law - faults_.begin())});
+  return true;
+}
+
+template <class Rules>
+[[gnu::noinline]] void Transform<Rules>::drain_batteries(const Node& node, Time now, bool sent) {
+  batteries_->note_awake(node.id, now, node.evaluation.tokens != 0);
+  if (sent) batteries_->note_sends(node.id, now);
+  batteries_->look_at_receivers(node.id, now);
+}
+
+template <class Rules>
+std::vector<DeviceUse> Transform<Rules>::device_uses() {
+  std::vector<DeviceUse> uses;
+  if (!batteries_) return uses;
+  for (NodeId id = 0; id < algorithm_->real_nodes(); ++id) {
+    uses.push_back(batteries_->use_of(id, environment_.scenario().duration));
+    uses.back().ends_down = nodes_[algorithm_->stops_of(id).front()].crashes > 0;
+  }
+  return uses;
 }
 
 }  // namespace gapsim

@@ -119,21 +119,26 @@ std::string what_holds(const Algorithm& algorithm, const MessagePassingResult& r
   if (algorithm.declared().has_safe) ruled_out.emplace_back("unsafe node");
   if (!ruled_out.empty()) ruled_out.emplace_back("model gap");
   if (algorithm.has_tokens()) ruled_out.emplace_back("excess");
-  const std::string states =
-      (result.states == PackedModel::most_counted ? "over " : "") + counted(result.states, "state");
-  return fmt::format(
-      "Holds: {} in any of the {} ({} stored) that sends, losses and\ndeliveries reach from the legitimate "
-      "start. {}This "
-      "says nothing of other {} or starts.\n{}{}",
-      ruled_out.empty() ? "with no tokens and no `safe`, nothing can fail" : "no " + one_of(ruled_out), states,
-      grouped(result.stored),
-      algorithm.has_tokens()
-          ? fmt::format("Each has {}. ", counted(result.min_holders, result.max_holders, "holder"))
-      : result.stored == 1 ? "No node ever moves. "
-                           : "",
-      algorithm.site() != nullptr ? "networks" : "ring sizes",
-      result.progress == true ? "It never freezes: from each state a further move can be reached.\n" : "",
-      result.has_choice ? several_rules : "");
+  const auto count = [](std::uint64_t states) {
+    return (states == PackedModel::most_counted ? "over " : "") + counted(states, "state");
+  };
+  std::string text = fmt::format(
+      "Holds: {} in any of the {} ({} stored) that sends, losses and\ndeliveries reach from the usual start.\n",
+      ruled_out.empty() ? "with no tokens and no `safe`, nothing can fail" : "no " + one_of(ruled_out),
+      count(result.states), grouped(result.stored));
+  text += result.has_every_start
+              ? fmt::format("The same holds from every legitimate configuration: {}, which lead to {}.\n",
+                            counted(result.starts, "start"), count(result.states_from_all))
+              : "It covered that one start only. The other legitimate configurations were not listed.\n";
+  if (algorithm.has_tokens())
+    text += fmt::format("Each state has {}. ", counted(result.min_holders, result.max_holders, "holder"));
+  if (!algorithm.has_tokens() && result.stored == 1 && algorithm.declared().silent)
+    text += "No node ever moves from the usual start. ";
+  text += fmt::format("This says nothing of other {}, or of starts that are not legitimate.\n",
+                      algorithm.site() != nullptr ? "networks" : "ring sizes");
+  if (result.progress == true) text += "It never freezes: from each state a further move can be reached.\n";
+  if (result.starvation_free == true) text += "No node starves: from each state, each node can move again.\n";
+  return text + std::string(result.has_choice ? several_rules : "");
 }
 
 std::string findings(const CheckSubject& subject, const MessagePassingResult& result, bool with_events) {
@@ -141,11 +146,19 @@ std::string findings(const CheckSubject& subject, const MessagePassingResult& re
   const Algorithm& algorithm = subject.instance.algorithm();
   if (!found) return what_holds(algorithm, result);
   const Story story = tell_story(algorithm, *found, subject.messaging.with_hold);
-  return fmt::format(
-      "Fails: {} after {}. No shorter run fails{}.\n\n{}\n", found->failure,
-      counted(found->events.size(), "event"),
-      result.progress == false && found->failure != no_progress ? " so, but it can also freeze" : "",
-      fmt::join(with_events ? story.numbered_lines() : story.explanation, "\n"));
+  return fmt::format("Fails: {} after {}{}. No shorter run fails{}.\n\n{}\n", found->failure,
+                     counted(found->events.size(), "event"),
+                     found->start ? ", from another legitimate configuration than the usual start" : "",
+                     result.progress == false && found->failure != no_progress ? " so, but it can also freeze"
+                     : found->starving || found->start                         ? " so"
+                                                                               : "",
+                     fmt::join(with_events ? story.numbered_lines() : story.explanation, "\n"));
+}
+
+std::string what_it_found(const std::optional<MessagePassingResult>& result) {
+  if (result && result->counterexample) return fmt::format(" (found: {})", result->counterexample->failure);
+  return result && !result->has_every_start ? " (from the usual start only; the others were too many to list)"
+                                            : "";
 }
 
 std::string findings(const CheckSubject& subject, const EveryStartResult& result, bool with_events) {
@@ -155,20 +168,40 @@ std::string findings(const CheckSubject& subject, const EveryStartResult& result
       "It may start in any of {} states, with any caches and messages. It has settled once it is in\na state "
       "that a legitimate start could lead to.\n\n"
       "  {}  it settles with probability one, if losses and delays are random\n  {}  it settles in every run "
-      "in which each link delivers again and again{}\n",
+      "in which each link delivers again and again{}\n  {}  once it has settled it keeps its promises, and no "
+      "node starves{}\n",
       short_number(result.states), answer(result.probability_one), answer(result.convergence),
-      algorithm.declared().coins != 0 ? ", whatever the coins show" : "");
-  if (!result.probability_one || !result.convergence)
+      algorithm.declared().coins != 0 ? ", whatever the coins show" : "",
+      answer(result.once_settled ? std::optional(result.once_settled->holds()) : std::nullopt),
+      what_it_found(result.once_settled));
+  if (!result.probability_one || !result.convergence || !result.once_settled)
     text +=
-        "\nThe question marked ????? was too large to decide. A larger --max-memory lets the search go on for "
+        "\nA question marked ????? was too large to decide. A larger --max-memory lets the search go on for "
         "longer.\n";
   if (result.has_choice) text += fmt::format("\n{}", several_rules);
   if (!result.counterexample) return text;
+  if (result.counterexample->loop == 0)
+    return text + "\n" + findings(subject, result.once_settled.value(), with_events);
   const Story story = tell_story(algorithm, *result.counterexample, subject.messaging.with_hold);
   return text + fmt::format("\nThis loop of {} never settles{}:\n\n{}\n",
                             counted(result.counterexample->loop, "event"),
                             result.probability_one == false ? ", and no run from it can" : "",
                             fmt::join(with_events ? story.numbered_lines() : story.explanation, "\n"));
+}
+
+/// What a reader of `holds` might take for more than it is.
+std::string reservations(const Check& check) {
+  const Declaration& declared = check.subject.instance.algorithm().declared();
+  std::string text;
+  for (const Rule rule : rules_in(check.dead_rules))
+    text += fmt::format("Rule {} ({}) is never enabled, in any configuration of this network.\n", rule,
+                        printable(declared.rules[rule - 1]));
+  const bool has_specification = declared.has_safe || declared.has_own_legitimacy || !declared.tokens.empty();
+  if (declared.silent && !has_specification && check.holds())
+    text +=
+        "Only termination was shown: the algorithm has no specification, such as `safe`, so its result may be "
+        "wrong.\n";
+  return text.empty() ? text : "\n" + text;
 }
 
 std::string model_words(const CheckSubject& subject) {
@@ -194,7 +227,8 @@ std::string check_title(const CheckSubject& subject) {
 
 std::string check_findings(const Check& check, bool with_events) {
   return std::visit([&](const auto& result) { return findings(check.subject, result, with_events); },
-                    check.result);
+                    check.result) +
+         reservations(check);
 }
 
 std::string check_json_text(const Check& check) {

@@ -5,6 +5,8 @@
 
 #include <numeric>
 
+#include "model/rates.hpp"
+#include "results/battery_life.hpp"
 #include "system/text.hpp"
 
 namespace gapsim {
@@ -12,31 +14,44 @@ namespace {
 
 double share_of(Time part, Time whole) { return in_seconds(part) / in_seconds(whole); }
 
+bool ran_out(const Summary& summary) {
+  return std::ranges::any_of(summary.devices, [](const DeviceUse& use) { return use.empty_at.has_value(); });
+}
+
 /// `0.01% of the time, or 52.6 min a year`.
-std::string blind_share(Time blind, Time duration) {
-  const double share = share_of(blind, duration);
-  return fmt::format("{} of the time{}", percent(share),
-                     share > 0 ? ", or " + describe_share_of_time(share) : "");
+std::string blind_share(const TimedScenario& scenario, const Summary& summary) {
+  const double share = share_of(summary.blind, summary.duration);
+  const bool is_rate = why_no_rate(scenario).empty() && !ran_out(summary);
+  return is_rate ? fmt::format("{} of the time, or {}", percent(share), describe_share_of_time(share))
+                 : percent(share) + " of this run";
 }
 
 std::string moment(Time time) { return fmt::format("{:.3f} s", in_seconds(time)); }
 
-std::string of_gaps(const TimedScenario& scenario, const Summary& summary) {
+std::string how_often(std::uint64_t count) {
+  return count == 1 ? "once" : count == 2 ? "twice" : grouped(count) + " times";
+}
+
+std::string of_blindness(const TimedScenario& scenario, const Summary& summary) {
   const std::string_view whole = ring_or_network(*scenario.algorithm);
-  if (summary.gap_count == 0 && summary.moves > 0 && has_stalled(scenario, summary))
+  const std::uint64_t gaps = summary.gap_count;
+  const std::string blind = describe_duration(summary.blind);
+  if (summary.waking > Time{} && gaps == 0)
+    return fmt::format("The {} was blind while holders woke up, for {} in all ({}).", whole, blind,
+                       blind_share(scenario, summary));
+  if (summary.waking > Time{})
+    return fmt::format("The {} was blind for {} in all ({}): in {}, and for {} while holders woke up.", whole,
+                       blind, blind_share(scenario, summary), counted(gaps, "gap"),
+                       describe_duration(summary.waking));
+  if (gaps == 0 && summary.moves > 0 && summary.stalls.at_all)
     return fmt::format("The {} had no gap, but the token stalled.", whole);
-  if (summary.gap_count == 0 && summary.device && summary.device->blind > Time{})
-    return fmt::format("Some node held a token at every instant, but the {} was blind while holders woke up.",
-                       whole);
-  if (summary.gap_count == 0)
-    return fmt::format("The {} never went blind: some node held a token at every instant.", whole);
-  const std::uint64_t count = summary.gap_count;
-  return fmt::format("The {} went blind {}, for {}{} ({}).", whole,
-                     count == 1   ? "once"
-                     : count == 2 ? "twice"
-                                  : grouped(count) + " times",
-                     describe_duration(summary.overall[Violation::gap]), count == 1 ? "" : " in all",
-                     blind_share(summary.overall[Violation::gap], summary.duration));
+  if (gaps == 0) return fmt::format("The {} never went blind: some node held a token at every instant.", whole);
+  const std::string_view in_all = gaps == 1 ? "" : " in all";
+  if (!scenario.algorithm->must_watch())
+    return fmt::format("The {} had no holder {}, for {}{}, which this algorithm allows.", whole,
+                       how_often(gaps), describe_duration(summary.overall[Violation::gap]), in_all);
+  return fmt::format("The {} went blind {}, for {}{} ({}).", whole, how_often(gaps), blind, in_all,
+                     blind_share(scenario, summary));
 }
 
 /// A silent algorithm that is still moving is safe only by chance.
@@ -62,7 +77,7 @@ std::string of_settling(const TimedScenario& scenario, const Summary& summary) {
 
 std::string headline(const TimedScenario& scenario, const Summary& summary) {
   const std::string first =
-      scenario.algorithm->has_tokens() ? of_gaps(scenario, summary) : of_settling(scenario, summary);
+      scenario.algorithm->has_tokens() ? of_blindness(scenario, summary) : of_settling(scenario, summary);
   return scenario.algorithm->declared().has_safe
              ? first + " " + of_safety(summary, scenario.algorithm->declared().silent)
              : first;
@@ -77,21 +92,7 @@ std::string promise(const Declaration& declared) {
          (declared.has_safe ? " and every node safe" : "");
 }
 
-std::string verdict(const Summary& summary, const Declaration& declared) {
-  const std::string stabilized =
-      summary.stabilized_at.value_or(never) == Time{}
-          ? "Stabilized from the start"
-          : "Stabilized after " + describe_duration(summary.stabilized_at.value_or(Time{}));
-  if (summary.verdict() == Verdict::held) {
-    return fmt::format("Verdict: held. {0}, it {1} {2}, which is no proof.", stabilized, promise(declared),
-                       summary.recoveries.faults > 0 ? "except while recovering" : "in this run");
-  }
-  if (summary.verdict() == Verdict::not_stabilized) {
-    const auto since = declared.tokens.empty() ? std::nullopt : summary.in_bounds_since;
-    return fmt::format(
-        "Verdict: not stabilized by the end.{}",
-        since ? fmt::format(" The holders have been within bounds since {}.", moment(*since)) : "");
-  }
+std::string what_broke(const Summary& summary) {
   std::vector<std::string> kinds;
   for (const auto& [violation, name, after_a_time] : violations) {
     const Time time = summary.broken[violation];
@@ -99,8 +100,41 @@ std::string verdict(const Summary& summary, const Declaration& declared) {
     kinds.push_back(violation == Violation::gap ? counted(summary.gap_count_stabilized, "gap")
                                                 : fmt::format("{} {}", describe_duration(time), after_a_time));
   }
-  return fmt::format("Verdict: violated. {}, it had {}{}.", stabilized, fmt::join(kinds, " and "),
-                     summary.gap_count > summary.gap_count_stabilized ? " while stabilized" : "");
+  if (summary.waking_stabilized > Time{})
+    kinds.push_back(describe_duration(summary.waking_stabilized) + " blind from waking");
+  const bool had_more =
+      summary.gap_count > summary.gap_count_stabilized || summary.waking > summary.waking_stabilized;
+  return fmt::format("{}{}", fmt::join(kinds, " and "), had_more ? " while stabilized" : "");
+}
+
+std::string why_not_stabilized(const Summary& summary, const Declaration& declared) {
+  if (summary.ends_stabilized)
+    return " A link is still out, or the token that it held up has yet to get through.";
+  if (declared.tokens.empty() || !summary.in_bounds_since) return "";
+  return fmt::format(" The holders have been within bounds since {}.", moment(*summary.in_bounds_since));
+}
+
+std::string verdict(const Summary& summary, const Declaration& declared) {
+  const std::string stabilized =
+      summary.stabilized_at.value_or(never) == Time{}
+          ? "Stabilized from the start"
+          : "Stabilized after " + describe_duration(summary.stabilized_at.value_or(Time{}));
+  switch (summary.verdict()) {
+    case Verdict::violated:
+      return fmt::format("Verdict: violated. {}, it had {}.", stabilized, what_broke(summary));
+    case Verdict::stalled:
+      return "Verdict: stalled. No fault that it recovered from accounts for that.";
+    case Verdict::not_stabilized:
+      return "Verdict: not stabilized by the end." + why_not_stabilized(summary, declared);
+    case Verdict::recovered:
+      return fmt::format("Verdict: recovered. It failed after a fault and came back, and otherwise {}.",
+                         promise(declared));
+    case Verdict::held:
+      break;
+  }
+  const bool had_excess = summary.recoveries.faults > 0 && summary.overall[Violation::excess] > Time{};
+  return fmt::format("Verdict: held. {}, it {} {}, which is no proof.", stabilized, promise(declared),
+                     had_excess ? "apart from more holders while it recovered" : "in this run");
 }
 
 std::string holder_shares(const Summary& summary) {
@@ -127,6 +161,7 @@ std::string explain(const Gap& gap, const Algorithm& algorithm) {
       return fmt::format("a fault struck, and the {} had not yet recovered", ring_or_network(algorithm));
     case Cause::not_stabilized:
     case Cause::unsafe:
+    case Cause::waking:
       break;
   }
   return fmt::format("the {} was still recovering from its start", ring_or_network(algorithm));
@@ -144,21 +179,19 @@ std::string describe_faults(const Summary& summary) {
                             : text;
 }
 
-std::vector<Fact> device_facts(const Algorithm& algorithm, const Device& device, const DeviceUse& use,
-                               Time duration) {
-  const DeviceUse::Node& hungriest = use.nodes[use.hungriest];
-  const std::optional<double> life = device.battery_life_s(hungriest.joules, duration);
-  const bool days = life >= 2 * 86400.0;
-  std::vector<Fact> facts{
-      {"blind",
-       fmt::format("{} counting wake-up ({})", describe_duration(use.blind), blind_share(use.blind, duration))},
-      {"battery",
-       life ? fmt::format("node {} runs out first, after {} {}; it is awake {} of the time",
-                          algorithm.name_of(use.hungriest), short_number(*life / (days ? 86400 : 3600)),
-                          days ? "days" : "hours", percent(share_of(hungriest.awake, duration)))
-            : "no energy is used"}};
-  if (!algorithm.has_tokens()) facts.erase(facts.begin());
-  return facts;
+std::string describe_battery(const TimedScenario& scenario, const Summary& summary) {
+  constexpr double day_s = 86'400;
+  const std::optional<FirstEmpty> first = first_empty(scenario, summary);
+  if (!first) return "none would run out";
+  const std::string node = scenario.algorithm->name_of(first->node);
+  const std::string life = first->after_s >= 2 * day_s ? short_number(first->after_s / day_s) + " days"
+                           : first->after_s >= 3600    ? short_number(first->after_s / 3600) + " hours"
+                                                       : describe_duration(round_to_time(first->after_s * 1e9));
+  if (ran_out(summary)) return fmt::format("node {} ran out after {}, and went down", node, life);
+  if (summary.stalls.at_the_end)
+    return fmt::format("node {} runs out first, after {}, if the token stays stalled", node, life);
+  return fmt::format("node {} runs out first, after {}; it is awake {} of the time", node, life,
+                     percent(share_of(summary.devices[first->node].awake, summary.duration)));
 }
 
 std::vector<std::string> notes(const TimedScenario& scenario, const Summary& summary) {
@@ -166,7 +199,7 @@ std::vector<std::string> notes(const TimedScenario& scenario, const Summary& sum
   const bool releases_at_once =
       declared.releases == rule_if(true, static_cast<Rule>(declared.rules.size())) * 2 - 1;
   std::vector<std::string> notes;
-  if (has_stalled(scenario, summary)) {
+  if (summary.stalls.at_all) {
     notes.push_back(
         fmt::format("Stalled: no node moved for {} from {}, {} of the run. Nothing was handed over then.",
                     describe_duration(summary.longest_idle), moment(summary.idle_from),
@@ -231,10 +264,7 @@ Narrative narrate(const CheckedScenario& checked, const Summary& summary, std::s
     narrative.findings.push_back({"", explain(*gap, *scenario.algorithm)});
   }
   if (summary.recoveries.faults > 0) narrative.findings.push_back({"faults", describe_faults(summary)});
-  if (scenario.device && summary.device) {
-    std::ranges::move(device_facts(*scenario.algorithm, *scenario.device, *summary.device, summary.duration),
-                      std::back_inserter(narrative.findings));
-  }
+  if (scenario.device) narrative.findings.push_back({"battery", describe_battery(scenario, summary)});
   return narrative;
 }
 

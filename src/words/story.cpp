@@ -22,7 +22,7 @@ class Narrator {
                           std::span(&caches_[topology_.link_from(id, 0)], topology_.degree(id)));
   }
 
-  /// For a start that is not the legitimate one.
+  /// For a start that is not the usual one.
   [[nodiscard]] std::string describe_start() const {
     std::vector<std::string> states;
     for (const Process& node : nodes_) states.push_back(text(node.self));
@@ -167,6 +167,9 @@ Story tell_story(const Algorithm& algorithm, const Counterexample& counterexampl
         "An old message is overtaken again and again. As long as it may yet arrive, nothing has settled.");
   if (counterexample.failure == no_progress)
     story.explanation = {"Every cache is now current and no rule is enabled, so no node will ever move again."};
+  if (counterexample.starving)
+    story.explanation = {fmt::format("From here {} never moves, whatever is sent, lost or delivered.",
+                                     describe_node(algorithm, *counterexample.starving))};
   story.explanation.emplace_back(
       "Any other message that the nodes would have sent meanwhile was lost, or is still on its way.");
   return story;

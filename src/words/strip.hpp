@@ -13,7 +13,8 @@ class Strip final : public Observer {
   explicit Strip(const TimedScenario& scenario)
       : algorithm_(scenario.algorithm.get()),
         columns_({Time{}, scenario.duration}, width),
-        cells_(columns_.count()) {}
+        cells_(columns_.count()),
+        wakes_(scenario.wake_up() > Time{}) {}
 
   void on_counts(Time from, const Counts& counts) override {
     const NodeId level = counts.unsafe > 0          ? 0
@@ -23,6 +24,11 @@ class Strip final : public Observer {
     if (level == holders_) return;
     on_end(from);
     holders_ = level;
+  }
+
+  void on_waking(const Gap& interval) override {
+    columns_.spread({interval.from, interval.to},
+                    [&](std::size_t column, double /*share*/) { cells_[column].min = 0; });
   }
 
   void on_end(Time end) override {
@@ -35,10 +41,12 @@ class Strip final : public Observer {
     const bool has_safe = algorithm_->declared().has_safe;
     if (!algorithm_->has_tokens())
       return std::string(has_safe ? "× unsafe   " : "") + "▂ caches current   ▅ some stale";
-    return std::string(has_safe ? "× a gap or unsafe" : "× a gap") + "   ▂ one holder   ▅ two";
+    return std::string(wakes_ ? "× blind" : "× a gap") + (has_safe ? " or unsafe" : "") +
+           "   ▂ one holder   ▅ two";
   }
 
-  /// A cross wherever there is any gap, however short; elsewhere the bar's height is the mean of the holders.
+  /// A cross wherever it was blind or unsafe, however briefly; elsewhere the bar's height is the mean of the
+  /// holders.
   [[nodiscard]] std::string text() const {
     constexpr std::array bars{"▂", "▃", "▄", "▅", "▆", "▇", "█"};
     std::string line;
@@ -53,6 +61,7 @@ class Strip final : public Observer {
   const Algorithm* algorithm_;
   Columns columns_;
   std::vector<HolderSpread> cells_;
+  bool wakes_;
   Time since_{};
   NodeId holders_ = 0;
 };

@@ -26,7 +26,7 @@ from conftest import SMALL, gapsim, summary, write
     ({"start": {"states": ["0.0.1", "0.0.0"]}}, "found 2 states; expected one for each of the 3 nodes"),
     ({"start": {"states": "0.0.1 9.0.0 0.0.0"}}, "start.states.1: found \"9.0.0\"; expected \"random\" or a state of node 1"),
     ({"algorithm": "dijkstra-k", "start": {"messages": [{"from": 1, "to": 0, "state": 0}]}}, "no link from node 1 to node 0"),
-    ({"format_version": 2, "novelty": 1}, "format 2 is from a newer gapsim"),
+    ({"format_version": 3, "novelty": 1}, "format 3 is from a newer gapsim"),
 ])
 @pytest.mark.parametrize("command", ["run", "validate"])
 def test_a_bad_value_is_named_and_nothing_is_written(command, keys, words):

@@ -45,7 +45,7 @@ def test_duplication_sends_each_message_twice():
 def test_each_corrupted_message_is_a_fault_that_heals():
     result = run("noisy-radio")
     assert result["fault_count"] == result["messages_corrupted"] == len(rows("o/faults.csv")) > 3
-    assert (result["verdict"], result["faults_unrecovered"]) == ("held", 0)
+    assert (result["verdict"], result["faults_unrecovered"]) == ("recovered", 0)
 
 
 def test_the_shipped_faults_are_tabled_marked_and_blamed():
@@ -53,7 +53,7 @@ def test_the_shipped_faults_are_tabled_marked_and_blamed():
     corrupt, crash, outage = rows("o/faults.csv")
     assert float(crash["blind_time_s"]) >= 0.5 > float(corrupt["blind_time_s"]) + float(outage["blind_time_s"])
     assert result["recovery_time_s"] == pytest.approx(sum(float(row["recovery_time_s"]) for row in (corrupt, crash, outage)) / 3)
-    assert list(result["gaps_by_cause"]) == ["fault"] and result["verdict"] == "held"
+    assert list(result["gaps_by_cause"]) == ["fault"] and result["verdict"] == "recovered"
     assert min(result["messages_lost"], result["messages_lost_to_outages"], result["messages_lost_to_crashes"]) > 0
     assert {"corrupt", "crash", "outage"} <= set(texts("o/timeline.svg"))
 
@@ -170,7 +170,7 @@ CLEAN = "time_s,delay_ms,loss\n0,2.5,0\n0.5,20,0.5\n1.25,7,1\n1.5,7,0.1\n"
 
 def traced(text, loop=True, status=0, **keys):
     Path("link.csv").write_bytes(text.encode())
-    done = gapsim("run", write(duration="5s", links={"trace": {"file": "link.csv", "loop": loop}}, **keys), "--json", "--summary-only", status=status)
+    done = gapsim("run", write(duration="5s", links={"trace": {"file": "link.csv", "loop": loop, "offset": 0}}, **keys), "--json", "--summary-only", status=status)
     return json.loads(done.stdout) if status == 0 else done.stderr
 
 

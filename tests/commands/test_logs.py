@@ -88,7 +88,7 @@ def test_a_time_below_a_millisecond():
 def replayed(text, links=(), **trace):
     Path("link.log").write_text(text)
     return summary({"algorithm": "ssrmin", "nodes": 3, "duration": "80s", "hold": "1h",
-                    "links": {"trace": {"file": "link.log", "loop": True, **trace}, **dict(links)}})
+                    "links": {"trace": {"file": "link.log", "loop": True, "offset": 0, **trace}, **dict(links)}})
 
 
 def share_lost(result):
@@ -198,9 +198,9 @@ def test_lockstep_hides_gaps_and_is_warned_of():
         done = gapsim("run", "ring.json", "--json", "--summary-only", "--engine", "native")
         return json.loads(done.stdout)["gap_count"], done.stderr
 
-    (together, warning), (apart, quiet) = gaps(loop=True), gaps(loop=True, offset="random")
+    (together, warning), (apart, quiet) = gaps(offset=0), gaps()
     assert apart > 10 * (together + 1) and "in lockstep" in warning and quiet == ""
-    assert "shorter than the run" in gaps(offset="random")[1]
-    write(links={"trace": {"file": "link.log", "loop": True}}, sweep={"replications": 2})
+    assert "shorter than the run" in gaps(loop=False)[1]
+    write(links={"trace": {"file": "link.log", "offset": 0}}, sweep={"replications": 2})
     assert "would see the same stretch" in gapsim("sweep", "ring.json", "--out", "s").stderr
     assert "same stretch" in rows("s/cells.csv")[0]["caution"]

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import SCENARIOS, SMALL, gapsim, rows, summary, write
+from conftest import SCENARIOS, SMALL, figures, gapsim, rows, summary, write
 from test_check import check
 from test_sweep import sweep, tables
 
@@ -33,7 +33,7 @@ def complaint(path="mine.lua", *arguments):
 @pytest.mark.parametrize("engine", ["simgrid", "native"])
 @pytest.mark.parametrize("keys", [{}, {"start": "random", "hold": "7ms", "nodes": 6}, {"faults": FAULTS, "send": "on-receipt"}])
 def test_a_script_gives_the_built_ins_summary(lua, built_in, engine, keys):
-    own, expected = (summary({**SMALL, "duration": "10s", **keys, "algorithm": name}, "--engine", engine)
+    own, expected = (figures({**SMALL, "duration": "10s", **keys, "algorithm": name}, "--engine", engine)
                      for name in (str(SCENARIOS / lua), built_in))
     assert own == expected and own["moves"] > 50
 
@@ -55,7 +55,7 @@ def test_a_script_gives_the_built_ins_trace(lua, built_in):
 
 def test_more_views_than_are_remembered():
     large = {**SMALL, "nodes": 9000, "duration": "250ms", "start": "random"}
-    assert summary({**large, "algorithm": script()}, "--engine", "native") == summary({**large, "algorithm": "dijkstra-k"}, "--engine", "native")
+    assert figures({**large, "algorithm": script()}, "--engine", "native") == figures({**large, "algorithm": "dijkstra-k"}, "--engine", "native")
 
 
 def test_three_bits_stabilize_and_still_go_blind():
@@ -221,7 +221,7 @@ def test_subtle_impurity_is_caught(old, new, before, words):
 def test_a_large_constant_and_a_first_line_for_the_shell_are_fine():
     script(GUARD, f"assert(T[7][1] == 7) {GUARD}", "#!/usr/bin/lua\nlocal T = {} for i = 1, 20000 do T[i] = { i } end")
     ring = {**SMALL, "nodes": 200, "start": "random", "duration": "3s"}
-    own, expected = (summary({**ring, "algorithm": name}, "--engine", "native") for name in ("mine.lua", "dijkstra-k"))
+    own, expected = (figures({**ring, "algorithm": name}, "--engine", "native") for name in ("mine.lua", "dijkstra-k"))
     assert own == expected
 
 

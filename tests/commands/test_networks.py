@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
-from conftest import SCENARIOS, gapsim, rows, summary, write
+from conftest import SCENARIOS, figures, gapsim, rows, summary, write
 from test_plot import place_of
 
 TOUR = {"algorithm": "ssrmin-fresh", "duration": "5s", "hold": "5ms"}
@@ -44,7 +44,7 @@ def test_every_format_gives_the_same_network(name):
         read = inspect(name, text, "--as", "network")
         assert (read["nodes"], read["edges"], read["diameter"], read["names"]) == (4, 4, 2, ["hall", "gate", "dock", "yard"])
     listed = {"edges": [[0, 1], [1, 2], [2, 3], [3, 1]]}
-    assert summary({**TOUR, "topology": name}) == summary({**TOUR, "topology": listed})
+    assert figures({**TOUR, "topology": name}) == figures({**TOUR, "topology": listed})
 
 
 @pytest.mark.parametrize("name", sorted(SAME.keys() - {"own-header.csv"}))

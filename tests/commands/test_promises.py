@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT, SCENARIOS, gapsim, rows, snapshot, summary, write
+from pages import browser, page
 
 DATA = ROOT / "tests" / "data"
 PINNED = json.loads((DATA / "fingerprints.json").read_text())
@@ -20,9 +21,9 @@ def saved():
     shutil.copytree(DATA / "format-1", ".", dirs_exist_ok=True)
 
 
-def keeps(later, earlier):
+def keeps(later, earlier, but=()):
     """A later release may add keys and columns."""
-    return all(later[key] == value for key, value in earlier.items() if key != "version")
+    return all(later[key] == value for key, value in earlier.items() if key not in ("version", "format_version", *but))
 
 
 @pytest.mark.parametrize("case", PINNED)
@@ -43,16 +44,25 @@ def test_a_scenario_and_its_run_folder(saved):
     for command in ("plot", "report"):
         gapsim(command, "run")
     for scenario in ("ring.json", "run/scenario.json"):
-        assert keeps(json.loads(gapsim("run", scenario, "--out", "run", "--json", "--no-plot").stdout), earlier)
+        later = json.loads(gapsim("run", scenario, "--out", "run", "--json", "--no-plot").stdout)
+        assert keeps(later, earlier, but=["verdict"]) and later["verdict"] == "violated"  # It was blind from waking.
     for table in (DATA / "format-1/run").glob("*.csv"):
-        assert all(keeps(*pair) for pair in zip(rows(f"run/{table.name}"), rows(table), strict=True))
+        assert all(keeps(*pair, but=["blind_time_s"]) for pair in zip(rows(f"run/{table.name}"), rows(table), strict=True))
+    # Format 1 left the 10 ms of waking out of a fault's blind time.
+    assert [row["blind_time_s"] for row in rows("run/faults.csv")] == ["0.010000000"] * 2 + ["0.000000000"] * 3 + ["0.076724721"]
 
 
 def test_a_sweep_store(saved):
     for command in ("plot", "report"):
         gapsim(command, "sweep")
     gapsim("merge", "sweep", "--out", "merged", "--no-plot")
-    assert all(keeps(*pair) for pair in zip(rows("merged/runs.csv"), rows("sweep/runs.csv"), strict=True))
+    earlier = rows("sweep/runs.csv")
+    assert all(keeps(*pair, but=["verdict"]) for pair in zip(rows("merged/runs.csv"), earlier, strict=True))
+    # Their figures do not say whether they were blind from waking while stabilized, so they have no verdict until run again.
+    assert {row["verdict"] for row in rows("merged/runs.csv")} == {""} and "from gapsim 1.0" in rows("merged/cells.csv")[0]["caution"]
+    for folder in ("sweep", "merged"):
+        assert " 8 to do" in gapsim("sweep", "ring.json", "--out", folder, "--no-plot").stderr
+        assert all(keeps(*pair, but=["verdict"]) and pair[0]["verdict"] for pair in zip(rows(f"{folder}/runs.csv"), earlier, strict=True))
     assert " 0 to do" in gapsim("sweep", "ring.json", "--out", "sweep", "--no-plot").stderr
     assert " 4 to do" in gapsim("sweep", "sweep/scenario.json", "--out", "sweep", "--no-plot", "--set", "sweep.replications=3").stderr
 
@@ -60,7 +70,7 @@ def test_a_sweep_store(saved):
 def test_results_from_a_log_that_was_misread(saved):
     for command, folder in (("plot", "run"), ("report", "run"), ("report", "sweep")):
         gapsim(command, f"misread/{folder}")
-    assert "MISREAD when this was run" in Path("misread/run/report.html").read_text()
+    assert "built from its stored tables" in Path("misread/run/report.html").read_text()
     assert {row["messages_lost"] for row in rows("misread/sweep/runs.csv")} == {"0"}
     assert " 2 to do" in gapsim("sweep", "misread/sweep/scenario.json", "--out", "misread/sweep", "--no-plot").stderr
     assert all(int(row["messages_lost"]) > 0 for row in rows("misread/sweep/runs.csv"))
@@ -104,6 +114,65 @@ def test_a_check_of_coins_faults_queues_or_every_start(saved, name, words):
 def test_their_counterexamples(saved, name, verdict):
     gapsim("plot", f"checks/{name}")
     assert json.loads(gapsim("run", f"checks/{name}/counterexample.json", "--json", "--summary-only").stdout)["verdict"] == verdict
+
+
+@pytest.mark.parametrize("name", ["log-defaults", "numbered"])
+def test_the_old_defaults_and_numbering_hold_for_format_1_alone(saved, name):
+    def fingerprint(path):
+        return json.loads(gapsim("run", path, "--json", "--summary-only").stdout)["fingerprint"]
+
+    earlier = json.loads(Path(f"runs/{name}/summary.json").read_text())["fingerprint"]
+    unmarked = {key: value for key, value in json.loads(Path(f"runs/{name}/scenario.json").read_text()).items() if key != "format_version"}
+    assert fingerprint(f"runs/{name}/scenario.json") == fingerprint(write(unmarked, f"runs/{name}/beside.json")) == earlier
+    gapsim("run", f"runs/{name}/scenario.json", "--out", "again", "--no-plot")
+    assert fingerprint("again/scenario.json") == earlier
+    assert fingerprint(write(unmarked, "again/unmarked.json")) != earlier
+
+
+@pytest.mark.parametrize("through_a_merge", [False, True])
+def test_a_sweep_with_the_old_defaults_carries_on_with_todays_verdicts(saved, through_a_merge):
+    earlier, folder = rows("defaults/runs.csv"), "defaults"
+    if through_a_merge:
+        gapsim("merge", "defaults", "--out", folder := "merged", "--no-plot")
+    for _ in range(2):
+        done = gapsim("sweep", f"{folder}/scenario.json", "--out", folder, "--no-plot")
+        assert " 0 to do" in done.stderr and "leaves out the time that holders take to wake" in done.stdout
+    assert all(keeps(*pair, but=["verdict"]) for pair in zip(rows(f"{folder}/runs.csv"), earlier, strict=True))
+    gapsim("sweep", f"{folder}/scenario.json", "--out", "fresh", "--no-plot")
+    verdicts = [[row["verdict"] for row in rows(f"{place}/runs.csv")] for place in (folder, "fresh")]
+    assert verdicts[0] == verdicts[1] == ["violated"] * 4 and {row["verdict"] for row in earlier} == {"held"}
+
+
+def test_a_sweep_whose_faults_outlast_its_runs_carries_on_but_meets_nothing(saved):
+    done = gapsim("sweep", "short-runs/scenario.json", "--out", "short-runs", "--no-plot", "--strict", status=1)
+    assert " 0 to do" in done.stderr and "use a duration of 10h" in done.stdout and " a year" not in done.stdout
+    assert "needs a duration of at least 10h" in gapsim("sweep", "short-runs/scenario.json", "--out", "new", status=2).stderr
+
+
+def test_a_run_whose_battery_now_runs_out_is_shown_from_its_tables(saved, page):
+    gapsim("plot", "runs/flat-battery")
+    page.open("runs/flat-battery")
+    assert "no longer replays the same" in page[".headline"].text and "Missing: the messages" in page[".summary"].text
+    assert page[".badge"].text == "outdated" and "waking" in page["#gaps"].text and "outage" in page["#faults"].text
+
+
+def test_a_result_replays_its_log_and_network_as_they_were_read():
+    Path("link.csv").write_text("time_s,delay_ms,loss\n0,4,0\n1,4,0\n")
+    Path("site.csv").write_text("source,target\na,b\nb,c\n")
+    write(nodes=None, topology="site.csv", links={"trace": "link.csv"})
+    gapsim("run", "ring.json", "--out", "o", "--no-plot")
+    before = snapshot("o")
+    gapsim("run", "o/scenario.json", "--out", "again", "--no-plot")
+    assert snapshot("again") == before
+
+    # As if an earlier reader had found other delays and edges in the same files.
+    [log], [network] = Path("o").glob("read-*link*"), Path("o").glob("read-*site*")
+    log.write_text(log.read_text().replace(" 4000000 ", " 7000000 "))
+    network.write_text(network.read_text().replace("\n1 2\n", "\n0 2\n"))
+    assert json.loads(gapsim("run", "o/scenario.json", "--out", "kept", "--no-plot", "--json").stdout)["mean_delay_s"] == 0.007
+    assert rows("kept/network.csv")[0]["neighbours"] == "1 2"
+    log.write_text(log.read_text()[:-5])
+    assert "is not as gapsim wrote it" in gapsim("run", "o/scenario.json", "--summary-only", status=2).stderr
 
 
 def test_a_newer_format_is_refused_by_name_and_left_alone(saved):

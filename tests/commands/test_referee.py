@@ -67,11 +67,10 @@ def test_two_messages_that_may_overtake_blind_three_nodes_after_8_events():
     (SCENARIOS / "k-state.lua", 3, 4, False), ("dijkstra-3", 3, None, False), ("dijkstra-4", 3, None, False),
     ("dijkstra-4", 4, None, False)])
 def test_every_start(algorithm, nodes, k, converges):
-    found = check(algorithm, nodes, "message-passing", "--start", "any", "--out", "found", *(["--k", k] if k else []),
-                  status=0 if converges else 1)
+    found = check(algorithm, nodes, "message-passing", "--start", "any", "--out", "found", *(["--k", k] if k else []), status=1)
+    assert (found["holds_once_settled"], found["failure"]) == (False, "gap")
     assert (found["probability_one"], found["convergence"]) == (True, converges)
-    if not converges:
-        assert replays("found")["verdict"] == "not-stabilized"
+    assert replays("found")["verdict"] == ("violated" if converges else "not-stabilized")
 
 
 @pytest.mark.parametrize("flags", [[], ["--with-hold"], ["--capacity", 2], ["--capacity", 2, "--order", "any"]], ids=str)
@@ -87,9 +86,9 @@ def test_every_start_on_a_graph(flags):
 
 def test_a_question_that_is_too_large_leaves_the_other():
     command = ["check", "ssrmin-fresh", "--nodes", 3, "--model", "message-passing", "--start", "any", "--max-memory"]
-    found = json.loads(gapsim(*command, "200M", "--json").stdout)
-    assert (found["probability_one"], found["convergence"]) == (True, None)
-    assert "too large" in gapsim(*command, "200M").stdout
+    found = json.loads(gapsim(*command, "200M", "--json", status=3).stdout)
+    assert (found["probability_one"], found["convergence"], found["holds"]) == (True, None, None)
+    assert "too large" in gapsim(*command, "200M", status=3).stdout
     assert "inconclusive" in gapsim(*command, "1M", status=3).stderr
 
 

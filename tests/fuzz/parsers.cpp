@@ -23,9 +23,8 @@ void require(bool sound) {
 
 void fuzz_document(const Document& document) {
   if (has_sweep(document)) {
-    std::vector<std::string> warnings;
     int cells = 0;
-    read_plan(document, warnings, [&](const Scenario& /*cell*/) {
+    read_plan(document, [&](const Scenario& /*cell*/) {
       if (++cells > 8) throw Interrupted();  // The rest of a large grid would teach the fuzzer nothing.
     });
   }

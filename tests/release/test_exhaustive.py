@@ -24,7 +24,8 @@ def test_ssrmin_fails_on_five_nodes():
 
 @pytest.mark.parametrize("algorithm, nodes", [("ssrmin", 4), ("ssrmin-fresh", 3), ("ssrmin-fresh", 4)])
 def test_lemma_9(algorithm, nodes):
-    assert check(algorithm, nodes, "message-passing", "--start", "any")["probability_one"]
+    found = check(algorithm, nodes, "message-passing", "--start", "any", status=1 if algorithm == "ssrmin" else 3)
+    assert found["probability_one"] and found["holds_once_settled"] == (algorithm == "ssrmin-fresh")
 
 
 def test_ssrmin_has_a_fair_run_that_never_settles():
@@ -35,7 +36,7 @@ def test_ssrmin_has_a_fair_run_that_never_settles():
 
 @pytest.mark.parametrize("k, converges", [(7, False), (8, True)])
 def test_the_k_that_two_messages_a_link_need(k, converges):
-    check("dijkstra-k", 3, "message-passing", "--start", "any", "--capacity", 2, "--k", k, status=0 if converges else 1)
+    assert check("dijkstra-k", 3, "message-passing", "--start", "any", "--capacity", 2, "--k", k, status=1)["convergence"] == converges
 
 
 def test_hermans_ring_of_13():

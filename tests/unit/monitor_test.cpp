@@ -18,14 +18,20 @@ void compare(const Summary& summary, const Summary& naive) {
   CHECK(summary.holder_time == naive.holder_time);
   CHECK(summary.moves == naive.moves);
   CHECK(summary.traffic.sent == naive.traffic.sent);
-  CHECK(summary.verdict() == naive.verdict());
+  CHECK(summary.broken == naive.broken);
+  CHECK(summary.ends_stabilized == naive.ends_stabilized);
+  CHECK(summary.blind == naive.blind);
+  CHECK(summary.waking_stabilized == naive.waking_stabilized);
+  CHECK(summary.failed_while_recovering == naive.failed_while_recovering);
 }
 
 TEST_CASE("the monitor agrees with one that recounts the whole ring at every change") {
   std::set<Verdict> verdicts;
   std::set<Cause> causes;
   // If few cases are asked for, it goes on until it has met the rarer causes.
-  for (std::uint64_t seed = 0; seed < cases(3000) || (causes.size() < 5 && seed < 3000); ++seed) {
+  for (std::uint64_t seed = 0;
+       seed < cases(3000) || ((causes.size() < 5 || verdicts.size() < verdict_names.size()) && seed < 3000);
+       ++seed) {
     const std::string text = random_scenario(seed);
     INFO(text);
     const TimedScenario scenario = scenario_of(text);
@@ -39,7 +45,7 @@ TEST_CASE("the monitor agrees with one that recounts the whole ring at every cha
     compare(summary, naive.summary);
     verdicts.insert(summary.verdict());
   }
-  CHECK(verdicts.size() == 3);
+  CHECK(verdicts.size() == verdict_names.size());
   CHECK(causes.size() >= 5);
 }
 

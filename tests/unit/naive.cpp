@@ -17,6 +17,7 @@ class Naive final : public DeafSink {
       : algorithm_(scenario.algorithm.get()),
         topology_(algorithm_->topology()),
         end_(scenario.duration),
+        wake_up_(scenario.wake_up()),
         start_(draw_start(scenario)),
         states_(start_.states),
         caches_(start_.caches),
@@ -39,7 +40,7 @@ class Naive final : public DeafSink {
       sample(next);
     }
     result_.summary.ends_stabilized = stabilized_;
-    result_.summary.traffic = transform_.traffic();
+    result_.summary.traffic = transform_.totals().traffic;
     return result_;
   }
 
@@ -74,6 +75,7 @@ class Naive final : public DeafSink {
   void changed(bool strikes) {
     stabilized_ &= !strikes;
     struck_now_ |= strikes;
+    ever_struck_ |= strikes;
     test_stabilization();
   }
 
@@ -110,8 +112,12 @@ class Naive final : public DeafSink {
       const View view{id, states_[id], {&caches_[topology_.link_from(id, 0)], topology_.degree(id)}};
       const TokenSet tokens = down_[view.id] ? 0 : algorithm_->evaluate(view).tokens;
       if (tokens != 0) holders.push_back(algorithm_->real_node(id));
-      counts.seem_unsafe += algorithm_->is_safe(view) ? 0U : 1U;
-      counts.unsafe += algorithm_->is_safe(TrueView(topology_, states_, id)) ? 0U : 1U;
+      counts.seem_unsafe +=
+          !algorithm_->declared().has_safe || (!down_[id] && algorithm_->is_safe(view)) ? 0U : 1U;
+      counts.unsafe += !algorithm_->declared().has_safe ||
+                               (!down_[id] && algorithm_->is_safe(TrueView(topology_, states_, id)))
+                           ? 0U
+                           : 1U;
       counts.tokens += static_cast<std::uint32_t>(std::popcount(tokens));
       if (!down_[view.id] && algorithm_->evaluate(TrueView(topology_, states_, view.id)).tokens != 0)
         true_holders.insert(algorithm_->real_node(id));
@@ -162,6 +168,20 @@ class Naive final : public DeafSink {
     last_ = counts;
     last_holders_ = holders;
     account(counts, until - now_);
+    account_blindness(holders, counts, until);
+  }
+
+  void account_blindness(const std::vector<NodeId>& holders, const Counts& counts, Time until) {
+    std::erase_if(holding_since_,
+                  [&](const auto& entry) { return std::ranges::count(holders, entry.first) == 0; });
+    for (const NodeId id : holders) holding_since_.emplace(id, now_ == Time{} ? -wake_up_ : now_);
+    Time seen_from = algorithm_->must_watch() ? until : now_;
+    for (const auto& [id, since] : holding_since_)
+      seen_from = std::min(seen_from, std::max(now_, since + wake_up_));
+    Summary& summary = result_.summary;
+    summary.blind += seen_from - now_;
+    if (stabilized_ && !holders.empty()) summary.waking_stabilized += seen_from - now_;
+    summary.failed_while_recovering |= ever_struck_ && !stabilized_ && (seen_from > now_ || counts.unsafe > 0);
   }
 
   void account(const Counts& counts, Time length) {
@@ -192,6 +212,7 @@ class Naive final : public DeafSink {
   const Algorithm* algorithm_;
   Topology topology_;
   Time end_;
+  Time wake_up_;
   Start start_;
   Configuration states_;
   std::vector<State> caches_;
@@ -202,6 +223,8 @@ class Naive final : public DeafSink {
   Time now_{};
   bool stabilized_ = false;
   bool struck_now_ = false;
+  bool ever_struck_ = false;
+  std::map<NodeId, Time> holding_since_;
   std::optional<Counts> last_;
   std::vector<NodeId> last_holders_;
   std::size_t gaps_counted_ = 0;

@@ -161,7 +161,7 @@ bool describes(const Ring<int>& ring, const Topology& topology, const Snapshot& 
 bool invariant_holds(const Algorithm& algorithm, const Messaging& messaging) {
   const Rules<int> rules{static_cast<int>(algorithm.n()), static_cast<int>(algorithm.k()), true};
   const PackedModel model(algorithm, messaging);
-  std::set<std::vector<Word>> seen{model.initial()};
+  std::set<std::vector<Word>> seen{model.pack(legitimate_configuration(algorithm))};
   for (std::vector<const Word*> open{seen.begin()->data()}; !open.empty();) {
     const Word* state = open.back();
     open.pop_back();
@@ -172,7 +172,7 @@ bool invariant_holds(const Algorithm& algorithm, const Messaging& messaging) {
                             algorithm.topology(), snapshot);
     if (!described) return false;
     model.for_each_successor(state, [&](const PackedModel::Action& /*action*/, const Word* next) {
-      const auto [place, is_new] = seen.emplace(next, next + model.initial().size());
+      const auto [place, is_new] = seen.emplace(next, next + model.words());
       if (is_new) open.push_back(place->data());
     });
   }

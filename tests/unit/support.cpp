@@ -82,6 +82,19 @@ std::string random_faults(Dice& dice) {
   return fmt::format("[{}]", fmt::join(faults, ", "));
 }
 
+/// Energies are in watts times the unit of time, so that batteries often run out, by power or by messages.
+std::string random_device(Dice& dice) {
+  const auto joules = [&](std::uint64_t min, std::uint64_t max) {
+    return fmt::format("\"{}e-{}J\"", dice.between(min, max), dice.unit() == "ms" ? 3 : 9);
+  };
+  std::string text = fmt::format(R"({{"power_awake": "{}")", dice.pick({"1W", "0.7W", "0W"}));
+  text += fmt::format(R"(, "power_asleep": "{}")", dice.pick({"0W", "30mW", "1W"}));
+  text += R"(, "message_energy": )" + joules(0, 2);
+  text += R"(, "receive_energy": )" + joules(0, 2);
+  text += R"(, "battery": )" + joules(1, 1000);
+  return text + R"(, "wake_up": )" + dice.time(0, 20) + "}";
+}
+
 }  // namespace
 
 TimedScenario scenario_of(const std::string& json) {
@@ -129,10 +142,7 @@ std::string random_scenario(std::uint64_t seed) {
   if (scripted) add("script", random_script(dice));
   add("start", random_start(dice));
   if (dice.between(0, 2) == 0) add("faults", random_faults(dice));
-  if (dice.between(0, 7) == 0)
-    add("device",
-        R"({"power_awake": "1W", "message_energy": "1uJ", "receive_energy": "1uJ", "battery": "1J", "wake_up": )" +
-            dice.time(0, 20) + "}");
+  if (dice.between(0, 4) == 0) add("device", random_device(dice));
   add("timer", "{\"period\": " + dice.time(period, period));
   add("jitter", dice.pick({"0", dice.time(0, period - 1)}));
   add_word("phase", {"random", "aligned"});

@@ -97,6 +97,7 @@ class EventLoop {
       });
     }
     schedule(id);
+    transform_->for_each_hurried([&](NodeId other) { schedule(other); });
     if (!sent) return;
     topology_.for_each_output(
         id, [&](Port port) { notify(topology_.neighbour(id, port), topology_.back_port(id, port), now); });

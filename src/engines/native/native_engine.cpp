@@ -12,7 +12,7 @@ namespace gapsim {
 namespace {
 
 template <class Rules>
-Traffic take_turns(NativeRun<Rules>& run, const NativeOptions& options) {
+RunTotals take_turns(NativeRun<Rules>& run, const NativeOptions& options) {
   const TimedScenario& scenario = *run.scenario;
   const NodeId nodes = scenario.topology().size();
   // Rules that a user wrote remember their answers, which only one thread may do.
@@ -38,13 +38,13 @@ Traffic take_turns(NativeRun<Rules>& run, const NativeOptions& options) {
     // A turn that was too short to repay the change makes the next one wait longer.
     steps = windows.windows() - before < 64 ? 2 * steps : first_steps;
   }
-  return run.transform.traffic();
+  return run.transform.totals();
 }
 
 }  // namespace
 
-Traffic run_natively(const TimedScenario& scenario, const Start& start, Monitor& monitor,
-                     const OnProgress& progress, const NativeOptions& options) {
+RunTotals run_natively(const TimedScenario& scenario, const Start& start, Monitor& monitor,
+                       const OnProgress& progress, const NativeOptions& options) {
   return with_concrete(*scenario.algorithm, [&](const auto& rules) {
     NativeRun run(rules, scenario, start, monitor, progress);
     return take_turns(run, options);

@@ -14,7 +14,7 @@ struct NativeOptions {
 
 /// Runs the network without SimGrid and with the same result, from an event queue while it is quiet and in
 /// windows of time while it is busy.
-Traffic run_natively(const TimedScenario& scenario, const Start& start, Monitor& monitor,
-                     const OnProgress& progress, const NativeOptions& options = {});
+RunTotals run_natively(const TimedScenario& scenario, const Start& start, Monitor& monitor,
+                       const OnProgress& progress, const NativeOptions& options = {});
 
 }  // namespace gapsim

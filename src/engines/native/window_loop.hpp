@@ -24,9 +24,10 @@ class WindowLoop {
         parts_(jobs),
         blocks_(jobs) {}
 
-  /// Each link must have at most one message to deliver, and that must be the one that was sent.
+  /// Each link must have at most one message to deliver, and that must be the one that was sent. And a battery
+  /// lets one node's send change another's alarm.
   static bool suits(const TimedScenario& scenario) {
-    return std::ranges::none_of(scenario.laws(), [](const LinkLaw* law) {
+    return !scenario.device && std::ranges::none_of(scenario.laws(), [](const LinkLaw* law) {
       return law->queues() || law->duplication.possible() || law->corruption.possible();
     });
   }

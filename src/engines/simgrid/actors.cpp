@@ -31,7 +31,7 @@ class Actors {
     }
     // Timers ring before an instant's actors run, so nothing happens at the end itself.
     network_.set_timer(duration_, [this] {
-      reporter_->finish(transform_.traffic());
+      reporter_->finish(transform_.totals());
       _exit(0);
     });
     network_.run([this](LinkId link) { network_.on_platform() ? land_measured(link) : land(link); });
@@ -43,7 +43,7 @@ class Actors {
     bool has_work = true;
 
     Time tick_timer = never;
-    Time alarm_timer = never;
+    std::vector<Time> alarm_timers;  ///< Those that are still to ring.
   };
 
   struct Transfer {
@@ -57,8 +57,15 @@ class Actors {
       for (NodeActor& node = nodes_[id];; simgrid::s4u::this_actor::suspend()) {
         if (!std::exchange(node.has_work, false) || network_.now() >= duration_) continue;
         handle_instant(id, network_.now());
+
+        std::vector<NodeId> hurried;
+        transform_.for_each_hurried([&](NodeId other) { hurried.push_back(other); });
+        if (hurried.empty() && !has_requests(id)) continue;
         // One simcall for all requests is a fraction of the cost of one each.
-        if (has_requests(id)) simgrid::kernel::actor::simcall_answered([&] { pass_on_requests(id); });
+        simgrid::kernel::actor::simcall_answered([&] {
+          pass_on_requests(id);
+          for (const NodeId other : hurried) set_alarm(other);
+        });
       }
     } catch (const std::exception&) {
       Child::exit_with_current_exception();  // Leaving the actor, it would abort.
@@ -84,7 +91,7 @@ class Actors {
       const LinkId link = topology_.link_from(id, port);
       if (transform_.link(link).sent() != transfers_[link].count) return true;
     }
-    return next_tick(id) != nodes_[id].tick_timer || transform_.alarm(id) != nodes_[id].alarm_timer;
+    return next_tick(id) != nodes_[id].tick_timer || lacks_alarm(id);
   }
 
   void pass_on_requests(NodeId id) {
@@ -101,15 +108,29 @@ class Actors {
       transfers_[number].under_way = true;
       network_.transmit(number, link.message().due - link.message().entered);
     }
-    const auto set_timer = [&](Time& timer, Time at) {
-      if (std::exchange(timer, at) == at || at >= duration_) return;
-      network_.set_timer(at, [this, id] {
-        nodes_[id].has_work = true;
-        wake_if_ready(id);
-      });
-    };
-    set_timer(node.tick_timer, next_tick(id));
-    set_timer(node.alarm_timer, transform_.alarm(id));
+    const Time tick = next_tick(id);
+    if (std::exchange(node.tick_timer, tick) != tick && tick < duration_) wake_at(id, tick);
+    set_alarm(id);
+  }
+
+  /// A timer cannot be taken back, so a far alarm that nearer ones keep hiding must be set only once.
+  bool lacks_alarm(NodeId id) {
+    const Time at = transform_.alarm(id);
+    return network_.now() < at && at < duration_ && std::ranges::count(nodes_[id].alarm_timers, at) == 0;
+  }
+
+  void set_alarm(NodeId id) {
+    if (!lacks_alarm(id)) return;
+    std::vector<Time>& timers = nodes_[id].alarm_timers;
+    std::erase_if(timers, [&](Time at) { return at <= network_.now(); });
+    wake_at(id, timers.emplace_back(transform_.alarm(id)));
+  }
+
+  void wake_at(NodeId id, Time at) {
+    network_.set_timer(at, [this, id] {
+      nodes_[id].has_work = true;
+      wake_if_ready(id);
+    });
   }
 
   /// SimGrid cannot give a link a new latency while a message is on it, so each of a queue's has a timer.
@@ -125,12 +146,12 @@ class Actors {
 
   /// On a platform the delay is whatever SimGrid makes it, but 1 ns at least.
   void land_measured(LinkId id) {
-    Link& link = transform_.link(id);
+    const Link& link = transform_.link(id);
     const Time now = network_.now();
     if (now >= duration_) return;
     if (now == link.message().entered)
       return network_.set_timer(now + Time{1}, [this, id] { land_measured(id); });
-    link.land(now);
+    transform_.land(id, now);
     land(id);
   }
 

@@ -18,7 +18,7 @@ struct Sent {
 /// A change, a message, the time reached, or the totals that end the run. Both ends are one program, so bytes
 /// will do.
 using Change = std::variant<CacheUpdate, Repeat, Move, FaultEffect, CacheFault, Backlog>;
-using Report = std::variant<Change, Sent, Time, Traffic>;
+using Report = std::variant<Change, Sent, Time, DeviceUse, Traffic>;
 static_assert(std::is_trivially_copyable_v<Report>);
 
 /// SimGrid runs an instant's actors in an order of its own, so their changes wait here to be put in node order.
@@ -42,9 +42,10 @@ class Reporter final : public ChangeSink {
 
   void reached(Time now) { write_now(now); }
 
-  void finish(const Traffic& traffic) {
+  void finish(const RunTotals& totals) {
     write_instant();
-    write_now(traffic);
+    for (const DeviceUse& use : totals.devices) write(use);
+    write_now(totals.traffic);
   }
 
  private:

@@ -55,23 +55,25 @@ std::vector<std::string> suspect_options(const TimedScenario& scenario, std::spa
 
 }  // namespace
 
-Traffic run_on_simgrid(const TimedScenario& scenario, const Start& start, ChangeSink& sink,
-                       const OnProgress& progress, std::span<const std::string> options) {
+RunTotals run_on_simgrid(const TimedScenario& scenario, const Start& start, ChangeSink& sink,
+                         const OnProgress& progress, std::span<const std::string> options) {
   Child child([&](std::FILE* pipe) {
     Reporter reporter(pipe, sink.wants_messages());
     run_actors(scenario, start, options, reporter);
   });
 
   Report report;
+  std::vector<DeviceUse> devices;
   while (std::fread(&report, sizeof report, 1, child.output()) == 1) {
     if (const auto* change = std::get_if<Change>(&report))
       std::visit([&](const auto& any) { sink.on(any); }, *change);
     if (const auto* sent = std::get_if<Sent>(&report)) sink.on_message(sent->link, sent->message);
     if (const auto* now = std::get_if<Time>(&report))
       progress(in_seconds(*now) / in_seconds(scenario.duration));
+    if (const auto* use = std::get_if<DeviceUse>(&report)) devices.push_back(*use);
     if (const auto* traffic = std::get_if<Traffic>(&report)) {
       child.wait();
-      return *traffic;
+      return {*traffic, std::move(devices)};
     }
   }
 

@@ -9,8 +9,8 @@ namespace gapsim {
 ///
 /// SimGrid can run once in a process and answers mistakes by aborting, so it runs in a child. The changes
 /// come back through a pipe and reach the sink here.
-Traffic run_on_simgrid(const TimedScenario& scenario, const Start& start, ChangeSink& sink,
-                       const OnProgress& progress, std::span<const std::string> options);
+RunTotals run_on_simgrid(const TimedScenario& scenario, const Start& start, ChangeSink& sink,
+                         const OnProgress& progress, std::span<const std::string> options);
 
 /// The crashes and outages that the platform's state profiles give.
 /// Throws BadInput if the scenario cannot run on its platform.

@@ -3,7 +3,7 @@ import { html } from "./dom.js";
 import { nodeBefore, tokenNames } from "./recording.js";
 import { neighboursOf, stopName } from "./site.js";
 
-const faultWords = [["is corrupted"], ["crashes", "restarts"]];
+const faultWords = [["is corrupted"], ["crashes", "restarts"], [], ["runs out of battery"]];
 
 /** @param {Detail} detail @param {Change} change */
 function tellChange(detail, change) {

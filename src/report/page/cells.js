@@ -26,9 +26,15 @@ function describeValue({ cells }, metric, cell) {
   return `${metric.label}: mean ${metric.ofTime ? `${short(mean)}, or ` : ""}${spell(metric, mean)}${bounds}`;
 }
 
+/** It is shown only beside the target's own metric. @param {Sweep} sweep @param {Metric[]} metrics @param {number} cell */
+function outcomeBeside({ cells, target }, metrics, cell) {
+  return metrics.some(({ name }) => name === target?.metric) ? cells[cell].outcome : null;
+}
+
 /** @param {Sweep} sweep @param {Metric[]} metrics @param {number} cell */
 export function describeCell(sweep, metrics, cell) {
-  const { runs, failed, unstabilized, outcome, cautions } = sweep.cells[cell];
+  const { runs, failed, unstabilized, cautions } = sweep.cells[cell];
+  const outcome = outcomeBeside(sweep, metrics, cell);
   const counts = [
     counted(runs, "run"),
     failed && `${failed} failed`,
@@ -47,7 +53,8 @@ export function describeCell(sweep, metrics, cell) {
 
 /** What every figure shows of a cell. @param {Sweep} sweep @param {Metric[]} metrics @param {number} cell */
 export function cellMark(sweep, metrics, cell) {
-  const { outcome, cautions } = sweep.cells[cell];
+  const { cautions } = sweep.cells[cell];
+  const outcome = outcomeBeside(sweep, metrics, cell);
   return {
     cell,
     label: (outcome ? signs[outcome] : "") + (cautions.length > 0 ? "!" : ""),
@@ -61,11 +68,11 @@ export function cellTable(sweep, metrics) {
   const figures = metrics.flatMap(({ name }) => ["mean", "low", "high"].map((part) => `${name}_${part}`));
   return [
     [...sweep.axes.map(({ key }) => key), "runs", ...figures, "target", "caution"],
-    ...sweep.cells.map(({ runs, outcome, cautions }, cell) => [
+    ...sweep.cells.map(({ runs, cautions }, cell) => [
       ...sweep.axes.map((axis) => axis.labels[placeOf(sweep, axis, cell)]),
       runs,
       ...metrics.flatMap(({ cells }) => cells[cell].slice(0, 3)),
-      outcome,
+      outcomeBeside(sweep, metrics, cell),
       cautions.join("; "),
     ]),
   ];

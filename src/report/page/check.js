@@ -15,11 +15,11 @@ import { choose, chosenNumber, watch } from "./view.js";
 const eventPitch = 1e6;
 
 /** @param {Check} check @param {string} folder */
-export function checkSection({ title, holds, text, command }, folder) {
+export function checkSection({ title, outcome, text, command }, folder) {
   return html(
     "section",
     { class: "summary" },
-    heading(title, holds ? "holds" : "fails"),
+    heading(title, outcome),
     html("pre", { tabindex: 0 }, ...explained(text)),
     reproduction(command, folder),
   );

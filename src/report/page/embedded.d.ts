@@ -18,6 +18,7 @@ interface Summary {
   headline: string;
   verdict: string;
   notes: string[];
+  warnings: string[];
   facts: [label: string, text: string][];
   scenario: string;
   command: string;
@@ -34,6 +35,8 @@ interface Declaration {
   /** What is counted below the lanes. */
   level: "holders" | "unsafe" | "stale_caches";
   hasSafe: boolean;
+  /** Holders take time to see, which is blind time too. */
+  wakes?: boolean;
   bothWays: boolean;
   site: Site | null;
 }
@@ -56,8 +59,10 @@ interface Run {
   scripted: boolean;
   /** Some link holds several messages. */
   queues: boolean;
-  /** The whole run in equal columns. `shares[lane][token][column]` is a percentage. */
-  overview: { shares: number[][][]; fewest: number[]; most: number[] };
+  /** Otherwise the page was built from stored tables. */
+  replayed: boolean;
+  /** The whole run in equal columns. `shares[lane][token][column]` is a percentage. `waking` lists columns. */
+  overview: { shares: number[][][]; fewest: number[]; most: number[]; waking: number[] };
   /** The longest, in the order of time. */
   gaps: [from: number, length: number, last: number | null, next: number | null, cause: number][];
   gapCount: number;
@@ -92,7 +97,7 @@ interface Convergence {
 
 interface Check {
   title: string;
-  holds: boolean;
+  outcome: "holds" | "fails" | "undecided" | "outdated";
   text: string;
   command: string;
   algorithm: Declaration;
@@ -119,6 +124,7 @@ interface Sweep {
   scenario: string;
   command: string;
   missing: number;
+  warnings: string[];
   metric: string;
   /** The sentences that name the best setting. Empty without a target. */
   decision: string;

@@ -9,8 +9,7 @@ import { nameOf, shadeName } from "./site.js";
 export function gapsSection({ runs, details }, cursor) {
   if (runs.every(({ algorithm }) => algorithm.level === "stale_caches")) return undefined;
   const shade = shadeName(runs.map(({ algorithm }) => algorithm));
-  const title =
-    shade === "gap" ? "Gaps" : shade === "unsafe interval" ? "Unsafe intervals" : "Gaps and unsafe intervals";
+  const title = `${shade[0].toUpperCase()}${shade.slice(1).replace(" or ", "s and ")}s`;
   const total = runs.reduce((sum, { gapCount }) => sum + gapCount, 0);
   if (total === 0) return section("gaps", title, html("p", {}, "There was none."));
 

@@ -26,16 +26,20 @@ function nodesAt(detail, { taken }) {
 }
 
 /** @param {Detail} detail @param {NodeState[]} nodes @param {number} time */
-function statusOf({ run: { algorithm }, counts }, nodes, time) {
+function statusOf({ run: { algorithm, gaps, causes }, counts }, nodes, time) {
+  const waking = gaps.some(
+    ([from, length, , , cause]) => causes[cause] === "waking" && from <= time && time < from + length,
+  );
   const holders = new Set(nodes.flatMap(({ tokens }, stop) => (tokens ? realNode(algorithm, stop) : []))).size;
   const { unsafe } = counts[bisect(counts, (row) => row.time <= time) - 1];
   const words = [
     algorithm.tokens.length > 0 && (holders > 0 ? counted(holders, "holder") : "no holder"),
+    waking && holders > 0 && "waking",
     algorithm.hasSafe && (unsafe > 0 ? `${counted(unsafe, "node")} unsafe` : "all safe"),
   ];
   return {
     text: words.filter(Boolean).join(", "),
-    alarm: unsafe > 0 || (holders === 0 && algorithm.tokens.length > 0),
+    alarm: waking || unsafe > 0 || (holders === 0 && algorithm.tokens.length > 0),
   };
 }
 

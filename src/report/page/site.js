@@ -47,6 +47,7 @@ export function backPort(run, stop, port) {
 
 /** What the timeline shades. @param {Declaration[]} algorithms */
 export function shadeName(algorithms) {
-  if (!algorithms.some(({ hasSafe }) => hasSafe)) return "gap";
-  return algorithms.some(({ tokens }) => tokens.length > 0) ? "gap or unsafe interval" : "unsafe interval";
+  const blind = algorithms.some(({ wakes }) => wakes) ? "blind spell" : "gap";
+  if (!algorithms.some(({ hasSafe }) => hasSafe)) return blind;
+  return algorithms.some(({ tokens }) => tokens.length > 0) ? `${blind} or unsafe interval` : "unsafe interval";
 }

@@ -27,6 +27,11 @@ export function heading(title, outcome, level = /** @type {"h1" | "h2"} */ ("h1"
   return html(level, {}, title, outcome && html("span", { class: "badge", "data-outcome": outcome }, outcome));
 }
 
+/** @param {string[]} warnings */
+export function warningLines(warnings) {
+  return warnings.map((warning) => html("p", { class: "omission warning" }, `Warning: ${warning}.`));
+}
+
 /** By dotted key. @param {unknown} value @returns {[key: string, text: string][]} */
 function settingsOf(value, key = "") {
   if (typeof value !== "object" || value === null || Array.isArray(value))
@@ -49,21 +54,24 @@ function differences(summaries) {
 export function summarySections(summaries, folder) {
   const several = summaries.length > 1;
   const differing = differences(summaries);
-  const sections = summaries.map(({ title, label, outcome, headline, verdict, notes, facts, scenario, command }, run) =>
-    html(
-      "section",
-      { class: "summary" },
-      heading(title, outcome, several ? "h2" : "h1"),
-      several && html("div", { class: "which" }, html("b", {}, label), html("div", { class: "hint" }, differing[run])),
-      html("p", { class: "headline words" }, ...explained(headline)),
-      ...[verdict, ...notes].map((text) => html("p", { class: "words" }, ...explained(text))),
+  const sections = summaries.map(
+    ({ title, label, outcome, warnings, headline, verdict, notes, facts, scenario, command }, run) =>
       html(
-        "dl",
-        {},
-        ...facts.flatMap(([name, text]) => [html("dt", {}, ...explained(name)), html("dd", {}, ...explained(text))]),
+        "section",
+        { class: "summary" },
+        heading(title, outcome, several ? "h2" : "h1"),
+        several &&
+          html("div", { class: "which" }, html("b", {}, label), html("div", { class: "hint" }, differing[run])),
+        ...warningLines(warnings),
+        html("p", { class: "headline words" }, ...explained(headline)),
+        ...[verdict, ...notes].map((text) => html("p", { class: "words" }, ...explained(text))),
+        html(
+          "dl",
+          {},
+          ...facts.flatMap(([name, text]) => [html("dt", {}, ...explained(name)), html("dd", {}, ...explained(text))]),
+        ),
+        reproduction(command, folder, scenario),
       ),
-      reproduction(command, folder, scenario),
-    ),
   );
   return html("div", { class: "columns" }, ...sections);
 }

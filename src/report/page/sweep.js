@@ -3,7 +3,7 @@ import { cellTable, describeCell } from "./cells.js";
 import { html, refill } from "./dom.js";
 import { counted } from "./numbers.js";
 import { saveTable } from "./save.js";
-import { heading, reproduction } from "./summary.js";
+import { heading, reproduction, warningLines } from "./summary.js";
 import { sweepFigures } from "./sweep_figures.js";
 import { explained } from "./terms.js";
 import { chosen, chosenNumber, watch } from "./view.js";
@@ -33,6 +33,7 @@ function sweepSummary(sweep, folder) {
     "section",
     { class: "summary" },
     heading(sweep.title, ""),
+    ...warningLines(sweep.warnings),
     html("p", { class: "headline" }, `${counted(sweep.cells.length, "cell")}, each with ${sweep.effort}.`),
     sweep.missing > 0 &&
       html("p", { class: "omission" }, `Unfinished: ${counted(sweep.missing, "run")} without a result.`),

@@ -11,7 +11,7 @@ const glossary = [
   ["stale cache", "A cache that no longer shows the neighbour's real state."],
   ["token in flight", "A node has let go, and the message that hands the token on has not yet arrived."],
   ["gap", "An interval in which no node holds a token."],
-  ["blind", "With no node holding a token."],
+  ["blind", "With no node that sees. A node sees while it holds a token, once it has woken."],
   ["excess", "Time with more holders than the algorithm allows."],
   ["holder", "A node that has a token, going by its own state and its caches."],
   ["cache", "What a node last heard of a neighbour's state."],

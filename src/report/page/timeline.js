@@ -69,6 +69,7 @@ function timelineLegend(runs) {
 
 /** Says what was left out of the page. @param {Run} run */
 function omissions(run) {
+  if (!run.replayed) return "This timeline is binned, from the stored tables.";
   const kept = run.details.reduce((sum, { from, to }) => sum + to - from, 0);
   const where =
     kept > 0
@@ -77,7 +78,7 @@ function omissions(run) {
   return [
     kept < run.duration && `This run is too large to embed in full. ${where}`,
     run.gaps.length < run.gapCount &&
-      `The longest ${counted(run.gaps.length, "gap")} are drawn exactly; the others shade their whole bin.`,
+      `The longest ${counted(run.gaps.length, shadeName([run.algorithm]))} are drawn exactly; the others shade their whole bin.`,
     run.faults.length < run.faultCount &&
       `The ${counted(run.faults.length, "fault")} with the longest recovery are marked.`,
   ]

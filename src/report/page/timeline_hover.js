@@ -83,13 +83,18 @@ export function describePoint(frame, x, y) {
     ...(detail ? messageNear(frame, panel, detail, x, y) : []),
     ...gaps
       .slice(0, 1)
-      .map(
-        ([from, length, , , cause]) =>
-          `${run.causes[cause] === "unsafe" ? `unsafe for ${duration(length)}` : `gap of ${duration(length)} (${run.causes[cause]})`}: ${interval(from, from + length)}`,
-      ),
+      .map(([from, length, , , cause]) => `${spellName(run.causes[cause], length)}: ${interval(from, from + length)}`),
     ...run.faults
       .filter(([from, to]) => touches(from, to))
       .slice(0, 3)
       .map(([from, , kind, target]) => `fault at ${seconds(from)} s: ${kind} ${target}`),
   ].join("\n");
+}
+
+/** @param {string} cause @param {number} length */
+function spellName(cause, length) {
+  if (cause === "unsafe") return `unsafe for ${duration(length)}`;
+  return cause === "waking"
+    ? `blind for ${duration(length)} while a holder woke`
+    : `gap of ${duration(length)} (${cause})`;
 }

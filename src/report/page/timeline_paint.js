@@ -168,7 +168,8 @@ export class Painter {
       const [low, high] = [Math.min(...fewest.slice(first, end)), Math.max(...most.slice(first, end))];
       this.pen.use("ink", low === high ? 1 : 0.3).fillRect(x, level(high) - 0.75, 2, level(low) - level(high) + 1.5);
       const shaded = run.algorithm.level === "holders" ? low === 0 : run.algorithm.level === "unsafe" && high > 0;
-      if (shaded && run.gaps.length < run.gapCount) this.blind.fill(1, x, x + 2);
+      const wakes = run.overview.waking[bisect(run.overview.waking, (column) => column < first)] < end;
+      if ((shaded || wakes) && run.gaps.length < run.gapCount) this.blind.fill(1, x, x + 2);
     }
   }
 

@@ -1,0 +1,60 @@
+#include "check/dead_rules.hpp"
+
+#include <fmt/format.h>
+
+#include "check/odometer.hpp"
+#include "system/errors.hpp"
+#include "system/text.hpp"
+
+namespace gapsim {
+
+namespace {
+
+/// Those of the rules that no view of the node enables. Each view is part of some configuration.
+RuleSet never_enabled_at(const Algorithm& algorithm, NodeId id, RuleSet rules) {
+  const Topology& topology = algorithm.topology();
+  std::vector<NodeId> seen{id};
+  topology.for_each_port(id, [&](Port port) {
+    if (topology.hears_on(port)) seen.push_back(topology.neighbour(id, port));
+  });
+  Configuration states(algorithm.n());
+  for (NodeId other = 0; other < states.size(); ++other) states[other] = nth_state(algorithm, other, 0);
+  Odometer odometer(algorithm, seen);
+  do {
+    for (std::size_t place = 0; place < seen.size(); ++place) states[seen[place]] = odometer.states()[place];
+    rules &= ~algorithm.evaluate(TrueView(topology, states, id)).enabled;
+  } while (rules != 0 && odometer.advance());
+  return rules;
+}
+
+double count_views(const Algorithm& algorithm, NodeId id) {
+  const Topology& topology = algorithm.topology();
+  auto views = static_cast<double>(state_count(algorithm, id));
+  topology.for_each_port(id, [&](Port port) {
+    if (topology.hears_on(port))
+      views *= static_cast<double>(state_count(algorithm, topology.neighbour(id, port)));
+  });
+  return views;
+}
+
+}  // namespace
+
+RuleSet dead_rules(const Algorithm& algorithm) {
+  constexpr double most_views = 1e8;  // As many as the message-passing check takes.
+  const auto all = static_cast<RuleSet>((std::uint64_t{1} << algorithm.declared().rules.size()) - 1);
+  RuleSet dead = all;
+  double views = 0;
+  for (NodeId id = 0; id < algorithm.n() && dead != 0; ++id) {
+    views += count_views(algorithm, id);
+    if (views > most_views) return 0;
+    dead = never_enabled_at(algorithm, id, dead);
+  }
+  if (dead == all) {
+    throw BadInput(fmt::format(
+        "{}: no rule is enabled in any configuration, so there is nothing to check; look at its guards",
+        describe_instance(algorithm)));
+  }
+  return dead;
+}
+
+}  // namespace gapsim

@@ -1,0 +1,208 @@
+#include "scenario/kept.hpp"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+
+#include <charconv>
+
+#include "scenario/inputs.hpp"
+#include "scenario/json.hpp"
+#include "system/errors.hpp"
+#include "system/interrupt.hpp"
+#include "system/text.hpp"
+
+namespace gapsim {
+
+namespace {
+
+constexpr std::string_view kept_prefix = "read-";
+constexpr std::string_view kept_ending = ".txt";
+constexpr std::size_t kept_digits = 12;
+
+std::string name_for(std::string_view saved_name, const Json& keys) {
+  const std::string hash = digest(fmt::format("{}{}", saved_name, compact(keys)));
+  return fmt::format("{}{}-{}{}", kept_prefix, hash.substr(0, kept_digits), original_name(saved_name),
+                     kept_ending);
+}
+
+/// Takes a kept text apart from its start.
+class KeptLines {
+ public:
+  KeptLines(std::string_view text, std::string name) : rest_(text), name_(std::move(name)) {}
+
+  Json json() {
+    const std::string_view line = rest_.substr(0, rest_.find('\n'));
+    require(line.size() < rest_.size());
+    rest_.remove_prefix(line.size() + 1);
+    return Json::parse(line);
+  }
+
+  template <class Number>
+  Number number() {
+    Number value{};
+    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+    const auto length = static_cast<std::size_t>(end - rest_.data());
+    require(error == std::errc{} && length < rest_.size());
+    rest_.remove_prefix(length + 1);
+    return value;
+  }
+
+  [[nodiscard]] bool at_end() const { return rest_.empty(); }
+
+  void require(bool sound) const {
+    if (!sound) fail();
+  }
+
+  [[noreturn]] void fail() const {
+    throw BadInput(name_ + ": is not as gapsim wrote it; remove it to have the copy of the file read anew");
+  }
+
+ private:
+  std::string_view rest_;
+  std::string name_;
+};
+
+std::vector<TraceRow> kept_rows(KeptLines& lines, std::size_t count, Time length) {
+  std::vector<TraceRow> rows;
+  while (rows.size() < count) {
+    throw_if_interrupted();
+    const Time from{lines.number<Time::rep>()};
+    const Time delay{lines.number<Time::rep>()};
+    const auto loss = lines.number<double>();
+    lines.require((rows.empty() ? from == Time{} : from >= rows.back().from) && from <= length);
+    lines.require(delay > Time{} && delay <= longest_time && loss >= 0 && loss <= 1);
+    rows.push_back({from, delay, Probability(loss)});
+  }
+  lines.require(count > 0);
+  return rows;
+}
+
+}  // namespace
+
+/// Only the keys that are given take part, so that a later release with more keys finds the same name.
+std::string kept_name(std::string_view saved_name, const LogOptions& options) {
+  Json keys = Json::object();
+  for (const auto& [key, choice] : options.columns)
+    keys["columns"][key] = std::visit([](const auto& any) { return Json(any); }, choice);
+  if (!options.units.empty()) keys["units"] = options.units;
+  if (!options.where.empty()) keys["where"] = options.where;
+  if (options.lost) keys["lost"] = *options.lost;
+  if (options.time_format) keys["time_format"] = *options.time_format;
+  if (options.interval) keys["interval"] = options.interval->count();
+  if (options.round_trip) keys["round_trip"] = *options.round_trip;
+  if (options.skip_pauses) keys["pauses"] = *options.skip_pauses;
+  if (options.per_link) keys["per_link"] = true;
+  return name_for(saved_name, keys);
+}
+
+std::string kept_name(std::string_view saved_name, std::optional<double> range) {
+  return name_for(saved_name, range ? Json(*range) : Json());
+}
+
+bool is_kept_name(std::string_view name) {
+  return name.starts_with(kept_prefix) && name.ends_with(kept_ending) &&
+         name.find_first_not_of("0123456789abcdef", kept_prefix.size()) == kept_prefix.size() + kept_digits;
+}
+
+std::string kept_digest(std::string_view text) { return digest(text.substr(text.find('\n'))); }
+
+std::string kept_text(const Replay& replay) {
+  const auto& [samples, loss, delay_s, span] = replay.totals;
+  const Json words{{"samples", samples},
+                   {"loss", loss},
+                   {"mean_delay_s", delay_s ? Json(*delay_s) : Json()},
+                   {"span_ns", span.count()},
+                   {"round_trip", replay.log.round_trip},
+                   {"warnings", replay.log.warnings}};
+  const TraceRows& trace = *replay.rows;
+  Json shape{{"length_ns", trace.length.count()}, {"has_delay", trace.has_delay}, {"has_loss", trace.has_loss}};
+  for (const auto& [ends, rows] : trace.by_ends)
+    shape["links"].push_back(
+        {{"ends", ends ? Json::array({ends->first, ends->second}) : Json()}, {"rows", rows.size()}});
+  std::string text = fmt::format("{}\n{}\n", compact(words), compact(shape));
+  for (const auto& [ends, rows] : trace.by_ends) {
+    for (const TraceRow& row : rows) {
+      throw_if_interrupted();
+      text += fmt::format(FMT_COMPILE("{} {} {}\n"), row.from.count(), row.delay.count(), row.loss.value());
+    }
+  }
+  return text;
+}
+
+Replay kept_log(std::string_view text, const std::string& name) {
+  KeptLines lines(text, name);
+  try {
+    const Json words = lines.json();
+    const Json shape = lines.json();
+    auto trace = std::make_shared<TraceRows>();
+    trace->length = Time{shape.at("length_ns").get<Time::rep>()};
+    trace->has_delay = shape.at("has_delay");
+    trace->has_loss = shape.at("has_loss");
+    for (const Json& link : shape.at("links")) {
+      TraceRows::Ends ends;
+      if (!link.at("ends").is_null()) ends.emplace(link["ends"].at(0), link["ends"].at(1));
+      trace->by_ends[ends] = kept_rows(lines, link.at("rows"), trace->length);
+    }
+    lines.require(lines.at_end() && !trace->by_ends.empty());
+    Replay replay{.log = {.has_loss = trace->has_loss,
+                          .round_trip = words.at("round_trip"),
+                          .warnings = words.at("warnings")},
+                  .totals = {words.at("samples"), words.at("loss"), std::nullopt,
+                             Time{words.at("span_ns").get<Time::rep>()}},
+                  .rows = trace};
+    if (!words.at("mean_delay_s").is_null()) replay.totals.mean_delay_s = words["mean_delay_s"].get<double>();
+    return replay;
+  } catch (const Json::exception&) {
+    lines.fail();
+  }
+}
+
+std::string kept_text(const ReadNetwork& network) {
+  const Site& site = network.site;
+  Json words{{"notes", network.notes}, {"positions", Json::array()}};
+  for (const auto& [x, y] : site.positions) words["positions"].push_back({x, y});
+  Json nodes{{"names", site.names}, {"other_names", Json::array()}};
+  for (const auto& [name, id] : site.numbers) {
+    if (name != site.names[id]) nodes["other_names"].push_back(Json::array({name, id}));
+  }
+  const std::vector<Edge> edges = site.graph.edges();
+  nodes["edges"] = edges.size();
+  std::string text = fmt::format("{}\n{}\n", compact(words), compact(nodes));
+  for (const auto& [one, other] : edges) text += fmt::format(FMT_COMPILE("{} {}\n"), one, other);
+  return text;
+}
+
+ReadNetwork kept_network(std::string_view text, const std::string& name) {
+  KeptLines lines(text, name);
+  try {
+    const Json words = lines.json();
+    const Json nodes = lines.json();
+    const auto count = static_cast<NodeId>(nodes.at("names").size());
+    std::vector<Edge> edges;
+    while (!lines.at_end()) {
+      const auto one = lines.number<NodeId>();
+      const auto other = lines.number<NodeId>();
+      lines.require(one < other && other < count);
+      edges.emplace_back(one, other);
+    }
+    lines.require(nodes.at("edges") == edges.size());
+    ReadNetwork network = network_of_edges(count, edges);
+    words.at("notes").get_to(network.notes);
+    Site& site = network.site;
+    nodes["names"].get_to(site.names);
+    for (NodeId id = 0; id < count; ++id) site.numbers.emplace(site.names[id], id);
+    for (const Json& other : nodes.at("other_names")) {
+      lines.require(other.at(1).get<NodeId>() < count);
+      site.numbers.emplace(other.at(0), other[1]);
+    }
+    for (const Json& point : words.at("positions")) site.positions.push_back({point.at(0), point.at(1)});
+    lines.require(site.positions.empty() || site.positions.size() == count);
+    return network;
+  } catch (const Json::exception&) {
+    lines.fail();
+  }
+}
+
+}  // namespace gapsim

@@ -1,0 +1,96 @@
+#include "sweep/format_1.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "results/format_1.hpp"
+#include "results/summary_json.hpp"
+#include "run/simulate.hpp"
+
+namespace gapsim {
+
+namespace {
+
+constexpr std::string_view opening_of_format_1 = R"({"format_version":1,)";
+
+bool replays_to_its_fingerprint(const Plan& plan, const Row& row, const Path& folder) {
+  const OnProgress progress = [](double /*done*/) { throw_if_interrupted(); };
+  const Scenario any = plan.scenario_of(row.run, folder);
+  const auto* timed = std::get_if<TimedScenario>(&any);
+  const std::uint64_t fingerprint =
+      timed != nullptr ? simulate(*timed, {.engine = fastest_engine(any), .progress = progress}).fingerprint
+                       : converge(std::get<SteppedScenario>(any), progress).fingerprint;
+  return Json::parse(row.text).value("fingerprint", "") == format_fingerprint(fingerprint);
+}
+
+/// The cells share their inputs. Longer runs meet more of a log, so they are tried first.
+bool are_read_as_before(const Store& store, const Plan& today, std::vector<std::size_t> cells) {
+  constexpr int runs_replayed = 4;
+  std::ranges::stable_sort(cells, std::greater{}, [&](std::size_t cell) { return today.cells[cell].duration; });
+  int replayed = 0;
+  for (const std::size_t cell : cells) {
+    for (const Row& row : store.rows(cell).rows) {
+      if (!row.ok || row.outdated) continue;
+      if (!replays_to_its_fingerprint(today, row, store.folder())) return false;
+      if (++replayed == runs_replayed) return true;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+bool has_cells_of_format_1(const Plan& plan) {
+  return plan.cells.front().scenario.starts_with(opening_of_format_1);
+}
+
+void bring_up_to_date(Row& row) {
+  if (!row.ok || !row.text.starts_with(opening_of_format_1)) return;
+  Json summary = Json::parse(row.text);
+  // A merge stores the rows as they come from here, and one that has been judged must not be judged again.
+  const Json stored = summary.value("verdict", Json());
+  if (stored == "held" || stored == "violated" || stored == "not-stabilized") {
+    const std::optional<Verdict> verdict = todays_verdict(summary);
+    summary["verdict"] = verdict ? Json(name_of(*verdict)) : Json();
+  }
+  row.outdated = summary["verdict"].is_null();
+  row.text = compact(summary);
+}
+
+std::optional<Plan> bring_up_to_date(Plan& plan, const Path& folder) {
+  const Document document = Document(plan.document, (folder / "sweep.db").string(), folder)
+                                .of_format_1()
+                                .with_files(plan.attachments);
+  plan.document = pretty(document.json());
+  try {
+    Plan today = read_plan(document, [](const Scenario& /*cell*/) {});
+    if (today.cells.size() != plan.cells.size()) return std::nullopt;
+    plan.base = today.base;
+    plan.warnings = today.warnings;
+    for (std::size_t cell = 0; cell < plan.cells.size(); ++cell)
+      plan.cells[cell].risks = today.cells[cell].risks;
+    return today;
+  } catch (const BadInput&) {
+    plan.warnings = {
+        "this sweep's files are now refused, so they may have been misread when it ran; `gapsim validate` on "
+        "its scenario.json says why"};
+    return std::nullopt;
+  }
+}
+
+NewIds ids_that_carry_over(const Store& store) {
+  NewIds ids;
+  if (!store.reread_plan()) return ids;
+  const Plan& today = *store.reread_plan();
+  std::map<std::string, std::vector<std::size_t>> by_inputs;
+  for (std::size_t cell = 0; cell < today.cells.size(); ++cell) {
+    if (today.cells[cell].id != store.plan().cells[cell].id)
+      by_inputs[today.cells[cell].inputs].push_back(cell);
+  }
+  for (const auto& [inputs, cells] : by_inputs) {
+    if (!are_read_as_before(store, today, cells)) continue;
+    for (const std::size_t cell : cells) ids[store.plan().cells[cell].id] = today.cells[cell].id;
+  }
+  return ids;
+}
+
+}  // namespace gapsim

@@ -1,0 +1,21 @@
+// Sweep stores of format 1.
+#pragma once
+
+#include "sweep/store.hpp"
+
+namespace gapsim {
+
+bool has_cells_of_format_1(const Plan& plan);
+
+/// Gives a row of format 1 today's verdict, or else none and the mark that it is outdated.
+void bring_up_to_date(Row& row);
+
+/// Gives the plan today's scenario, warnings and risks. Its cells keep the ids under which their runs are
+/// stored. What comes back has today's ids too, unless one of its files is now refused.
+std::optional<Plan> bring_up_to_date(Plan& plan, const Path& folder);
+
+/// A cell's id now covers its files as they were read, which format 1 did not keep. So a few runs are replayed
+/// for each reading, and only if they come out the same do its cells' runs carry over.
+NewIds ids_that_carry_over(const Store& store);
+
+}  // namespace gapsim
