@@ -15,8 +15,8 @@ Document document_of(std::string_view algorithm, std::uint32_t nodes, Time durat
 }
 
 /// A platform is left out: its saved text names other files than the user's, and the library runs none.
-std::map<std::string, std::string> files_of(const CheckedScenario& checked) {
-  std::map<std::string, std::string> texts;
+Attachments files_of(const CheckedScenario& checked) {
+  Attachments texts;
   if (checked.is_timed() && checked.timed().platform) return texts;
   for (const auto& [path, saved] : checked.renamed) texts[path] = checked.attachments.at(saved);
   return texts;
@@ -91,7 +91,7 @@ std::map<std::string, std::string> Inside::paths_for_commands(const Scenario& sc
 
 Scenario Inside::transplant(const Scenario& scenario, std::string_view json) {
   const Document& from = scenario.data_->document;
-  std::map<std::string, std::string> files = files_of(scenario.data_->checked);
+  Attachments files = files_of(scenario.data_->checked);
   files.insert(scenario.data_->checked.attachments.begin(), scenario.data_->checked.attachments.end());
   const Document document = Document(json, "counterexample", from.folder())
                                 .with("algorithm", from.json().at("algorithm"), "the check")

@@ -3,6 +3,7 @@
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
 #include "figures/figures.hpp"
+#include "inputs/formats.hpp"
 #include "system/text.hpp"
 #include "words/log_words.hpp"
 #include "words/network_words.hpp"
@@ -24,10 +25,10 @@ Status inspect(const InspectArguments& arguments) {
   for (const std::string& assignment : arguments.sets) keys = keys.with(assignment);
   const Input input = read_file(arguments.file == "-" ? "/dev/stdin" : arguments.file);
   // The keys that are set tell the kind of file, if there are any.
+  const std::string text = as_utf8(input.text);
   const bool of_network = keys.was_set("range") || keys.was_set("tour");
-  const std::string kind = lower_case(arguments.kind.value_or(
-      of_network || (arguments.sets.empty() && looks_like_network(input.text, arguments.file)) ? "network"
-                                                                                               : "log"));
+  const std::string kind = lower_case(
+      arguments.kind.value_or(of_network || (arguments.sets.empty() && is_network(text)) ? "network" : "log"));
   if (choice_argument("--as", kind, std::array<std::string_view, 2>{"log", "network"}) == 1) {
     const ReadNetwork network = read_network(keys, input);
     print(arguments.json ? pretty(network_json(network)) : network_text(network, arguments.file));
@@ -39,10 +40,11 @@ Status inspect(const InspectArguments& arguments) {
       return read_log(keys, input);
     } catch (const BadInput& error) {
       if (arguments.kind || !arguments.sets.empty()) throw;
-      throw BadInput(fmt::format("{}\nIt was read as a link log. {}", error.what(),
-                                 Path(arguments.file).extension() == ".json"
-                                     ? "If it is a scenario, use `gapsim validate`."
-                                     : "If it is a network, add --as network."));
+      if (syntax_of(text) == Syntax::json && other_tool_of(text).empty())
+        throw BadInput(fmt::format("{}\nIf it is a scenario, use `gapsim validate`.", error.what()));
+      if (!could_be_network(text)) throw;
+      throw BadInput(
+          fmt::format("{}\nIt was read as a link log. If it is a network, add --as network.", error.what()));
     }
   }();
   for (const std::string& warning : replay.log.warnings) warn(fmt::format("{}: {}", arguments.file, warning));
@@ -61,7 +63,7 @@ Command inspect_command() {
       {"gapsim inspect site-ping.txt --out site.svg",
        "gapsim inspect mesh.k7.gz --set where.src=0 --set where.dst=1",
        "gapsim inspect cameras.csv --set range=30 --out cameras.svg"},
-      {{"FILE", "", &a->file, "The output of ping, a table, GraphML, GML or DOT; it may be gzipped"},
+      {{"FILE", "", &a->file, "The output of ping, a table, a graph or the points of a map; it may be gzipped"},
        {"--set", "KEY=VALUE", &a->sets,
         "A key of a scenario's trace or topology, such as where.host=cam-2 or range=30; may repeat"},
        {"--as", "KIND", &a->kind, "log or network, where the file could be either"},

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "inputs/formats.hpp"
+#include "inputs/log_columns.hpp"
 #include "inputs/probes.hpp"
+#include "inputs/refusal.hpp"
 #include "system/text.hpp"
 
 namespace gapsim {
@@ -15,8 +18,7 @@ void start_at_zero(LogReading& reading) {
   for (const auto& [ends, samples] : reading.log.samples) first = std::min(first, samples.front().at.value());
   for (auto& [ends, samples] : reading.log.samples) {
     for (Sample& sample : samples) sample.at = sample.at.value() - first;
-    if (samples.back().at > longest_time)
-      reading.fail("the trace is longer than " + format_duration(longest_time));
+    if (samples.back().at > longest_time) refuse("the trace is longer than " + format_duration(longest_time));
   }
 }
 
@@ -53,15 +55,36 @@ void halve_round_trips(LogReading& reading) {
   }
 }
 
-}  // namespace
+void read_any_format(std::string_view text, LogReading& reading) {
+  constexpr std::string_view expected = "expected the output of ping, a table or JSON Lines";
+  const Syntax syntax = syntax_of(text);
+  if (syntax == Syntax::empty) refuse("is empty");
+  if (syntax == Syntax::binary)
+    refuse(fmt::format("is not text; {}. Save a spreadsheet as CSV in UTF-8", expected));
+  if (const std::string_view tool = other_tool_of(text); !tool.empty())
+    refuse(
+        fmt::format("is the output of {}, which gapsim does not read. Log the link with ping, or write a table "
+                    "with the columns time_s, delay_ms and loss",
+                    tool));
+  if (syntax == Syntax::xml || syntax == Syntax::json)
+    refuse(fmt::format("is {}; {}", syntax == Syntax::xml ? "XML" : "one JSON document", expected));
+  if (syntax == Syntax::lines && is_ping_output(text, reading.options)) {
+    reading.log.format = LogFormat::ping;
+    read_ping_output(text, reading);
+  } else if (syntax == Syntax::lines) {
+    read_log_table(
+        read_table_text(
+            text, [&](std::span<const std::string> names) { return header_score(names, reading.options); }),
+        reading);
+  } else {
+    reading.log.format = syntax == Syntax::k7 ? LogFormat::k7 : LogFormat::json_lines;
+    read_log_table(syntax == Syntax::k7 ? table_of_k7(text, reading) : table_of_json_lines(text), reading);
+  }
+}
 
-LinkLog read_link_log(std::string text, const std::string& origin, const LogOptions& options) {
-  LogReading reading{origin, options};
-  text = as_utf8(std::move(text));
-  const std::vector<std::string_view> lines = lines_of(text);
-  reading.log.is_ping = is_ping_output(lines);
-  (reading.log.is_ping ? read_ping_output : read_log_table)(lines, reading);
-
+LinkLog read_samples(std::string_view text, const LogOptions& options) {
+  LogReading reading{options};
+  read_any_format(text, reading);
   std::uint64_t timeouts = 0;
   for (auto& [ends, samples] : reading.log.samples) {
     fill_in_times(samples, options.interval.value_or(std::chrono::seconds{1}));
@@ -72,6 +95,21 @@ LinkLog read_link_log(std::string text, const std::string& origin, const LogOpti
   start_at_zero(reading);
   halve_round_trips(reading);
   return std::move(reading.log);
+}
+
+}  // namespace
+
+LinkLog read_link_log(std::string text, const std::string& origin, const LogOptions& options) {
+  return reading_file(origin, [&] { return read_samples(as_utf8(std::move(text)), options); });
+}
+
+bool is_link_log(std::string_view text) {
+  const Syntax syntax = syntax_of(text);
+  if (syntax == Syntax::json_lines || syntax == Syntax::k7 || !other_tool_of(text).empty()) return true;
+  return syntax == Syntax::lines &&
+         (is_ping_output(text, {}) || names_a_log(find_header(text, [](std::span<const std::string> names) {
+                                                    return header_score(names, {});
+                                                  }).names));
 }
 
 LogTotals totals_of(const LinkLog& log) {

@@ -1,6 +1,7 @@
 // Measurements of a link, as people log them: the output of ping, or a table.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <variant>
@@ -41,12 +42,17 @@ struct Sample {
   bool restarts = false;  ///< The probing stopped before this one and began again.
 };
 
+enum class LogFormat : std::uint8_t { table, ping, json_lines, k7 };
+
+inline constexpr std::array<std::string_view, 4> log_format_names{"a table", "the output of ping", "JSON Lines",
+                                                                  "a k7 connectivity file"};
+
 struct LinkLog {
   /// Source and destination, if every link has its own samples.
   using Ends = TraceRows::Ends;
 
   std::map<Ends, std::vector<Sample>> samples;  ///< In the order of time, the earliest of all at 0.
-  bool is_ping = false;
+  LogFormat format = LogFormat::table;
   bool has_loss = false;
   bool round_trip = false;
 
@@ -57,6 +63,9 @@ struct LinkLog {
 
 /// Throws BadInput with `origin`, the line, the cause and the key that would settle it.
 LinkLog read_link_log(std::string text, const std::string& origin, const LogOptions& options);
+
+/// Whether the text shows itself to be a log, which may still be one that is refused.
+bool is_link_log(std::string_view text);
 
 struct LogTotals {
   std::uint64_t samples = 0;

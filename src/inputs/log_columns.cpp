@@ -21,7 +21,8 @@ struct Names {
 constexpr std::array known_names{
     Names{Role::time, 0, " timestamp datetime ts epoch unixtime stamp "},
     Names{Role::time, 1,
-          " time t timesent senttime sendtime sentat txtime createdat when elapsed elapsedtime "},
+          " time t timesent senttime sendtime sentat txtime createdat reportedat recordedat loggedat when "
+          "elapsed elapsedtime "},
     Names{Role::time, 2, " timereceived receivedat rxtime recvtime starttime "},
     Names{Role::date, 0, " date day "},
     Names{Role::delay, 0, " delay latency rtt rtttime roundtrip roundtriptime owd lag "},
@@ -98,7 +99,8 @@ Column as_named(std::string_view name, bool beside_max) {
   Column column{.round_trip = lower_case(name).find("rtt") != std::string::npos};
   std::string core;
   bool names_link = false;
-  const std::vector<std::string> words = words_of(name);
+  std::vector<std::string> words = words_of(name);
+  words.erase(std::ranges::find(words, "or"), words.end());  // As in `latency_ms_or_error`.
   for (const std::string& word : words) {
     const bool is_unit = words.size() > 1 && !unit_named(word).empty() && !(word == "min" && beside_max);
     if (is_unit) column.unit = unit_named(word);
@@ -159,12 +161,11 @@ void apply_choices(std::vector<Column>& columns, const Table& table, const LogRe
       {"seq", Role::sequence}, {"src", Role::source},  {"dst", Role::destination}};
   for (const auto& [key, choice] : reading.options.columns) {
     const Role role = roles.at(key);
-    const std::size_t index = std::holds_alternative<bool>(choice)
-                                  ? columns.size()
-                                  : find_column(table, reading, choice, "columns." + key);
+    const std::size_t index =
+        std::holds_alternative<bool>(choice) ? columns.size() : find_column(table, choice, "columns." + key);
     for (Column& column : columns) {
       if (column.index == index) {
-        if (column.chosen) reading.fail(fmt::format("columns: {} is named twice", column.name));
+        if (column.chosen) refuse(fmt::format("columns: {} is named twice", column.name));
         // Whoever names `pdr` as the loss does not mean that 1 is lost.
         if (role != Role::loss || column.role != Role::success) column.role = role;
         column.chosen = true;
@@ -189,10 +190,9 @@ std::optional<Column> take(std::vector<Column>& columns, const Fits& fits, std::
     if (!rival) best = column;
   }
   if (best && rival && !key.empty()) {
-    reading.fail(
-        table.first_line(),
-        fmt::format("{} and {} could both be the {}; {}. Choose with {}", best->name, rival->name, key,
-                    columns_seen(table), reading.options.flag(fmt::format("columns.{}", key), best->name)));
+    refuse(table.first_line(),
+           fmt::format("{} and {} could both be the {}; {}. Choose with {}", best->name, rival->name, key,
+                       columns_seen(table), reading.options.flag(fmt::format("columns.{}", key), best->name)));
   }
   if (best) std::erase_if(columns, [&](const Column& column) { return column.index == best->index; });
   return best;
@@ -204,21 +204,21 @@ void check_enough(const LogColumns& columns, const Table& table, const LogReadin
   const bool measured = columns.delay || columns.outcome || columns.sequence;
   if (timed && measured) return;
   if (!table.has_header() && options.columns.empty()) {
-    reading.fail(
+    refuse(
         fmt::format("has no header, and is not the output of ping; in line {}, {}. Give their numbers, as "
                     "in {} {}",
                     table.first_line(), columns_seen(table), options.flag("columns.time", "1"),
                     options.flag("columns.delay", "2")));
   }
   const std::string_view how = table.has_header() ? "NAME" : "NUMBER";
-  reading.fail(table.first_line(),
-               timed ? fmt::format("no column is known to be the delay or the loss; {}. Name one with {} or {}",
-                                   columns_seen(table), options.flag("columns.delay", how),
-                                   options.flag("columns.loss", how))
-                     : fmt::format("no column is known to be the time; {}. Name it with {}, or give the time "
-                                   "between rows with {}",
-                                   columns_seen(table), options.flag("columns.time", how),
-                                   options.flag("interval", "1s")));
+  refuse(table.first_line(),
+         timed ? fmt::format("no column is known to be the delay or the loss; {}. Name one with {} or {}",
+                             columns_seen(table), options.flag("columns.delay", how),
+                             options.flag("columns.loss", how))
+               : fmt::format("no column is known to be the time; {}. Name it with {}, or give the time "
+                             "between rows with {}",
+                             columns_seen(table), options.flag("columns.time", how),
+                             options.flag("interval", "1s")));
 }
 
 }  // namespace
@@ -237,8 +237,17 @@ int header_score(std::span<const std::string> names, const LogOptions& options) 
   return score >= (has_numbers ? 4 : 2) ? score : 0;
 }
 
+bool names_a_log(std::span<const std::string> names) {
+  std::set<Role> roles;
+  for (const Column& column : classify(names)) roles.insert(column.role);
+  const bool is_timed = roles.contains(Role::time) || roles.contains(Role::date);
+  const bool is_measured =
+      roles.contains(Role::delay) || roles.contains(Role::loss) || roles.contains(Role::success);
+  return roles.contains(Role::sequence) ? is_timed || is_measured : is_timed && is_measured;
+}
+
 std::string columns_seen(const Table& table) {
-  constexpr std::size_t most_listed = 30;
+  constexpr std::size_t most_listed = 12;
   std::vector<std::string> names;
   for (std::size_t column = 0; column < std::min(table.names().size(), most_listed); ++column) {
     names.push_back(table.has_header()
@@ -249,8 +258,7 @@ std::string columns_seen(const Table& table) {
                      table.names().size() > most_listed ? " and more" : "");
 }
 
-std::size_t find_column(const Table& table, const LogReading& reading, const ColumnChoice& choice,
-                        std::string_view key) {
+std::size_t find_column(const Table& table, const ColumnChoice& choice, std::string_view key) {
   const std::vector<std::string>& names = table.names();
   const auto* number = std::get_if<std::size_t>(&choice);
   if (number != nullptr && *number <= names.size()) return *number - 1;
@@ -258,8 +266,8 @@ std::size_t find_column(const Table& table, const LogReading& reading, const Col
   auto found = std::ranges::find(names, name);
   if (found == names.end()) found = std::ranges::find(names, words_of(name), words_of);
   if (found == names.end()) {
-    reading.fail(table.first_line(), fmt::format("has no column {}, which {} names; {}", quoted_cell(name),
-                                                 printable(key), columns_seen(table)));
+    refuse(table.first_line(), fmt::format("has no column {}, which {} names; {}", quoted_cell(name),
+                                           printable(key), columns_seen(table)));
   }
   return static_cast<std::size_t>(found - names.begin());
 }

@@ -44,15 +44,17 @@ struct LogColumns {
   std::vector<Column> unused;
 };
 
-/// For a Table.
+/// A HeaderScore.
 int header_score(std::span<const std::string> names, const LogOptions& options);
+
+/// Whether the header has a time or a sequence number, and something that is measured beside it.
+bool names_a_log(std::span<const std::string> names);
 
 /// Fails if a column that is needed is missing, or if two would do.
 LogColumns choose_columns(const Table& table, const LogReading& reading);
 
 /// The column that the user means by a name or a number. `key` is where they said so.
-std::size_t find_column(const Table& table, const LogReading& reading, const ColumnChoice& choice,
-                        std::string_view key);
+std::size_t find_column(const Table& table, const ColumnChoice& choice, std::string_view key);
 
 /// `the columns are time, lag and ok`.
 std::string columns_seen(const Table& table);

@@ -70,13 +70,12 @@ std::optional<Time> Measurements::read_delay(std::size_t row, const Column& colu
   if (!quantity && (word.empty() || has_word(no_value_words, word) || has_word(lost_words, word)))
     return std::nullopt;
   const LogOptions& options = reading_->options;
-  reading_->fail(
-      table_->line(row),
-      fmt::format("found the delay {}; expected a number with its unit there or in the header, as in "
-                  "delay_ms; {}. {}",
-                  quoted_cell(cell), columns_seen(*table_),
-                  quantity ? "Give the unit with " + options.flag("units.delay", "ms")
-                           : "If it marks a lost probe, " + options.flag("lost", cell)));
+  refuse(table_->line(row),
+         fmt::format("found the delay {}; expected a number with its unit there or in the header, as in "
+                     "delay_ms; {}. {}",
+                     quoted_cell(cell), columns_seen(*table_),
+                     quantity ? "Give the unit with " + options.flag("units.delay", "ms")
+                              : "If it marks a lost probe, " + options.flag("lost", cell)));
 }
 
 std::optional<bool> Measurements::says_lost(std::string_view cell, Role role) const {
@@ -119,19 +118,37 @@ double Measurements::read_loss(std::size_t row, const Column& column, bool has_d
                              : columns_->sent ? "It is counted out of " + columns_->sent->name
                              : share > 1      ? "If it is in percent, " + options.flag("units.loss", "%")
                                               : "If it marks a lost probe, " + options.flag("lost", cell);
-  reading_->fail(line, fmt::format("found the {} {}; expected {}; {}. {}",
-                                   column.role == Role::loss ? "loss" : column.name, quoted_cell(cell),
-                                   column.role == Role::status ? "a word such as ok or timeout"
-                                                               : "a share such as 0.1 or 10%, or true or false",
-                                   columns_seen(*table_), remedy));
+  refuse(line, fmt::format("found the {} {}; expected {}; {}. {}",
+                           column.role == Role::loss ? "loss" : column.name, quoted_cell(cell),
+                           column.role == Role::status ? "a word such as ok or timeout"
+                                                       : "a share such as 0.1 or 10%, or true or false",
+                           columns_seen(*table_), remedy));
 }
 
-Sample Measurements::read(std::size_t row) {
+double Measurements::loss_since(std::size_t before, std::size_t row) {
+  const auto rise = [&](const Column& column) {
+    const auto count = [&](std::size_t at) {
+      return numerals_->share(table_->cell(at, column.index), false, table_->line(at)).value_or(0);
+    };
+    return count(row) - count(before);
+  };
+  const Column& outcome = columns_->outcome.value();
+  const double share = std::min(1.0, rise(outcome) / rise(columns_->sent.value()));
+  return outcome.role == Role::loss ? share : 1 - share;
+}
+
+Sample Measurements::read(std::size_t row, std::optional<std::size_t> before) {
   Sample sample;
+  // Beside a word for a loss, some probers write the error in place of the delay.
+  const std::optional<Column>& outcome = columns_->outcome;
+  const std::string_view word = outcome && outcome->rank >= 0 ? table_->cell(row, outcome->index) : "";
+  if (!word.empty() && !starts_with_digit(word) && word_says_lost(word, outcome->role) == true)
+    return {.loss = 1};
   if (columns_->delay) sample.delay = read_delay(row, *columns_->delay);
   const bool marked = columns_->delay && !sample.delay;
   if (columns_->outcome) {
-    sample.loss = read_loss(row, *columns_->outcome, sample.delay.has_value());
+    sample.loss =
+        before ? loss_since(*before, row) : read_loss(row, *columns_->outcome, sample.delay.has_value());
     if (sample.loss == 1 && columns_->outcome->rank >= 0) sample.delay.reset();
     if (marked && is_marked_lost(table_->cell(row, columns_->delay->index))) sample.loss = 1;
     unmeasured_ += marked && sample.loss < 1 ? 1 : 0;
@@ -150,16 +167,15 @@ Sample Measurements::read(std::size_t row) {
 }
 
 /// With no column for it, some probers write their time-out or a 0 for a lost probe.
-void Measurements::doubt_delays() {
+void Measurements::refuse_marks_for_loss() const {
   if (slowest_.size() < 2 || reading_->options.lost || !columns_->delay) return;
   const auto doubt = [&](const Extreme& extreme, std::string_view why) {
     const std::string_view cell = table_->cell(extreme.first_row, columns_->delay->index);
-    reading_->warn(
-        table_->line(extreme.first_row),
-        fmt::format("{} the delay {}, which {}, and is read as a delay. If it marks a lost probe, {}; if "
-                    "not, {}",
-                    extreme.rows == 1 ? "has" : counted(extreme.rows, "row") + " have", quoted_cell(cell), why,
-                    reading_->options.flag("lost", cell), reading_->options.flag("lost", "[]")));
+    refuse(table_->line(extreme.first_row),
+           fmt::format("{} the delay {}, which {}. If it marks a lost probe, {}; if "
+                       "not, {}",
+                       extreme.rows == 1 ? "has" : counted(extreme.rows, "row") + " have", quoted_cell(cell),
+                       why, reading_->options.flag("lost", cell), reading_->options.flag("lost", "[]")));
   };
   const Extreme& slowest = slowest_.begin()->second;
   const bool is_round = slowest.delay % 100ms == 0ms || (slowest.delay + 1ms) % 1s == 0ms;
@@ -190,7 +206,7 @@ void Measurements::finish() {
   log.has_loss = columns_->outcome || marks_ > 0;
   reading_->assume(marks_, "row", "with no delay, or a mark such as -1, taken as lost");
   reading_->assume(unmeasured_, "row", "with no delay, but not lost, given the delay before");
-  doubt_delays();
+  refuse_marks_for_loss();
 }
 
 }  // namespace gapsim

@@ -11,10 +11,10 @@ class Measurements {
   /// All four must outlive this.
   Measurements(const Table& table, const LogColumns& columns, Numerals& numerals, LogReading& reading);
 
-  /// Without its time.
-  Sample read(std::size_t row);
+  /// Without its time. With `before`, the counts of lost and sent probes are running totals since that row.
+  Sample read(std::size_t row, std::optional<std::size_t> before);
 
-  /// Says what was read, and doubts a delay that looks like a mark for loss.
+  /// Says what was read, and refuses a delay that looks like a mark for loss.
   void finish();
 
  private:
@@ -22,9 +22,10 @@ class Measurements {
   std::optional<Time> read_delay(std::size_t row, const Column& column);
   std::optional<bool> word_says_lost(std::string_view cell, Role role);
   double read_loss(std::size_t row, const Column& column, bool has_delay);
+  double loss_since(std::size_t before, std::size_t row);
   [[nodiscard]] std::optional<bool> says_lost(std::string_view cell, Role role) const;
   [[nodiscard]] bool is_marked_lost(std::string_view cell) const;
-  void doubt_delays();
+  void refuse_marks_for_loss() const;
 
   /// The rows that have one delay.
   struct Extreme {

@@ -8,22 +8,15 @@
 namespace gapsim {
 
 std::string LogOptions::flag(std::string_view key, std::string_view value) const {
-  return "--set " + shell_word(printable(fmt::format("{}{}={}", key_prefix, key, value)));
+  return "--set " +
+         shell_word(printable(fmt::format("{}{}={}", key_prefix, cut_short(key, 80), cut_short(value, 80))));
 }
 
-std::string quoted_cell(std::string_view cell) {
-  constexpr std::size_t longest = 60;
-  if (cell.size() <= longest) return fmt::format("\"{}\"", printable(cell));
-  return fmt::format("\"{}...\"", printable(whole_characters(cell.substr(0, longest))));
-}
+std::string quoted_cell(std::string_view cell) { return fmt::format("\"{}\"", printable(cut_short(cell, 60))); }
 
-void LogReading::fail(std::string_view cause) const {
-  throw BadInput(fmt::format("{}: {}{}", origin, cause, encoding_advice(cause)));
-}
+void refuse(std::string_view cause) { throw BadInput(std::string(cause)); }
 
-void LogReading::fail(std::size_t line, std::string_view cause) const {
-  fail(fmt::format("line {}: {}", line, cause));
-}
+void refuse(std::size_t line, std::string_view cause) { refuse(fmt::format("line {}: {}", line, cause)); }
 
 void LogReading::warn(std::size_t line, std::string_view doubt) {
   log.warnings.push_back(fmt::format("line {}: {}", line, doubt));
@@ -36,7 +29,7 @@ void LogReading::assume(std::uint64_t count, std::string_view noun, std::string_
 void LogReading::fail_with_links(std::string_view cause, std::span<const std::string> columns,
                                  const std::map<std::vector<std::string>, std::size_t>& links,
                                  std::string_view advice) const {
-  constexpr std::size_t most_listed = 20;
+  constexpr std::size_t most_listed = 8;
   std::vector<std::string> lines{std::string(cause)};
   for (const auto& [values, rows] : links) {
     if (lines.size() > most_listed) {
@@ -46,10 +39,10 @@ void LogReading::fail_with_links(std::string_view cause, std::span<const std::st
     std::string& line = lines.emplace_back(" ");
     for (std::size_t i = 0; i < values.size(); ++i)
       line += " " + options.flag("where." + columns[i], values[i]);
-    line += fmt::format("    ({})", counted(rows, log.is_ping ? "line" : "row"));
+    line += fmt::format("    ({})", counted(rows, log.format == LogFormat::ping ? "line" : "row"));
   }
   if (!advice.empty()) lines.emplace_back(advice);
-  fail(fmt::format("{}", fmt::join(lines, "\n")));
+  refuse(fmt::format("{}", fmt::join(lines, "\n")));
 }
 
 }  // namespace gapsim

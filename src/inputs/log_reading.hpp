@@ -5,17 +5,19 @@
 #include <span>
 
 #include "inputs/link_log.hpp"
+#include "inputs/table.hpp"
 
 namespace gapsim {
 
+/// Throw BadInput. The file's name is put in front of it later.
+[[noreturn]] void refuse(std::string_view cause);
+[[noreturn]] void refuse(std::size_t line, std::string_view cause);
+
 /// A log while it is being read.
 struct LogReading {
-  std::string origin;
   LogOptions options;
   LinkLog log;
 
-  [[noreturn]] void fail(std::string_view cause) const;
-  [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
   void warn(std::size_t line, std::string_view doubt);
 
   /// `3 things`, then the rest of the sentence. Nothing is said of none.
@@ -37,8 +39,11 @@ struct Cells {
 /// In quotes and cut short, for a message.
 std::string quoted_cell(std::string_view cell);
 
-bool is_ping_output(std::span<const std::string_view> lines);
-void read_ping_output(std::span<const std::string_view> lines, LogReading& reading);
-void read_log_table(std::span<const std::string_view> lines, LogReading& reading);
+bool is_ping_output(std::string_view text, const LogOptions& options);
+void read_ping_output(std::string_view text, LogReading& reading);
+
+Table table_of_json_lines(std::string_view text);
+Table table_of_k7(std::string_view text, LogReading& reading);
+void read_log_table(Table table, LogReading& reading);
 
 }  // namespace gapsim

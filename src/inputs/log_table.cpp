@@ -9,6 +9,8 @@
 #include "inputs/log_measurements.hpp"
 #include "inputs/probes.hpp"
 #include "inputs/quantities.hpp"
+#include "inputs/running_totals.hpp"
+#include "system/interrupt.hpp"
 #include "system/text.hpp"
 
 namespace gapsim {
@@ -28,12 +30,11 @@ std::optional<std::int64_t> whole_number(std::string_view cell) {
 
 class TableLog {
  public:
-  TableLog(std::span<const std::string_view> lines, LogReading& reading)
+  TableLog(Table table, LogReading& reading)
       : reading_(&reading),
-        table_(lines, reading.origin,
-               [&](std::span<const std::string> names) { return header_score(names, reading.options); }),
+        table_(std::move(table)),
         columns_(choose_columns(table_, reading)),
-        numerals_(reading, table_.separator()) {}
+        numerals_(table_.separator()) {}
 
   void read() {
     const Rows rows = chosen_rows();
@@ -43,13 +44,18 @@ class TableLog {
     Measurements measurements(table_, columns_, numerals_, *reading_);
     for (auto& [ends, own] : links) {
       if (columns_.time) put_in_order(own, times);
-      Probes probes(*reading_, /*marks_duplicates=*/false);
-      for (const std::size_t row : own) {
-        Sample sample = measurements.read(row);
+      Probes probes(*reading_, own.size());
+      const bool by_differences = has_running_counts(own);
+      for (std::size_t i = 0; i < own.size(); ++i) {
+        throw_if_interrupted();
+        const std::size_t row = own[i];
+        Sample sample =
+            measurements.read(row, by_differences && i > 0 ? std::optional(own[i - 1]) : std::nullopt);
         if (columns_.time) sample.at = times[row];
         probes.add(numbered ? whole_number(table_.cell(row, columns_.sequence.value().index)) : std::nullopt,
                    sample, table_.line(row));
       }
+      if (!by_differences) refuse_running_total(own, numbered);
       reading_->log.samples[ends] = probes.finish();
     }
     numerals_.finish();
@@ -61,6 +67,65 @@ class TableLog {
   }
 
  private:
+  /// Empty unless every cell is a number.
+  std::vector<double> numbers_in(const Rows& rows, const Column& column) {
+    std::vector<double> numbers;
+    for (const std::size_t row : rows) {
+      const std::string_view cell = table_.cell(row, column.index);
+      const std::optional<double> number =
+          is_numeric(cell) ? numerals_.share(cell, column.unit == "%", table_.line(row)) : std::nullopt;
+      if (!number) return {};
+      numbers.push_back(*number);
+    }
+    return numbers;
+  }
+
+  bool has_running_counts(const Rows& rows) {
+    if (!columns_.sent || !columns_.outcome) return false;
+    const std::vector<double> counted = numbers_in(rows, *columns_.outcome);
+    if (counted.empty() || !are_running_counts(counted, numbers_in(rows, *columns_.sent))) return false;
+    const std::string line = fmt::format("{} and {} are running totals, so each row counts by what it adds",
+                                         columns_.outcome->name, columns_.sent->name);
+    if (std::ranges::count(reading_->log.assumed, line) == 0) reading_->log.assumed.push_back(line);
+    return true;
+  }
+
+  /// A user who names the column has said what it is.
+  void refuse_running_total(const Rows& all, bool numbered) {
+    constexpr std::size_t rows_judged = 100'000;
+    const std::optional<Column>& column = columns_.outcome;
+    if (!column || column->chosen || columns_.sent) return;
+    const Rows rows(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(std::min(all.size(), rows_judged)));
+    std::vector<double> shares = numbers_in(rows, *column);
+    if (column->role != Role::loss)
+      std::ranges::transform(shares, shares.begin(), [](double arrived) { return 1 - arrived; });
+    std::vector<double> places(shares.size());
+    std::iota(places.begin(), places.end(), 1.0);
+    std::vector<double> numbers = numbered ? numbers_in(rows, columns_.sequence.value()) : places;
+    if (!numbers.empty() && numbers[0] == 0)
+      std::ranges::transform(numbers, numbers.begin(), [](double number) { return number + 1; });
+    if (!is_running_share(shares, places) && !is_running_share(shares, numbers) &&
+        !counts_one_loss(rows, shares))
+      return;
+    refuse(table_.first_line(),
+           fmt::format("column {0} looks like a running total, and not each row's own. If it is one, leave it "
+                       "out with {1}; if not, {2}",
+                       column->name, reading_->options.flag("columns.loss", "false"),
+                       reading_->options.flag(column->role == Role::loss ? "columns.loss" : "columns.success",
+                                              column->name)));
+  }
+
+  /// A count that reaches 1 and stays there, while probes go on arriving with their delays.
+  [[nodiscard]] bool counts_one_loss(const Rows& rows, std::span<const double> lost) const {
+    if (!columns_.outcome->counts || !columns_.delay || !std::ranges::is_sorted(lost)) return false;
+    std::set<std::string_view> delays;
+    for (std::size_t i = 0; i < lost.size(); ++i) {
+      if (lost[i] == 1 && is_numeric(table_.cell(rows[i], columns_.delay->index)))
+        delays.insert(table_.cell(rows[i], columns_.delay->index));
+    }
+    return delays.size() > 2;
+  }
+
   [[nodiscard]] Tally tally(const Rows& rows, std::span<const std::size_t> columns) const {
     Tally links;
     std::vector<std::string> values(columns.size());
@@ -82,9 +147,10 @@ class TableLog {
   Rows chosen_rows() {
     Rows all(table_.rows());
     std::iota(all.begin(), all.end(), std::size_t{0});
+    if (reading_->options.where.empty()) return all;
     Rows rows = all;
     for (const auto& [name, value] : reading_->options.where) {
-      const std::size_t column = picked_.emplace_back(find_column(table_, *reading_, name, "where"));
+      const std::size_t column = picked_.emplace_back(find_column(table_, name, "where"));
       const std::optional<std::int64_t> number = whole_number(value);
       if (value == any_value) continue;
       std::erase_if(rows, [&, &wanted = value](std::size_t row) {
@@ -151,15 +217,24 @@ class TableLog {
     std::map<LinkLog::Ends, Rows> links;
     for (const std::size_t row : rows) links[ends_of(row)].push_back(row);
     if (links.contains(std::nullopt)) {
-      reading_->fail(
-          table_.line(links[std::nullopt].front()),
-          fmt::format(
-              "per_link needs a source and a destination that are node numbers or names; {}. Name them with "
-              "{} and {}, or pick one link with `where`",
-              columns_seen(table_), reading_->options.flag("columns.src", "NAME"),
-              reading_->options.flag("columns.dst", "NAME")));
+      refuse(table_.line(links[std::nullopt].front()),
+             fmt::format(
+                 "per_link needs a source and a destination that are node numbers or names; {}. Name them with "
+                 "{} and {}, or pick one link with `where`",
+                 columns_seen(table_), reading_->options.flag("columns.src", "NAME"),
+                 reading_->options.flag("columns.dst", "NAME")));
     }
-    for (const auto& [ends, own] : links) refuse_several_links(own);
+    std::map<std::string, std::string> spellings;
+    for (const auto& [ends, own] : links) {
+      refuse_several_links(own);
+      for (const std::string& name : {ends.value().first, ends.value().second}) {
+        const std::string& first = spellings.try_emplace(folded(name), name).first->second;
+        if (first != name)
+          refuse(table_.line(own.front()),
+                 fmt::format("{} and {} differ only in letter case or Unicode form; spell each node in one way",
+                             quoted_cell(first), quoted_cell(name)));
+      }
+    }
     return links;
   }
 
@@ -194,12 +269,11 @@ class TableLog {
       return;
     }
     const Column& column = columns_.time.value();
-    reading_->fail(
-        table_.line(*backwards),
-        fmt::format("time runs backwards to {} in column {}; {}. Sort the rows, pick one link with `where`, "
-                    "or go by the rows' order with {}",
-                    printable(table_.cell(*backwards, column.index)), column.name, columns_seen(table_),
-                    reading_->options.flag("interval", "1s")));
+    refuse(table_.line(*backwards),
+           fmt::format("time runs backwards to {} in column {}; {}. Sort the rows, pick one link with `where`, "
+                       "or go by the rows' order with {}",
+                       printable(table_.cell(*backwards, column.index)), column.name, columns_seen(table_),
+                       reading_->options.flag("interval", "1s")));
   }
 
   /// Not if they skip for some other reason than loss.
@@ -211,12 +285,14 @@ class TableLog {
     if (const auto bad =
             std::ranges::find_if_not(rows, [&](std::size_t row) { return number(row).has_value(); });
         bad != rows.end()) {
-      if (needed) {
-        reading_->fail(table_.line(*bad), fmt::format("found the sequence number {}; expected a whole number",
-                                                      quoted_cell(table_.cell(*bad, column.index))));
-      }
-      reading_->warn(table_.line(*bad),
-                     column.name + " is not a whole number, so missing numbers are not counted as lost");
+      const std::string found = fmt::format("found the sequence number {}; expected a whole number",
+                                            quoted_cell(table_.cell(*bad, column.index)));
+      if (needed) refuse(table_.line(*bad), found);
+      if (!columns_.outcome)
+        refuse(table_.line(*bad),
+               found + ". To leave that column out, " + reading_->options.flag("columns.seq", "false"));
+      reading_->log.assumed.push_back(
+          column.name + " is not always a whole number, so missing numbers are not counted as lost");
       return false;
     }
     if (column.chosen) return true;
@@ -231,7 +307,7 @@ class TableLog {
     if (why.empty()) return true;
     const std::string doubt = fmt::format("{} {}, so it may not count this link's probes. If it does, {}",
                                           column.name, why, reading_->options.flag("columns.seq", column.name));
-    if (needed) reading_->fail(table_.line(rows.back()), doubt);
+    if (needed) refuse(table_.line(rows.back()), doubt);
     reading_->log.assumed.push_back(doubt);
     return false;
   }
@@ -254,12 +330,20 @@ class TableLog {
       };
       const LogOptions& options = reading_->options;
       if (values.size() < 2) continue;
-      if (!columns_.outcome && !options.columns.contains("loss") && std::ranges::all_of(values, is_outcome)) {
-        reading_->warn(table_.first_line(),
-                       fmt::format("column {} is not read. If it says which probes were lost, {} or {}",
-                                   column.name, options.flag("columns.loss", column.name),
-                                   options.flag("columns.success", column.name)));
-      } else if (rows.size() >= 3 * values.size() && repeats == rows.size() - values.size()) {
+      const std::string name = lower_case(column.name);
+      const bool speaks_of_loss =
+          name.find("loss") != std::string::npos || name.find("lost") != std::string::npos;
+      const bool may_be_loss = !columns_.outcome && !options.columns.contains("loss") &&
+                               (speaks_of_loss || std::ranges::all_of(values, is_outcome));
+      if (may_be_loss) {
+        const std::string doubt =
+            fmt::format("column {} is not read. If it says which probes were lost, {} or {}; if not, {}",
+                        column.name, options.flag("columns.loss", column.name),
+                        options.flag("columns.success", column.name), options.flag("columns.loss", "false"));
+        if (!reading_->log.has_loss) refuse(table_.first_line(), doubt);
+        reading_->warn(table_.first_line(), doubt);
+      } else if (reading_->log.format != LogFormat::k7 && rows.size() >= 3 * values.size() &&
+                 repeats == rows.size() - values.size()) {
         reading_->warn(
             table_.first_line(),
             fmt::format("column {} takes {} values in turn, and all their rows are read as one link. Pick one "
@@ -268,7 +352,8 @@ class TableLog {
                         options.flag("where." + column.name, any_value)));
       }
     }
-    if (!names.empty()) reading_->log.read.push_back(fmt::format("nothing from {}", fmt::join(names, ", ")));
+    if (!names.empty())
+      reading_->log.read.push_back(cut_short(fmt::format("nothing from {}", fmt::join(names, ", ")), 500));
   }
 
   LogReading* reading_;
@@ -280,8 +365,14 @@ class TableLog {
 
 }  // namespace
 
-void read_log_table(std::span<const std::string_view> lines, LogReading& reading) {
-  TableLog(lines, reading).read();
+void read_log_table(Table table, LogReading& reading) {
+  if (table.rows() == 0) refuse("has no rows");
+  for (const auto& [line, text] : table.titles()) {
+    if (!table.has_header() && is_numeric(text)) refuse(line, "is not as wide as the other rows");
+  }
+  reading.assume(table.titles().size(), "line", "above the table taken for its title");
+  reading.assume(table.drop_totals(), "row", "of totals left out");
+  TableLog(std::move(table), reading).read();
 }
 
 }  // namespace gapsim

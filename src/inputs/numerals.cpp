@@ -21,10 +21,9 @@ bool may_part_thousands(std::string_view text) {
 
 }  // namespace
 
-void Numerals::fail(std::string_view cell, std::size_t line) const {
-  reading_->fail(line,
-                 quoted_cell(cell) +
-                     " is ambiguous here; write numbers with one kind of decimal mark and no thousands marks");
+void Numerals::fail(std::string_view cell, std::size_t line) {
+  refuse(line, quoted_cell(cell) +
+                   " is ambiguous here; write numbers with one kind of decimal mark and no thousands marks");
 }
 
 std::string Numerals::with_point(std::string_view cell, std::size_t line) {

@@ -8,7 +8,7 @@ namespace gapsim {
 class Numerals {
  public:
   /// `separator` parts the table's cells.
-  Numerals(const LogReading& reading, char separator) : reading_(&reading), separator_(separator) {}
+  explicit Numerals(char separator) : separator_(separator) {}
 
   struct Quantity {
     double number = 0;
@@ -26,9 +26,8 @@ class Numerals {
 
  private:
   std::string with_point(std::string_view cell, std::size_t line);
-  [[noreturn]] void fail(std::string_view cell, std::size_t line) const;
+  [[noreturn]] static void fail(std::string_view cell, std::size_t line);
 
-  const LogReading* reading_;
   char separator_;
   bool commas_ = false;
   bool points_ = false;

@@ -9,7 +9,7 @@
 namespace gapsim {
 namespace {
 
-constexpr std::int64_t most_samples = 20'000'000;
+constexpr std::int64_t most_samples = most_rows_read;
 
 /// How many later probes may overtake a reply, and how many a duplicate.
 constexpr std::int64_t latest_reply = 100;
@@ -26,18 +26,9 @@ std::int64_t modulus_between(std::int64_t next, std::int64_t number) {
 
 }  // namespace
 
-void Probes::restart(std::optional<std::int64_t> first) {
-  start_ = samples_.size();
-  first_ = next_ = first;
-  modulus_ = 0;
-}
-
 std::int64_t Probes::unwrapped(std::int64_t number) {
   const std::int64_t next = next_.value();
-  if (modulus_ == 0 && number < next) {
-    modulus_ = modulus_between(next, number);
-    if (marks_duplicates_ && modulus_ != 1 << 16) modulus_ = 0;  // Ping counts in 16 bits.
-  }
+  if (modulus_ == 0 && number < next) modulus_ = modulus_between(next, number);
   if (modulus_ == 0) return number;
   const std::int64_t ahead = (number - next % modulus_ + modulus_) % modulus_;
   const bool behind = modulus_ - ahead <= std::min(latest_reply, modulus_ / 8);
@@ -50,13 +41,13 @@ bool Probes::is_late_or_duplicate(std::int64_t place, std::int64_t number, const
   const std::int64_t back = next_.value() - place;
   if (back > latest_reply || back > heard()) return false;
   Sample& earlier = *(samples_.end() - back);
-  if (earlier.loss == 1 && sample.loss < 1 && (marks_duplicates_ || number > 1 || modulus_ > 0)) {
+  if (earlier.loss == 1 && sample.loss < 1 && (number > 1 || modulus_ > 0)) {
     // It keeps its place in time, which is when it was sent.
     earlier = {earlier.at, sample.delay, sample.loss, earlier.restarts};
     missing_ = std::max<std::int64_t>(0, missing_ - 1);
     return true;
   }
-  if (marks_duplicates_) return sample.loss == 1;
+
   const bool duplicate = back == 1 || (back <= latest_duplicate && (number > 1 || modulus_ > 0));
   duplicates_ += duplicate ? 1 : 0;
   return duplicate;
@@ -68,29 +59,20 @@ void Probes::add(std::optional<std::int64_t> number, const Sample& sample, std::
   if (number && place < *next_) {
     if (is_late_or_duplicate(place, *number, sample)) return;
     ++restarts_;
-    restart(first_ <= number && *number <= latest_reply ? first_ : std::nullopt);
+    start_ = samples_.size();
+    modulus_ = 0;
     place = *number;
-    next_ = next_.value_or(place);
+    next_ = place;
   }
   lose_until(place, line);
   append(sample);
 }
 
-void Probes::close(std::int64_t sent, std::size_t line) {
-  // A log may lack its beginning, and with it the first number, which is 0 or 1.
-  next_ = next_.value_or(0);
-  lose_until(first_.value_or(std::min<std::int64_t>(*next_ - heard(), 1)) + sent, line);
-}
-
-std::int64_t Probes::arrived() const {
-  return std::ranges::count(std::span(samples_).subspan(start_), 0.0, &Sample::loss);
-}
-
 void Probes::lose_until(std::int64_t place, std::size_t line) {
   const std::int64_t count = std::max<std::int64_t>(0, place - next_.value());
   if (count > most_samples - std::ssize(samples_)) {
-    reading_->fail(line, fmt::format("the sequence number jumps by {}, which makes more than {} samples",
-                                     grouped(static_cast<std::uint64_t>(count)), grouped(most_samples)));
+    refuse(line, fmt::format("the sequence number jumps by {}, which makes more than the limit of {} samples",
+                             grouped(static_cast<std::uint64_t>(count)), grouped(most_samples)));
   }
   missing_ += count;
   while (next_ < place) append({.loss = 1});
@@ -112,6 +94,7 @@ std::vector<Sample> Probes::finish() {
 
 std::optional<Time> usual_step(std::span<const Sample> samples) {
   std::vector<Time> steps;
+  steps.reserve(samples.size());
   const Sample* last = nullptr;
   for (const Sample& sample : samples) {
     if (!sample.at || (last != nullptr && sample.at <= last->at)) continue;

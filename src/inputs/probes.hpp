@@ -5,43 +5,33 @@
 
 namespace gapsim {
 
-/// Puts one link's probes in the order in which they were sent.
+/// Puts the probes in one link's rows in the order in which they were sent.
 class Probes {
  public:
-  /// `marks_duplicates`: the log says which replies are duplicates, so any other number that returns is a
-  /// restart.
-  Probes(LogReading& reading, bool marks_duplicates)
-      : reading_(&reading), marks_duplicates_(marks_duplicates) {}
-
-  /// The prober starts afresh, from `first` if it is known where it counts from.
-  void restart(std::optional<std::int64_t> first);
+  Probes(LogReading& reading, std::size_t rows) : reading_(&reading) { samples_.reserve(rows); }
 
   /// Without a number it is the one after the last.
   void add(std::optional<std::int64_t> number, const Sample& sample, std::size_t line);
-
-  /// This many were sent since the start, so those that have not been heard of were lost.
-  void close(std::int64_t sent, std::size_t line);
-
-  /// How many there have been since the start, and how many of them arrived.
-  [[nodiscard]] std::int64_t heard() const { return std::ssize(samples_) - static_cast<std::int64_t>(start_); }
-  [[nodiscard]] std::int64_t arrived() const;
 
   /// Says what it had to assume.
   std::vector<Sample> finish();
 
  private:
+  /// How many there have been since the prober last started.
+  [[nodiscard]] std::int64_t heard() const { return std::ssize(samples_) - static_cast<std::int64_t>(start_); }
+
   [[nodiscard]] std::int64_t unwrapped(std::int64_t number);
   bool is_late_or_duplicate(std::int64_t place, std::int64_t number, const Sample& sample);
   void lose_until(std::int64_t place, std::size_t line);
   void append(Sample sample);
 
   LogReading* reading_;
-  bool marks_duplicates_;
+
   std::vector<Sample> samples_;
-  std::size_t start_ = 0;              ///< The first sample since the restart.
-  std::optional<std::int64_t> first_;  ///< Where the prober counts from.
-  std::optional<std::int64_t> next_;   ///< The number that is due, counted on past any wrap.
-  std::int64_t modulus_ = 0;           ///< Once the numbers have wrapped.
+  std::size_t start_ = 0;  ///< The first sample since the restart.
+
+  std::optional<std::int64_t> next_;  ///< The number that is due, counted on past any wrap.
+  std::int64_t modulus_ = 0;          ///< Once the numbers have wrapped.
   std::int64_t missing_ = 0;
   std::uint64_t duplicates_ = 0;
   std::uint64_t restarts_ = 0;

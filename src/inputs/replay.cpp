@@ -5,6 +5,7 @@
 
 #include "inputs/link_log.hpp"
 #include "inputs/probes.hpp"
+#include "system/interrupt.hpp"
 #include "system/text.hpp"
 
 namespace gapsim {
@@ -27,11 +28,13 @@ std::vector<Time> starts_of(std::span<const Sample> samples, bool skip_pauses, I
       samples.size() >= steps_a_pause &&
       std::ranges::all_of(samples, [](const Sample& sample) { return sample.loss == 0 || sample.loss == 1; });
   std::vector<Time> starts;
+  starts.reserve(samples.size());
   Time skipped{};
   Time step = std::chrono::seconds{1};
   for (auto first = samples.begin(); first != samples.end();) {
     const auto next =
         std::find_if(first, samples.end(), [&](const Sample& sample) { return sample.at != first->at; });
+    throw_if_interrupted();
     const std::ptrdiff_t count = next - first;
     const Time from = first->at.value() - skipped;
     if (next != samples.end()) {
@@ -54,6 +57,7 @@ std::vector<TraceRow> rows_of(std::span<const Sample> samples, std::span<const T
   const auto measured =
       std::ranges::find_if(samples, [](const Sample& sample) { return sample.delay.has_value(); });
   std::vector<TraceRow> rows;
+  rows.reserve(samples.size());
   std::optional<Time> delay;
   for (const Sample& sample : samples) {
     // A message that is lost keeps its link busy too, for as long as the one before it.
@@ -75,7 +79,9 @@ void say_what_was_assumed(Replay& replay, const Irregularities& tally, const Log
                                          describe_duration(tally.paused));
   if (tally.pauses > 0 && skip_pauses) log.assumed.push_back(pauses + " left out of the replay");
   if (tally.pauses > 0 && !skip_pauses) {
-    (options.skip_pauses || tally.paused < replay.totals.span / 20 ? log.assumed : log.warnings)
+    (options.skip_pauses || log.format == LogFormat::k7 || tally.paused < replay.totals.span / 20
+         ? log.assumed
+         : log.warnings)
         .push_back(fmt::format(
             "{} filled by the sample before, which may then stand for far too much. To leave them out, {}",
             pauses, options.flag("pauses", "skip")));
@@ -89,7 +95,7 @@ void say_what_was_assumed(Replay& replay, const Irregularities& tally, const Log
 Replay read_replay(std::string text, const std::string& origin, const LogOptions& options) {
   Replay replay{read_link_log(std::move(text), origin, options)};
   replay.totals = totals_of(replay.log);
-  const bool skip_pauses = options.skip_pauses.value_or(replay.log.is_ping);
+  const bool skip_pauses = options.skip_pauses.value_or(replay.log.format == LogFormat::ping);
   auto trace = std::make_shared<TraceRows>();
   trace->has_loss = replay.log.has_loss;
   Irregularities tally;

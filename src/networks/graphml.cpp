@@ -3,8 +3,9 @@
 
 #include <set>
 
-#include "networks/network_builder.hpp"
+#include "networks/readers.hpp"
 #include "system/errors.hpp"
+#include "system/interrupt.hpp"
 #include "system/text.hpp"
 
 namespace gapsim {
@@ -13,14 +14,20 @@ namespace {
 class GraphmlReader {
  public:
   GraphmlReader(pugi::xml_node root, NetworkBuilder& builder) : builder_(&builder) {
-    for (const pugi::xml_node key : root.children("key"))
-      keys_[key.attribute("id").value()] = key.attribute("attr.name").as_string(key.attribute("id").value());
+    for (const pugi::xml_node key : root.children("key")) {
+      const std::string_view owner = key.attribute("for").as_string("all");
+      if (owner != "node" && owner != "all") continue;
+      const char* id = key.attribute("id").value();
+      keys_[id] = key.attribute("attr.name").as_string(id);
+      if (!key.child("default").empty()) defaults_[id] = key.child_value("default");
+    }
     for (const pugi::xpath_node& end : root.select_nodes(".//edge/@source | .//edge/@target"))
       ends_.insert(end.attribute().value());
   }
 
   void read(pugi::xml_node root) {
     for (const pugi::xpath_node& found : root.select_nodes(".//graph/*")) {
+      throw_if_interrupted();
       const std::string_view kind = found.node().name();
       if (kind == "node") read_node(found.node());
       if (kind == "edge") read_edge(found.node());
@@ -34,15 +41,22 @@ class GraphmlReader {
   void read_node(pugi::xml_node node) {
     // An editor's group is a box round other nodes.
     if (ends_.erase(node.attribute("id").value()) == 0 && !node.child("graph").empty()) return;
-    const NodeId id = builder_->node(node.attribute("id").value());
+    const std::string_view identifier = node.attribute("id").value();
+    if (!declared_.insert(identifier).second)
+      throw BadInput(fmt::format(R"(there is a node "{}" already)", printable(identifier)));
+    const NodeId id = builder_->node(identifier);
+    for (const auto& [key, value] : defaults_) {
+      if (node.find_child_by_attribute("data", "key", key.c_str()).empty())
+        builder_->describe(id, keys_[key], value);
+    }
     for (const pugi::xml_node data : node.children("data")) {
       builder_->describe(id, keys_[data.attribute("key").value()], data.text().get());
       // yEd keeps a node's label and its box in elements of its own, with y going down.
       const pugi::xml_node box = data.first_child().child("y:Geometry");
       if (box.empty()) continue;
       const auto middle = [&](const char* corner, const char* size) {
-        return parse_coordinate(box.attribute(corner).value()).value_or(0) +
-               parse_coordinate(box.attribute(size).value()).value_or(0) / 2;
+        return parse_number(box.attribute(corner).value()).value_or(0) +
+               parse_number(box.attribute(size).value()).value_or(0) / 2;
       };
       builder_->describe(id, "x", fmt::to_string(middle("x", "width")));
       builder_->describe(id, "y", fmt::to_string(-middle("y", "height")));
@@ -60,23 +74,15 @@ class GraphmlReader {
 
   NetworkBuilder* builder_;
   std::map<std::string, std::string> keys_;
+  std::map<std::string, std::string> defaults_;
+  std::set<std::string_view> declared_;
   std::set<std::string_view> ends_;  ///< Those that no node has yet been seen for.
 };
 
 }  // namespace
 
-void read_graphml(const std::string& text, NetworkBuilder& builder) {
-  pugi::xml_document document;
-  if (const pugi::xml_parse_result result = document.load_buffer(text.data(), text.size()); !result) {
-    throw BadInput(fmt::format(
-        "line {}: {}",
-        lines_of(std::string_view(text).substr(0, static_cast<std::size_t>(result.offset) + 1)).size(),
-        result.description()));
-  }
-  const pugi::xml_node root = document.child("graphml");
-  if (root.empty())
-    throw BadInput(fmt::format("it is XML that begins with <{}>; expected GraphML",
-                               printable(document.document_element().name())));
+void read_graphml(pugi::xml_node root, NetworkBuilder& builder) {
+  builder.say("GraphML");
   if (const std::size_t graphs = root.select_nodes("graph").size(); graphs != 1)
     throw BadInput(fmt::format("it has {}; expected one", counted(graphs, "graph")));
   GraphmlReader(root, builder).read(root);

@@ -1,13 +1,15 @@
-// What igraph does for gapsim: it reads GML, and lays out a network that has no positions.
+// What igraph does for gapsim: it reads Pajek, and lays out a network that has no positions.
 #include <fmt/format.h>
 #include <igraph.h>
 
 #include <algorithm>
+#include <cstring>
 #include <mutex>
 
-#include "networks/network_builder.hpp"
+#include "networks/readers.hpp"
 #include "system/errors.hpp"
 #include "system/file.hpp"
+#include "system/lines.hpp"
 #include "system/text.hpp"
 
 namespace gapsim {
@@ -71,20 +73,30 @@ class Igraph {
 
 }  // namespace
 
-void read_gml(std::string text, NetworkBuilder& builder) {
+void read_pajek(std::string_view text, NetworkBuilder& builder) {
+  // igraph cannot be stopped, and makes room for all that a file declares.
+  constexpr std::size_t largest_file = std::size_t{16} << 20U;
+  constexpr std::uint64_t most_vertices = 1'000'000;
+  if (text.size() > largest_file) throw BadInput("is over 16 MiB, which is the limit for Pajek");
+  std::string copy;
+  for (Lines lines(text); lines.next();) {
+    const std::string line = lower_case(trimmed(lines.line()));
+    if (line.starts_with("*vertices") &&
+        std::strtod(line.c_str() + std::strlen("*vertices"), nullptr) > most_vertices)
+      throw BadInput(
+          fmt::format("declares over {} nodes, which is the limit for Pajek", grouped(most_vertices)));
+    copy.append(trimmed(lines.line())).push_back('\n');
+  }
+  builder.say("Pajek");
+
   Igraph igraph;
-  const File file(fmemopen(text.data(), text.size(), "r"));
-  if (!file) throw_system_error("read GML");
-  igraph.made(igraph_read_graph_gml(&igraph.graph, file.get()));
+  const File file(fmemopen(copy.data(), copy.size(), "r"));
+  if (!file) throw_system_error("read Pajek");
+  igraph.made(igraph_read_graph_pajek(&igraph.graph, file.get()));
   for (igraph_integer_t node = 0; node < igraph_vcount(&igraph.graph); ++node) {
-    const std::string identifier = igraph.attribute("id", node);
-    const NodeId id =
-        builder.node(identifier == "nan" || identifier.empty() ? fmt::format("#{}", node) : identifier);
-    for (const char* key :
-         {"label", "name", "x", "y", "Longitude", "Latitude", "longitude", "latitude", "lon", "lat"}) {
-      if (const std::string value = igraph.attribute(key, node); !value.empty())
-        builder.describe(id, key, value);
-    }
+    const NodeId id = builder.node(std::to_string(node + 1));
+    builder.describe(id, "label", igraph.attribute("id", node));
+    for (const char* key : {"x", "y"}) builder.describe(id, key, igraph.attribute(key, node));
   }
   for (igraph_integer_t edge = 0; edge < igraph_ecount(&igraph.graph); ++edge)
     builder.add_edge(static_cast<NodeId>(IGRAPH_FROM(&igraph.graph, edge)),

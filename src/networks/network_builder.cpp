@@ -3,24 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <numbers>
 #include <set>
 
 #include "system/errors.hpp"
+#include "system/interrupt.hpp"
 #include "system/text.hpp"
 #include "topology/distances.hpp"
 
 namespace gapsim {
 namespace {
 
-enum Coordinate : std::uint8_t { east, north, up, longitude, latitude };
-
 std::string describe_cut_off(const Site& site, std::span<const NodeId> nodes) {
   constexpr std::size_t most_named = 10;
   std::vector<std::string> names;
-  for (const NodeId id : nodes.first(std::min(nodes.size(), most_named))) names.push_back(site.name_of(id));
+  for (const NodeId id : nodes.first(std::min(nodes.size(), most_named)))
+    names.push_back(cut_short(site.name_of(id), 50));
   return fmt::format("the network is not connected: {} cut off from the other {}: {}{}",
                      counted(nodes.size(), "node") + (nodes.size() == 1 ? " is" : " are"),
                      grouped(site.graph.size() - nodes.size()), fmt::join(names, ", "),
@@ -29,30 +28,9 @@ std::string describe_cut_off(const Site& site, std::span<const NodeId> nodes) {
 
 }  // namespace
 
-std::optional<std::size_t> coordinate_named(std::string_view key) {
-  constexpr std::array words{" x easting east xpos posx xcoord ", " y northing north ypos posy ycoord ",
-                             " z zpos posz zcoord alt altitude ele elevation height ",
-                             " lon long lng longitude ", " lat latitude "};
-  std::string word = lower_case(trimmed(key.substr(0, key.find_first_of("(["))));
-  for (const std::string_view unit : {"_m", "_ft", "_cm", "_deg", " m"}) {
-    if (word.ends_with(unit)) word.resize(word.size() - unit.size());
-  }
-  std::erase(word, '_');
-  for (std::size_t coordinate = 0; coordinate < words.size(); ++coordinate) {
-    if (!word.empty() && word.find(' ') == std::string::npos && has_word(words.at(coordinate), word))
-      return coordinate;
-  }
-  return std::nullopt;
-}
-
-std::optional<double> parse_coordinate(std::string_view text) {
-  text = trimmed(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double number = 0;
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc{} && rest == text.data() + text.size() && std::abs(number) < 1e15
-             ? std::optional(number)
-             : std::nullopt;
+void check_node_count(double nodes) {
+  if (nodes > most_nodes)
+    throw BadInput(fmt::format("the network has over {} nodes, which is the limit", grouped(most_nodes)));
 }
 
 void check_edge_count(double edges) {
@@ -98,106 +76,196 @@ ReadNetwork network_of_edges(NodeId nodes, std::span<const Edge> edges) {
 
 NodeId NetworkBuilder::node(std::string_view identifier) {
   const auto [entry, is_new] = numbers_.try_emplace(std::string(identifier), size());
-  if (is_new) nodes_.push_back({entry->first});
-  if (size() > most_nodes)
-    throw BadInput(fmt::format("the network has over {} nodes, which is the limit", grouped(most_nodes)));
+  if (is_new) identifiers_.push_back(entry->first);
+  check_node_count(size());
   return entry->second;
+}
+
+NodeId NetworkBuilder::new_node(std::string_view identifier) {
+  if (find(identifier)) throw BadInput(fmt::format(R"(there is a node "{}" already)", printable(identifier)));
+  return node(identifier);
+}
+
+std::optional<NodeId> NetworkBuilder::find(std::string_view identifier) const {
+  const auto found = numbers_.find(std::string(identifier));
+  return found == numbers_.end() ? std::nullopt : std::optional(found->second);
+}
+
+NetworkBuilder::Description& NetworkBuilder::description(NodeId id) {
+  if (id >= descriptions_.size()) descriptions_.resize(id + 1);
+  return descriptions_[id];
 }
 
 void NetworkBuilder::describe(NodeId id, std::string_view key, std::string_view value) {
   const std::string word = lower_case(key);
-  if (word == "name" || (word == "label" && nodes_[id].label.empty())) nodes_[id].label = trimmed(value);
-  if (const auto coordinate = coordinate_named(key))
-    nodes_[id].coordinates.at(*coordinate) = parse_coordinate(value);
+  if (word == "name" || (word == "label" && description(id).label.empty()))
+    description(id).label = trimmed(value);
+  const std::optional<CoordinateKey> coordinate = coordinate_key(key);
+  const std::optional<double> number = parse_number(value);
+  if (coordinate && coordinate->scale && number) place(id, coordinate->axis, *number * *coordinate->scale);
+}
+
+void NetworkBuilder::place(NodeId id, Axis axis, double value) {
+  if (axis == latitude && std::abs(value) > 90)
+    throw BadInput(fmt::format(
+        "a latitude of {} is past 90. Are latitude and longitude swapped, or not in degrees?", value));
+  if (axis == longitude && std::abs(value) > 360)
+    throw BadInput(fmt::format("a longitude of {} is past 360; expected degrees", value));
+  description(id).coordinates.at(axis) = value;
+}
+
+void NetworkBuilder::expect_edges(double more) const {
+  // A file may list each edge both ways.
+  check_edge_count((static_cast<double>(edges_.size() + weightless_.size()) + more) / 2);
 }
 
 void NetworkBuilder::add_edge(NodeId from, NodeId to, bool directed) {
+  expect_edges(1);
   edges_.emplace_back(from, to);
   directed_ |= directed;
 }
 
-bool NetworkBuilder::all_have(std::size_t coordinate) const {
-  return !nodes_.empty() && std::ranges::all_of(nodes_, [&](const Node& node) {
-    return node.coordinates.at(coordinate).has_value();
+void NetworkBuilder::add_weightless_pair(NodeId from, NodeId to) {
+  expect_edges(1);
+  if (from != to) weightless_.emplace_back(from, to);
+}
+
+void NetworkBuilder::settle_weightless_pairs() {
+  if (weightless_.empty()) return;
+  std::vector<Edge> pairs;
+  for (const std::vector<Edge>* list : {&edges_, &weightless_}) {
+    for (const auto& [from, to] : *list) {
+      if (from != to) pairs.emplace_back(std::min(from, to), std::max(from, to));
+    }
+  }
+  std::ranges::sort(pairs);
+  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+  if (pairs.size() == std::uint64_t{size()} * (size() - 1) / 2) {
+    note("it lists every pair of nodes, so a weight of 0 is no edge");
+    return;
+  }
+  note("it does not list every pair of nodes, so a row with a weight of 0 is an edge too");
+  edges_.insert(edges_.end(), weightless_.begin(), weightless_.end());
+}
+
+bool NetworkBuilder::all_have(Axis axis) const {
+  const auto has_it = [&](const Description& node) { return node.coordinates.at(axis).has_value(); };
+  return size() > 0 && descriptions_.size() == size() && std::ranges::all_of(descriptions_, has_it);
+}
+
+bool NetworkBuilder::plan_looks_like_degrees() const {
+  if (!all_have(east) || !all_have(north)) return false;
+  const auto point_of = [](const Description& node) {
+    return Point{node.coordinates[east].value(), node.coordinates[north].value()};
+  };
+  const Point first = point_of(descriptions_[0]);
+  return std::ranges::all_of(descriptions_, [&](const Description& node) {
+    const auto [x, y] = point_of(node);
+    return std::hypot(x - first.x, y - first.y) < 0.5 && std::max(std::abs(x), std::abs(y)) <= 180 &&
+           std::hypot(x, y) > 5;
   });
+}
+
+bool NetworkBuilder::is_on_plan() const {
+  return all_have(east) && all_have(north) && !(has_degrees() && plan_looks_like_degrees());
 }
 
 std::vector<Place> NetworkBuilder::places() const {
   constexpr double earth_radius_m = 6'371'008.8;
-  const bool flat = all_have(east) && all_have(north);
+  const bool flat = is_on_plan();
+  const bool has_heights = all_have(up);
   std::vector<Place> places;
-  if (!flat && !(all_have(longitude) && all_have(latitude))) return places;
-  for (const Node& node : nodes_) {
-    const auto at = [&](Coordinate coordinate) { return node.coordinates.at(coordinate).value_or(0); };
+  if (!flat && !has_degrees()) return places;
+  for (const Description& node : descriptions_) {
+    const auto at = [&](Axis axis) { return node.coordinates.at(axis).value_or(0); };
+    const double height = has_heights ? at(up) : 0;
     const double round = at(longitude) * std::numbers::pi / 180;
     const double rise = at(latitude) * std::numbers::pi / 180;
-    const double radius = earth_radius_m + at(up);
-    places.push_back(flat ? Place{at(east), at(north), at(up)}
+    const double radius = earth_radius_m + height;
+    places.push_back(flat ? Place{at(east), at(north), height}
                           : Place{radius * std::cos(rise) * std::cos(round),
                                   radius * std::cos(rise) * std::sin(round), radius * std::sin(rise)});
   }
   return places;
 }
 
+void NetworkBuilder::refuse_twin_identifiers() const {
+  std::unordered_map<std::string, NodeId> changed_by_folding;
+  for (NodeId id = 0; id < size(); ++id) {
+    throw_if_interrupted();
+    const std::string plain = folded(identifiers_[id]);
+    if (plain == identifiers_[id]) continue;
+    const NodeId twin = find(plain).value_or(changed_by_folding.try_emplace(plain, id).first->second);
+    if (twin != id)
+      throw BadInput(fmt::format(R"(the names "{}" and "{}" differ only in letter case or Unicode form. )"
+                                 "Spell them alike if they are one node, and otherwise rename one",
+                                 printable(identifiers_[twin]), printable(identifiers_[id])));
+  }
+}
+
 /// A label is the name, unless another node has it too. The identifier finds a node as well.
 void NetworkBuilder::name_nodes() {
+  const auto label_of = [&](NodeId id) -> const std::string& {
+    return id < descriptions_.size() && !descriptions_[id].label.empty() ? descriptions_[id].label
+                                                                         : identifiers_[id];
+  };
+  std::unordered_map<std::string, NodeId> uses;
+  for (NodeId id = 0; id < size() && !descriptions_.empty(); ++id) ++uses[folded(label_of(id))];
   Site& site = result_.site;
-  std::unordered_map<std::string_view, NodeId> uses;
-  for (const Node& node : nodes_) ++uses[node.label.empty() ? node.identifier : node.label];
-  for (const auto& [identifier, label, coordinates] : nodes_) {
-    const std::string name = label.empty()     ? identifier
-                             : uses[label] > 1 ? fmt::format("{} ({})", label, identifier)
-                                               : label;
-    site.numbers.emplace(name, site.names.size());
+  for (NodeId id = 0; id < size(); ++id) {
+    throw_if_interrupted();
+    const std::string& label = label_of(id);
+    const bool is_shared = label != identifiers_[id] && uses[folded(label)] > 1;
+    const std::string name = is_shared ? fmt::format("{} ({})", label, identifiers_[id]) : label;
+    site.numbers.emplace(name, id);
     site.names.push_back(printable(name));
   }
   site.numbers.insert(numbers_.begin(), numbers_.end());
-  if (std::ranges::any_of(uses, [](const auto& use) { return use.second > 1; }))
-    note("nodes that share a label are named by it and their id");
+  if (!uses.empty() && uses.size() < size()) note("nodes that share a label are named by it and their id");
 }
 
 void NetworkBuilder::place_nodes() {
-  const bool flat = all_have(east) && all_have(north);
-  if (!flat && !(all_have(longitude) && all_have(latitude))) {
-    const auto placed = std::ranges::count_if(
-        nodes_, [](const Node& node) { return node.coordinates[north] || node.coordinates[latitude]; });
-    if (placed > 0)
+  const auto count_with = [&](Axis one, Axis other) {
+    return std::ranges::count_if(descriptions_, [&](const Description& node) {
+      return node.coordinates.at(one) || node.coordinates.at(other);
+    });
+  };
+  const bool flat = is_on_plan();
+  if (!flat && !has_degrees()) {
+    if (const auto placed = count_with(north, latitude); placed > 0)
       note(fmt::format("only {} of the nodes have a position, so a figure lays them all out anew", placed));
     return;
   }
   say(fmt::format("positions from {}{}{}", flat ? "x and y" : "longitude and latitude",
                   all_have(up) ? ", with heights" : "", flat ? "" : ", so a range is in metres"));
-  const double narrowing = flat ? 1 : std::cos(*nodes_[0].coordinates[latitude] * std::numbers::pi / 180);
-  for (const Node& node : nodes_)
-    result_.site.positions.push_back({narrowing * *node.coordinates.at(flat ? east : longitude),
-                                      *node.coordinates.at(flat ? north : latitude)});
-}
+  if (const auto raised = count_with(up, up); raised > 0 && !all_have(up))
+    note(fmt::format("only {} of the nodes have a height, so heights play no part", raised));
 
-void NetworkBuilder::note_odd_positions() {
+  const double narrowing =
+      flat ? 1 : std::cos(descriptions_[0].coordinates[latitude].value() * std::numbers::pi / 180);
   std::set<std::pair<double, double>> taken;
-  for (const auto& [x, y] : result_.site.positions) taken.emplace(x, y);
-  if (const std::size_t hidden = result_.site.positions.size() - taken.size(); hidden > 0)
+  for (const Description& node : descriptions_) {
+    const Point point{narrowing * node.coordinates.at(flat ? east : longitude).value(),
+                      node.coordinates.at(flat ? north : latitude).value()};
+    result_.site.positions.push_back(point);
+    taken.emplace(point.x, point.y);
+  }
+  if (const std::size_t hidden = size() - taken.size(); hidden > 0)
     note(fmt::format("a figure hides {} behind another at the same position", counted(hidden, "node")));
-  const auto is_near_first = [&](const Point& point) {
-    return std::hypot(point.x - taken.begin()->first, point.y - taken.begin()->second) < 0.5 &&
-           std::abs(point.x) <= 180 && std::abs(point.y) <= 180 && std::hypot(point.x, point.y) > 5;
-  };
-  if (edges_.empty() && all_have(east) && !taken.empty() &&
-      std::ranges::all_of(result_.site.positions, is_near_first))
-    note(
-        "x and y look like degrees, and are taken as a flat plan; head them lon and lat for a range in metres");
 }
 
 ReadNetwork NetworkBuilder::finish(std::optional<double> range, std::string_view advice) {
+  refuse_twin_identifiers();
   name_nodes();
   place_nodes();
-  note_odd_positions();
+  settle_weightless_pairs();
   connect(result_, size(), range ? edges_within(places(), *range) : std::move(edges_), directed_);
   const std::vector<NodeId> apart = cut_off_nodes(result_.site.graph);
   if (apart.empty()) return std::move(result_);
+  const bool finds_range = range && size() <= most_nodes_to_find_range;
   throw BadInput(describe_cut_off(result_.site, apart) +
-                 (range ? fmt::format("; a range of {} would join them", joining_range(places(), apart))
-                        : std::string(advice)));
+                 (finds_range ? fmt::format("; a range of {} would join them", joining_range(places()))
+                              : std::string(advice)));
 }
 
 }  // namespace gapsim

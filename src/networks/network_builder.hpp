@@ -1,30 +1,34 @@
 // What the readers of network files share.
 #pragma once
 
-#include <array>
 #include <unordered_map>
 
+#include "networks/coordinates.hpp"
 #include "networks/networks.hpp"
 
 namespace gapsim {
-
-/// x, y and z.
-using Place = std::array<double, 3>;
 
 /// Gathers what a file says of nodes and edges, and makes a Site of it.
 class NetworkBuilder {
  public:
   /// The node with this identifier, which is the next in number if it is new.
   NodeId node(std::string_view identifier);
-  [[nodiscard]] NodeId size() const { return static_cast<NodeId>(nodes_.size()); }
-  [[nodiscard]] bool has_node(std::string_view identifier) const {
-    return numbers_.contains(std::string(identifier));
-  }
-  [[nodiscard]] bool has_edges() const { return !edges_.empty(); }
+  /// The same for a file that declares each node once.
+  NodeId new_node(std::string_view identifier);
+  [[nodiscard]] std::optional<NodeId> find(std::string_view identifier) const;
+  [[nodiscard]] NodeId size() const { return static_cast<NodeId>(identifiers_.size()); }
 
   /// Takes a label or a coordinate under any of its usual keys, and passes over the rest.
   void describe(NodeId id, std::string_view key, std::string_view value);
+  /// In metres, or in degrees.
+  void place(NodeId id, Axis axis, double value);
+
   void add_edge(NodeId from, NodeId to, bool directed = false);
+  /// Refuses now what that many more edges would be refused for.
+  void expect_edges(double more) const;
+  /// An edge of weight 0. It is none if the file lists every pair of nodes.
+  void add_weightless_pair(NodeId from, NodeId to);
+  [[nodiscard]] bool has_edges() const { return !edges_.empty() || !weightless_.empty(); }
 
   void say(std::string read) { result_.read.push_back(std::move(read)); }
   void note(std::string note) { result_.notes.push_back(std::move(note)); }
@@ -34,47 +38,43 @@ class NetworkBuilder {
 
   /// Empty unless every node has a position.
   [[nodiscard]] std::vector<Place> places() const;
+  [[nodiscard]] bool has_degrees() const { return all_have(longitude) && all_have(latitude); }
+  /// Whether x and y lie as close together, and as far from 0, as a site's longitudes and latitudes would.
+  [[nodiscard]] bool plan_looks_like_degrees() const;
 
  private:
-  struct Node {
-    std::string identifier;
+  struct Description {
     std::string label;
-    std::array<std::optional<double>, 5> coordinates;  ///< x, y, z, longitude and latitude.
+    std::array<std::optional<double>, axis_count> coordinates;
   };
 
-  [[nodiscard]] bool all_have(std::size_t coordinate) const;
+  Description& description(NodeId id);
+  [[nodiscard]] bool all_have(Axis axis) const;
+  [[nodiscard]] bool is_on_plan() const;
+  void refuse_twin_identifiers() const;
   void name_nodes();
   void place_nodes();
-  void note_odd_positions();
+  void settle_weightless_pairs();
 
-  std::vector<Node> nodes_;
+  std::vector<std::string> identifiers_;
+  std::vector<Description> descriptions_;  ///< Up to the last node that has one.
   std::unordered_map<std::string, NodeId> numbers_;
   std::vector<Edge> edges_;
+  std::vector<Edge> weightless_;
   bool directed_ = false;
   ReadNetwork result_;
 };
 
-/// 0 to 4, as in the builder's nodes. Nothing if the key is no coordinate.
-std::optional<std::size_t> coordinate_named(std::string_view key);
-std::optional<double> parse_coordinate(std::string_view text);
-
 /// Gives the site these edges, without loops and repeats.
 void connect(ReadNetwork& network, NodeId nodes, std::vector<Edge> edges, bool directed = false);
+void check_node_count(double nodes);
 void check_edge_count(double edges);
 
 std::vector<Edge> edges_within(std::span<const Place> places, double range);
 
-/// The least that joins all places, rounded up. All but those listed are known to be joined at a shorter one.
-double joining_range(std::span<const Place> places, std::vector<NodeId> apart);
-
-void read_graphml(const std::string& text, NetworkBuilder& builder);
-void read_dot(const std::string& text, NetworkBuilder& builder);
-void read_gml(std::string text, NetworkBuilder& builder);
-void read_edge_list(std::string_view text, const std::string& file, NetworkBuilder& builder);
-void read_positions(std::string_view text, const std::string& file, NetworkBuilder& builder);
-
-/// Whether a table's header names coordinates, or else two ends and nothing that a link log would have.
-bool has_position_header(std::string_view text);
-bool has_edge_list_form(std::string_view text);
+/// The search for that range takes time with the square of the nodes.
+constexpr NodeId most_nodes_to_find_range = 10'000;
+/// The least that joins all places, rounded up.
+double joining_range(std::span<const Place> places);
 
 }  // namespace gapsim

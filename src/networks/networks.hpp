@@ -20,7 +20,7 @@ struct ReadNetwork {
 
 // All of these throw BadInput for a network that is not connected, or is past a limit.
 
-/// GraphML, GML, DOT or an edge list; with a range, positions. Advice on a range puts `range_words` before the
+/// Edges in any format; with a range, positions. Advice on a range puts `range_words` before the
 /// number.
 ReadNetwork read_network(std::string text, const std::string& file, std::optional<double> range,
                          std::string_view range_words);
@@ -41,8 +41,10 @@ Site tree_site(NodeId nodes);
 Site grid_site(NodeId rows, NodeId columns);
 Site random_site(NodeId nodes, double mean_degree, Seed seed);
 
-/// Whether a file's name or its first lines show it to be a network.
-bool looks_like_network(std::string text, const std::string& file);
+/// Whether the text shows itself to be a network, which may still be one that is refused.
+bool is_network(std::string_view text);
+/// Whether a table that does not show what it is can be read as a network.
+bool could_be_network(std::string_view text);
 
 /// Larger networks are not drawn.
 constexpr NodeId most_nodes_drawn = 5'000;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "networks/network_builder.hpp"
@@ -49,16 +50,16 @@ std::vector<Edge> edges_within(std::span<const Place> places, double range) {
 }
 
 /// The longest edge that Prim's tree needs.
-double joining_range(std::span<const Place> places, std::vector<NodeId> apart) {
+double joining_range(std::span<const Place> places) {
+  std::vector<NodeId> apart(places.size() - 1);
+  std::iota(apart.begin(), apart.end(), NodeId{1});
   std::vector<double> nearest(places.size(), std::numeric_limits<double>::infinity());
   const auto join = [&](NodeId joined) {
     throw_if_interrupted();
     for (const NodeId id : apart)
       nearest[id] = std::min(nearest[id], squared_distance(places[id], places[joined]));
   };
-  for (NodeId id = 0; id < places.size(); ++id) {
-    if (!std::ranges::binary_search(apart, id)) join(id);
-  }
+  join(0);
   double longest = 0;
   while (!apart.empty()) {
     const auto next = std::ranges::min_element(apart, {}, [&](NodeId id) { return nearest[id]; });
@@ -68,7 +69,7 @@ double joining_range(std::span<const Place> places, std::vector<NodeId> apart) {
     join(id);
   }
   const double step = std::pow(10, std::floor(std::log10(std::max(longest, 1e-9))) - 3);
-  return parse_coordinate(fmt::format("{:.5g}", std::ceil(longest / std::sqrt(rounding) / step) * step))
+  return parse_number(fmt::format("{:.5g}", std::ceil(longest / std::sqrt(rounding) / step) * step))
       .value_or(longest);
 }
 

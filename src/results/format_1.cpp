@@ -31,7 +31,8 @@ ReadNetwork network_in_table(const Path& table) {
 Document with_network(const Document& document, const ReadNetwork& network) {
   const Json& topology = document.json().at("topology");
   const auto range = topology.contains("range") ? std::optional(topology["range"].get<double>()) : std::nullopt;
-  return document.with_files({{kept_name(topology.at("file").get<std::string>(), range), kept_text(network)}});
+  return document.with_files(
+      {{kept_name(topology.at("file").get<std::string>(), range), shared(kept_text(network))}});
 }
 
 std::optional<CheckedScenario> read_if_sound(const Document& document) try {

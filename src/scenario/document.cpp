@@ -126,7 +126,7 @@ Document Document::without(const std::string& top_key) const {
   return copy;
 }
 
-Document Document::with_files(std::map<std::string, std::string> texts) const {
+Document Document::with_files(Attachments texts) const {
   Document copy = *this;
   copy.files_ = std::move(texts);
   return copy;
@@ -134,7 +134,7 @@ Document Document::with_files(std::map<std::string, std::string> texts) const {
 
 Input Document::read(const std::string& path) const {
   const auto kept = files_.find(path);
-  return kept == files_.end() ? read_file(folder_ / path) : Input{folder_ / path, kept->second};
+  return kept == files_.end() ? read_file(folder_ / path) : Input{folder_ / path, *kept->second};
 }
 
 Document Document::of_format_1() const {
@@ -147,7 +147,7 @@ std::optional<std::string> Document::kept_beside(const Path& path, const std::st
   const std::string file = path.filename().string();
   if (original_name(file) == file) return std::nullopt;
   const Path kept = path.parent_path() / name;
-  if (files_.contains(kept.string())) return files_.at(kept.string());
+  if (files_.contains(kept.string())) return *files_.at(kept.string());
   if (!exists(folder_ / kept)) return std::nullopt;
   return read_input(folder_ / kept, std::numeric_limits<std::size_t>::max());
 }
@@ -161,9 +161,9 @@ const ReadLog& Document::read_log(const std::string& path, const LogOptions& opt
   log.kept.name = kept_name(log.saved_name, options);
   std::optional<std::string> kept = kept_beside(path, log.kept.name);
   log.replay = kept ? kept_log(*kept, log.kept.name) : read_replay(input.text, input.path.string(), options);
-  log.kept.text = kept ? *std::move(kept) : kept_text(log.replay);
-  log.kept.digest = kept_digest(log.kept.text);
-  log.text = std::move(input.text);
+  log.kept.text = shared(kept ? *std::move(kept) : kept_text(log.replay));
+  log.kept.digest = kept_digest(*log.kept.text);
+  log.text = shared(std::move(input.text));
   return read_->logs[key] = std::move(log);
 }
 
@@ -174,7 +174,7 @@ std::pair<ReadNetwork, Kept> Document::read_network(const std::string& path, con
   ReadNetwork network = kept ? kept_network(*kept, name)
                              : gapsim::read_network(input.text, input.path.string(), range, R"("range": )");
   if (!kept) kept = kept_text(network);
-  return {std::move(network), Kept{name, *kept, kept_digest(*kept)}};
+  return {std::move(network), Kept{name, shared(*kept), kept_digest(*kept)}};
 }
 
 bool Document::was_set(const std::string& key) const {

@@ -33,7 +33,7 @@ class Document {
   [[nodiscard]] Document without(const std::string& top_key) const;
 
   /// A copy in which these paths, as it spells them, stand for these texts whatever becomes of the files.
-  [[nodiscard]] Document with_files(std::map<std::string, std::string> texts) const;
+  [[nodiscard]] Document with_files(Attachments texts) const;
 
   [[nodiscard]] LoadedScripts* scripts() const { return read_->scripts ? &*read_->scripts : nullptr; }
 
@@ -66,7 +66,7 @@ class Document {
   std::vector<std::string> problems_;
   std::shared_ptr<const Json> json_;
   std::vector<std::pair<std::string, std::string>> sources_;
-  std::map<std::string, std::string> files_;
+  Attachments files_;
   std::shared_ptr<ReadFiles> read_;
 };
 

@@ -149,7 +149,7 @@ void Field::refuse_file(std::string_view problem) const {
 }
 
 std::string Field::attach(const Input& input) const {
-  return reading_->attachments_.emplace(saved_name(input), input.text).first->first;
+  return reading_->attachments_.emplace(saved_name(input), shared(input.text)).first->first;
 }
 
 void Field::resolve_file(const Input& input) const {

@@ -34,7 +34,7 @@ std::string_view original_name(std::string_view name) {
 }
 
 void write_attachments(const Attachments& attachments, const Path& folder) {
-  for (const auto& [name, text] : attachments) write_file(folder / Path(name).filename(), text);
+  for (const auto& [name, text] : attachments) write_file(folder / Path(name).filename(), *text);
 }
 
 }  // namespace gapsim

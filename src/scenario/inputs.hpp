@@ -21,16 +21,21 @@ std::string saved_name(const Input& input);
 /// The name without what saved_name() adds.
 std::string_view original_name(std::string_view name);
 
+/// A file may be hundreds of megabytes, and each cell of a sweep refers to it.
+using SharedText = std::shared_ptr<const std::string>;
+
+inline SharedText shared(std::string text) { return std::make_shared<const std::string>(std::move(text)); }
+
 /// A log or a network as it was read, in the form that kept.hpp gives.
 struct Kept {
   std::string name;
-  std::string text;
+  SharedText text;
   std::string digest;
 };
 
 struct ReadLog {
   std::string saved_name;
-  std::string text;
+  SharedText text;
   Replay replay;
   Kept kept;
 };
@@ -42,7 +47,7 @@ struct ReadFiles {
 };
 
 /// Texts by their saved names.
-using Attachments = std::map<std::string, std::string>;
+using Attachments = std::map<std::string, SharedText>;
 
 void write_attachments(const Attachments& attachments, const Path& folder);
 

@@ -121,7 +121,7 @@ void Store::read_plan() {
       plan_from_json(Json::parse(database_->execAndGet("SELECT json FROM plan").getString()), std::move(cells));
   SQLite::Statement files(*database_, "SELECT name, content FROM files");
   while (files.executeStep())
-    plan_.attachments[files.getColumn(0).getString()] = files.getColumn(1).getString();
+    plan_.attachments[files.getColumn(0).getString()] = shared(files.getColumn(1).getString());
   if (!plan_.is_consistent()) throw BadInput(file + ": is damaged: its cells do not match its plan");
   if (has_cells_of_format_1(plan_)) reread_ = bring_up_to_date(plan_, folder_);
 }
@@ -141,7 +141,7 @@ void Store::write_plan(const NewIds& new_ids) {
   }
   for (const auto& [name, text] : plan_.attachments) {
     SQLite::Statement insert_file(*database_, "INSERT OR REPLACE INTO files VALUES (?, CAST(? AS BLOB))");
-    SQLite::bind(insert_file, name, text);
+    SQLite::bind(insert_file, name, *text);
     insert_file.exec();
   }
   for (const auto& [old_id, new_id] : new_ids) {

@@ -5,12 +5,16 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/encoding_utf.hpp>
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <memory>
 #include <numeric>
 #include <utility>
+
+#include "system/lines.hpp"
 
 namespace gapsim {
 namespace {
@@ -61,7 +65,8 @@ std::string as_utf8(std::string text) {
     std::memcpy(units.data(), text.data(), 2 * units.size());
     text = boost::locale::conv::utf_to_utf<char>(units);
   }
-  return text.starts_with("\ufeff") ? text.substr(3) : text;
+  if (text.starts_with("\ufeff")) text.erase(0, 3);
+  return text;
 }
 
 std::string whole_characters(std::string_view text) {
@@ -74,14 +79,25 @@ std::string_view encoding_advice(std::string_view quoted) {
                                               "match it. Save its file as UTF-8.";
 }
 
+std::string folded(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 128; })) return lower_case(text);
+  const std::string terminated(text);
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> result(
+      utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(terminated.c_str())), std::free);
+  return result ? reinterpret_cast<const char*>(result.get()) : lower_case(text);
+}
+
+std::string cut_short(std::string_view text, std::size_t most) {
+  if (text.size() <= most) return std::string(text);
+  while (most > 0 && (static_cast<unsigned char>(text[most]) & 0xC0U) == 0x80)
+    --most;  // Not within a character.
+  return std::string(text.substr(0, most)) + "...";
+}
+
 std::vector<std::string_view> lines_of(std::string_view text) {
-  std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    const auto* end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
-    text.remove_prefix(lines.emplace_back(text.begin(), end).size());
-    text.remove_prefix(std::min<std::size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
-  }
-  return lines;
+  std::vector<std::string_view> all;
+  for (Lines lines(text); lines.next();) all.push_back(lines.line());
+  return all;
 }
 
 std::optional<std::string_view> nearest(std::string_view word, std::span<const std::string_view> known) {

@@ -30,6 +30,12 @@ std::string whole_characters(std::string_view text);
 /// A line to add to a message that quotes a file, if the quote is not UTF-8: nothing typed could then match it.
 std::string_view encoding_advice(std::string_view quoted);
 
+/// The same for all texts that differ only in letter case or Unicode form.
+std::string folded(std::string_view text);
+
+/// At most about so many bytes of it, with dots in place of the rest.
+std::string cut_short(std::string_view text, std::size_t most);
+
 /// Lines end in LF, CRLF or CR.
 std::vector<std::string_view> lines_of(std::string_view text);
 

@@ -102,8 +102,8 @@ Json log_json(const Replay& replay) {
 
 std::string log_text(const Replay& replay, const std::string& name) {
   const TraceRows& trace = *replay.rows;
-  std::string text =
-      fmt::format("{}: {}\n", printable(name), replay.log.is_ping ? "the output of ping" : "a table");
+  std::string text = fmt::format("{}: {}\n", printable(name),
+                                 log_format_names.at(static_cast<std::size_t>(replay.log.format)));
   const auto add = [&](std::string_view label, const std::vector<std::string>& lines) {
     for (const std::string& line : lines) text += fmt::format("  {:<10} {}\n", std::exchange(label, ""), line);
   };

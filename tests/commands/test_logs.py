@@ -63,7 +63,8 @@ ROUND_TRIPS = {
 @pytest.mark.parametrize("kind", ROUND_TRIPS)
 def test_one_log_in_every_form(kind):
     result = inspect(ROUND_TRIPS[kind])
-    assert figures(result) == pytest.approx((8, 0.25, 0.0075, 7)) and result["said"] == ""
+    span = 10 if kind in ("windows", "powershell") else 7  # There a time-out lasts 4 s.
+    assert figures(result) == pytest.approx((8, 0.25, 0.0075, span)) and result["said"] == ""
 
 
 @pytest.mark.parametrize("mark", ["-1", "NaN", "", "timeout"])
@@ -159,15 +160,15 @@ def test_columns_go_by_number_without_a_header():
     assert figures(inspect(text, "columns.time=1", "columns.delay=3", 'units={"time": "s", "delay": "ms"}')) == (2, 0, 0.005, 1)
 
 
-def test_a_delay_that_looks_like_a_time_out_is_doubted():
+def test_a_delay_that_looks_like_a_time_out_is_refused():
     text = table("time_s,latency_ms", lambda i, rtt, _: f"{i},{rtt or 4000}")
-    assert "looks like a time-out" in inspect(text)["said"]
+    assert "looks like a time-out" in inspect(text, status=2)
     assert figures(inspect(text, "lost=4000")) == pytest.approx((8, 0.25, 0.015, 7))
 
 
-def test_a_unit_that_the_times_belie_is_doubted():
+def test_a_unit_that_the_times_belie_is_refused():
     text = table("time_s,latency\uff08ms\uff09", lambda i, rtt, _: f"{1772236796000 + 1000 * i},4")
-    assert "looks like ms since 1970" in inspect(text)["said"]
+    assert "looks like ms since 1970" in inspect(text, status=2)
     assert figures(inspect(text, "units.time=ms")) == pytest.approx((8, 0, 0.004, 7))
 
 

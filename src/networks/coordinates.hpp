@@ -1,0 +1,30 @@
+// The names and units under which files give positions.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace gapsim {
+
+/// x, y and z.
+using Place = std::array<double, 3>;
+
+enum Axis : std::uint8_t { east, north, up, longitude, latitude };
+constexpr std::size_t axis_count = 5;
+
+/// A key such as `Height (cm)`.
+struct CoordinateKey {
+  Axis axis = east;
+  bool has_unit = false;
+  std::optional<double> scale;  ///< To metres, or to degrees. Nothing if the unit is not known.
+};
+
+/// Nothing if the key is no coordinate.
+std::optional<CoordinateKey> coordinate_key(std::string_view key);
+
+/// Nothing unless the whole text is one number.
+std::optional<double> parse_number(std::string_view text);
+
+}  // namespace gapsim

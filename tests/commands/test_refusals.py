@@ -1,0 +1,86 @@
+"""Files that could mean two things, or that disagree with themselves, are refused by their cause."""
+
+import pytest
+from test_logs import inspect as inspect_log
+from test_logs import linux
+from test_networks import inspect
+
+RANGE = ["--set", "range=30"]
+
+
+@pytest.mark.parametrize(
+    "text, keys, words",
+    [
+        ('{"a": [1, 2],\n"b": [2, 3]}', [], "neither GeoJSON nor"),
+        ('{"nodes": [1, 2', [], "JSON with a mistake"),
+        ('{"type": "LineString", "coordinates": [[1, 2], [2, 3]]}', RANGE, "no points"),
+        ('{"type": "Point", "coordinates": [1, 2], "crs": {"properties": {"name": "EPSG:3857"}}}', RANGE, "EPSG:3857"),
+        ("<simconf>\n<a b/>\n</simconf>", [], "line 2 of its XML"),
+        ("<simconf/>", [], "Cooja"),
+        ('<gpx><trk><trkpt lat="1" lon="2"/></trk></gpx>', RANGE, "no waypoints"),
+        ("PK\3\4\0\0", [], "KMZ"),
+        ("0 1 2 3\n1 0 2 3\n2 0 1 3\n3 0 1 2\n", [], "each node's neighbours"),
+        ("0 1 3\n1 0 2\n2 1 3\n3 2 0\n", [], "each node's neighbours"),
+        ("far away\na b\nb c\n", [], "could be a header"),
+        ("cam1 cam2\ncam3 cam4\ncam4 cam5\n", [], "could be a header"),
+        ("year,kind,left,right\n1,a,b,c\n", [], "which columns are nodes"),
+        ("5 3\n1 2\n2 3\n3 4\n", [], "declare 5 nodes and 3 edges where 4 and 3 follow"),
+        ("7\n1 2\n2 3\n", [], "nor a count"),
+        ("# Nodes: 3 Edges: 3\n1 2\n2 3\n", [], "declares 3 edges, and lists 2"),
+        ("p edge 3 3\ne 1 2\ne 2 3\n", [], "declares 3 edges"),
+        ("%%MatrixMarket matrix coordinate pattern symmetric\n3 3 3\n2 1\n3 2\n", [], "declares 3 entries"),
+        ("gate drive\ndrive Gate\n", [], "letter case"),
+        ("caf\u00e9 a\na cafe\u0301\n", [], "Unicode form"),
+        ("north gate drive {}\n", [], "names have blanks"),
+        ("graph { a -- b }\ngraph { c -- d }", [], "second graph"),
+        ("graph { a -- b; b -- ; c }", [], "syntax error"),
+        ("graph { cam-1 -- cam-2 }", [], "needs quotes"),
+        ("name,lat,lon\na,139.7,35.6\nb,139.7,35.7\n", RANGE, "latitude of 139.7"),
+        ("name,x,y\na,10.001,60\nb,10.002,60\n", RANGE, "look like degrees"),
+        ("name,x (px),y (px)\na,0,0\nb,1,1\n", RANGE, '"x (px)" is not known'),
+        ("name,x_ft,y_ft,z\na,0,0,0\nb,1,1,1\n", RANGE, "give each its unit"),
+        ("a 0\nb 1 1\nc 2 2\n", RANGE, "line 1"),
+    ],
+)
+def test_a_network(text, keys, words):
+    assert words in inspect("a", text, "--as", "network", *keys, status=2)
+
+
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        (linux().replace("6 received", "7 received"), "ping counts 7 replies"),
+        (linux().replace("time=12 ms", "time=1?"), "cannot be read"),
+        ("Odpowiedź z 192.0.2.1: bajtów=32 czas=4ms TTL=64\nUpłynął limit czasu.\n", "lost=WORDS"),
+        ("time,rtt_ms\n01/02/2026,4\n02/02/2026,4\n", "ambiguous"),
+        ("time,rtt_ms\n46095.25,4\n46095.5,4\n", "units.time=d"),
+        ("time_s,rtt_ms\n0,4\n#1,5\n2,4\n", "shape of a row"),
+        ("time_s,loss_pct\n" + "".join(f"{i},{100 * (i > 2) / (i + 1):.2f}\n" for i in range(10)), "running total"),
+        ("HOST: a   Loss%   Snt   Last\n 1.|-- b  0.0%  10  1.0\n", "mtr"),
+        ("[ ID] Interval  Transfer  Bitrate\n", "iperf"),
+        ('[{"msm_id": 1, "prb_id": 2}]', "RIPE Atlas"),
+    ],
+)
+def test_a_log(text, words):
+    refusal = inspect_log(text, status=2)
+    assert words in refusal and "--as network" not in refusal
+
+
+def test_a_refusal_is_short_however_long_the_lines_are():
+    for text in ("x" * 10**6, "time,rtt_ms\n" + "y" * 10**6 + ",1\n", "graph { " + "z" * 10**6 + "-1 }", '["' + "w" * 10**6):
+        for kind in ("log", "network"):
+            assert len(inspect("a", text, "--as", kind, status=2)) < 1000
+
+
+def test_a_long_chain_in_dot_is_read_whole():
+    assert inspect("a", "graph {" + " -- ".join(map(str, range(3000))) + "}")["edges"] == 2999
+
+
+def test_a_log_with_positions_is_a_log():
+    assert inspect_log("time_s,lat,lon,rtt_ms\n0,1,2,4\n1,1,2,\n")["loss"] == 0.5
+
+
+def test_an_outage_across_the_wrap_of_the_numbers():
+    numbers = [*range(65000, 65100), *range(500, 600)]
+    read = inspect_log("".join(f"64 bytes from 192.0.2.1: icmp_seq={number} ttl=64 time=4 ms\n" for number in numbers))
+    assert (read["samples"], read["loss"]) == pytest.approx((1136, 936 / 1136))
