@@ -108,8 +108,9 @@ void ResultFolder::check_contents(bool force) const {
   }
   if (force || (kind_.resumable && contents_ == Contents::same_result)) return;
   if (contents_ == Contents::other_result) {
-    throw BadInput(fmt::format("{}: holds a different result; choose another --out, or replace it with --force",
-                               path_.string()));
+    throw BadInput(fmt::format(
+        "{}: holds a different result; choose another --out, or replace it with --force{}", path_.string(),
+        kind_.resumable ? ". To carry that one on, sweep " + (path_ / "scenario.json").string() : ""));
   }
   if (const auto foreign = std::ranges::find_if_not(names, own); foreign != names.end()) {
     throw BadInput(fmt::format(

@@ -53,6 +53,13 @@ void add_run(const Row& row, Analysis::CellResult& result, std::vector<std::vect
   }
 }
 
+/// More runs would not mend any of these, so they are no part of Plan::judge().
+bool can_show(const Target& target, const Analysis::CellResult& result, const Risks& risks) {
+  if (result.outdated > 0) return false;
+  if (target.is_rate && !result.no_rate.empty()) return false;
+  return !target.bounds_rare_events() || !risks.is_too_short();
+}
+
 }  // namespace
 
 Analysis::Analysis(const Store& store) : store_(&store) {
@@ -62,7 +69,7 @@ Analysis::Analysis(const Store& store) : store_(&store) {
     cells_.push_back(gather(cell, seen));
     const Risks& risks = plan().cells[cell].risks;
     wakes_ |= risks.wakes;
-    if (no_rate_.empty()) no_rate_ = cells_.back().ran_out > 0 ? "a battery runs out" : risks.no_rate;
+    if (no_rate_.empty()) no_rate_ = cells_.back().no_rate;
   }
   for (std::size_t metric = 0; metric < seen.size(); ++metric) {
     if (seen[metric]) reported_.push_back(metric);
@@ -86,15 +93,15 @@ Analysis::CellResult Analysis::gather(std::size_t cell, std::vector<bool>& seen)
     if (const auto& target = plan().target; target && target->metric == metric.name)
       result.outcome = plan().judge(cell, result.estimates.back(), result.runs);
   }
-  // More runs would not settle these two, so they are no part of Plan::judge().
-  if (result.outcome == Outcome::met &&
-      (result.outdated > 0 || (plan().target->bounds_rare_events() && plan().cells[cell].risks.is_too_short())))
+  const Risks& risks = plan().cells[cell].risks;
+  result.no_rate = result.ran_out > 0 ? "a battery runs out" : risks.no_rate;
+  if (result.outcome == Outcome::met && !can_show(plan().target.value(), result, risks))
     result.outcome = Outcome::undecided;
   runs_ += there.replications;
   failed_ += result.failed;
   missing_ += there.replications - there.rows.size();
 
-  result.cautions = cautions_of(plan().cells[cell].risks, result.runs, result.with_gaps);
+  result.cautions = cautions_of(risks, result.runs, result.with_gaps);
   if (result.stalled > 0) {
     result.cautions.emplace_back(
         "the token stalled in some runs, and a ring that stands still has no gap: see longest_idle_s");

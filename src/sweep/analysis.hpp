@@ -24,6 +24,7 @@ class Analysis {
     std::array<std::uint64_t, verdict_names.size()> verdicts{};
     std::optional<Row> failure;  ///< The first.
     std::optional<Outcome> outcome;
+    std::string no_rate;  ///< Why its runs stand for no longer time, if they do not.
     std::vector<std::string> cautions;
 
     /// Both in the order of metrics().

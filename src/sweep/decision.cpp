@@ -69,6 +69,10 @@ class Decision {
     } else if (risks.is_too_short()) {
       advice = "they are too short, so use a duration of " +
                format_duration(std::max(risks.needed_by_faults, risks.needed_by_hold));
+    } else if (const std::string& no_rate = analysis_->cells()[cell].no_rate;
+               target_->is_rate && !no_rate.empty()) {
+      advice = no_rate +
+               ", so they show no time per day or year; a target such as 0.001 asks for a share of the run";
     } else if (runs < target_->max_replications) {
       advice = "some of its runs are missing or failed";
     } else if (!estimate.high && runs > 1) {
@@ -77,21 +81,34 @@ class Decision {
       advice = fmt::format("they met too few {}, so {} or lengthen the runs", risks.rare_events, advice);
     } else if (estimate.none_seen) {
       // The bound falls as the runs grow. Half as many again pay for the further looks.
-      const double needed = 1.5 * static_cast<double>(runs) * estimate.high.value_or(1) / target_->value;
+      const double by_bound = 1.5 * static_cast<double>(runs) * estimate.high.value_or(1) / target_->value;
+      const double needed = std::max(by_bound, risks.runs_for_enough_events());
       const double step = std::pow(10, std::max(0.0, std::floor(std::log10(needed)) - 1));
       advice += " to about " + rounded(std::ceil(needed / step) * step);
     }
     return fmt::format("{} is undecided after {}: {}.\n", plan_->describe(cell), counted(runs, "run"), advice);
   }
 
+  /// The runs stand for a day or a year only if somebody keeps the nodes charged.
+  [[nodiscard]] std::string assumption_on_batteries(std::size_t cell) const {
+    const Metric& life = metric_named("battery_life_s");
+    const auto& shortest = analysis_->cells()[cell].worst[static_cast<std::size_t>(&life - metrics().data())];
+    if (!shortest || !target_->is_rate) return "";
+    return fmt::format(
+        "Assumed: batteries are charged or changed before they are empty, which takes as little as {}.\n",
+        analysis_->describe(life, shortest->value));
+  }
+
   [[nodiscard]] std::string recommend(std::size_t cell, std::span<const std::size_t> met) const {
     std::string text;
     if (metric_->method >= Method::rare_time && !target_->above) {
-      const bool own = target_->longest_gap || !plan_->cells[cell].risks.longest_gap;
+      const std::optional<Time> silence = plan_->cells[cell].risks.longest_gap;
+      const bool is_silence = !target_->longest_gap && silence && silence < plan_->cells[cell].duration;
       text += fmt::format("Assumed: a gap that no run met lasts at most {}{}.\n",
                           analysis_->longest_gaps({&cell, 1}),
-                          own ? "" : ", the longest silence to expect on a link");
+                          is_silence ? ", the longest silence to expect on a link" : "");
     }
+    text += assumption_on_batteries(cell);
     for (const std::string& caution : analysis_->cells()[cell].cautions)
       text += fmt::format("Caution: {}.\n", caution);
     const Estimate& estimate = surface_.cells[cell];

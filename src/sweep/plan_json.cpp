@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "inputs/quantities.hpp"
 #include "sweep/plan.hpp"
 
 namespace gapsim {
@@ -9,6 +10,12 @@ Json time_json(std::optional<Time> time) { return time ? Json(time->count()) : J
 
 std::optional<Time> time_from(const Json& json) {
   return json.is_null() ? std::nullopt : std::optional(Time{json.get<Time::rep>()});
+}
+
+bool asks_for_rate(const std::string& document) {
+  const Json target = Json::parse(document).at("sweep").at("target");
+  const Json value = target.value("below", target.value("above", Json()));
+  return value.is_string() && parse_time_per_time(value.get<std::string>());
 }
 
 }  // namespace
@@ -59,6 +66,7 @@ Plan plan_from_json(const Json& json, std::vector<Cell> cells) {
     const Json& target = json["target"];
     plan.target = {target.at("metric"), target.at("value"), target.at("above"), target.at("max_replications"),
                    time_from(target.at("longest_gap_ns"))};
+    plan.target->is_rate = asks_for_rate(plan.document);
   }
   plan.warnings = json.value("warnings", plan.warnings);
   plan.cells = std::move(cells);

@@ -129,6 +129,10 @@ bool Risks::lacks_events(std::uint64_t runs) const {
   return !rare_events.empty() && rare_events_a_run * static_cast<double>(runs) < enough_rare_events;
 }
 
+double Risks::runs_for_enough_events() const {
+  return rare_events.empty() ? 0 : std::ceil(enough_rare_events / rare_events_a_run);
+}
+
 Risks risks_of(const TimedScenario& scenario) {
   Risks risks{.longest_gap = longest_gap_of(scenario),
               .one_stretch = replays_one_stretch(scenario),
@@ -178,8 +182,7 @@ std::vector<std::string> cautions_of(const Risks& risks, std::uint64_t runs, std
     cautions.push_back(fmt::format(
         "the runs can expect only about {} {} in all, so the worst may be missing: use {} replications, or "
         "longer runs",
-        short_number(events, 2), risks.rare_events,
-        short_number(std::ceil(enough_rare_events / risks.rare_events_a_run))));
+        short_number(events, 2), risks.rare_events, short_number(risks.runs_for_enough_events())));
   }
   if (runs == 1) cautions.emplace_back("one run does not show how runs vary: raise sweep.replications");
   return cautions;

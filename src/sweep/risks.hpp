@@ -29,6 +29,7 @@ struct Risks {
 
   /// Whether so many runs can expect too few of the rare events to have met the worst.
   [[nodiscard]] bool lacks_events(std::uint64_t runs) const;
+  [[nodiscard]] double runs_for_enough_events() const;
 };
 
 Risks risks_of(const TimedScenario& scenario);

@@ -61,6 +61,7 @@ std::optional<Target> read_target(const Field& field, Range<std::uint64_t> repli
     field.refuse(R"(give either "below" or "above", such as "below": "1min/year")");
   } else {
     target.value = read_threshold(field[target.above ? "above" : "below"], metric);
+    target.is_rate = parse_time_per_time(field[target.above ? "above" : "below"].written()).has_value();
   }
   target.max_replications =
       field["max_replications"].whole(replications, usual_max_replications).value_or(replications.max);

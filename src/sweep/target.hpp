@@ -13,6 +13,7 @@ struct Target {
   bool above = false;
   std::uint64_t max_replications = 1;
   std::optional<Time> longest_gap;  ///< What the user assumes of a gap that no run met.
+  bool is_rate = false;             ///< It was written as a time per time, such as `1min/year`.
 
   /// The numbers of replications at which a cell is judged: `first`, twice that, and so on up to the most.
   [[nodiscard]] std::vector<std::uint64_t> looks(std::uint64_t first) const;

@@ -136,7 +136,8 @@ std::uint64_t Link::arrivals_before(Time now) const {
 }
 
 Time Link::next_activity(Time from) const {
-  const Time next = std::min(next_tick_, message_.due >= from ? message_.due : never);
+  const Time next =
+      std::min((mode_ & silenced) != 0 ? never : next_tick_, message_.due >= from ? message_.due : never);
   return is_queued() ? std::min(next, queue().next_arrival(from)) : next;
 }
 
@@ -158,8 +159,13 @@ void Link::add_totals(Time end, Traffic& traffic) const {
 /// While each message is over by the next tick, ticks do nothing but add to the totals. This leaves at least
 /// one tick to take, so that the message under way at the end is set by tick() alone.
 void Link::skip_ticks(Time until) {
-  if (!is_plain()) return;
   const Time period = environment_->period();
+  if ((mode_ & silenced) != 0 && !pending()) {
+    const Time::rep idle_ticks = (until - next_tick_ - Time{1}) / period;
+    next_tick_ += period * idle_ticks;
+    ticks_ += static_cast<std::uint64_t>(idle_ticks);
+  }
+  if (!is_plain()) return;
   const std::int64_t slowest = Draw::of(period, true).bits;
   for (auto spare = static_cast<std::size_t>((until - next_tick_ - Time{1}) / period); spare > 0;) {
     const std::size_t count = std::min<std::size_t>(spare, draws_left_);

@@ -32,6 +32,11 @@ class Link {
   [[nodiscard]] bool is_unpredictable() const { return (mode_ & (copies_or_garbles | queued)) != 0; }
 
   [[nodiscard]] bool is_queued() const { return (mode_ & queued) != 0; }
+
+  /// Its sender is down, and the last message is over.
+  [[nodiscard]] bool is_dead(Time now) const {
+    return (mode_ & (silenced | queued)) == silenced && !pending() && message_.due < now;
+  }
   [[nodiscard]] Queue& queue() const { return environment_->queue(id_); }
 
   /// The sender has a new state. This and all that sends need a link that has caught up.

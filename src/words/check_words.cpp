@@ -197,10 +197,12 @@ std::string reservations(const Check& check) {
     text += fmt::format("Rule {} ({}) is never enabled, in any configuration of this network.\n", rule,
                         printable(declared.rules[rule - 1]));
   const bool has_specification = declared.has_safe || declared.has_own_legitimacy || !declared.tokens.empty();
+  const bool starts_at_rest = !check.subject.daemon && !check.subject.from_every_start;
   if (declared.silent && !has_specification && check.holds())
-    text +=
-        "Only termination was shown: the algorithm has no specification, such as `safe`, so its result may be "
-        "wrong.\n";
+    text += fmt::format("{}. The algorithm has no specification, such as `safe`, so its result may be wrong.\n",
+                        starts_at_rest
+                            ? "It was only shown to stay at rest, and --start any asks whether it gets there"
+                            : "Only termination was shown");
   return text.empty() ? text : "\n" + text;
 }
 

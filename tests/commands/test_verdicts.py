@@ -186,3 +186,19 @@ def test_every_table_has_whole_rows():
     assert len({table.name for table in tables}) == 13
     for table in tables:
         assert len({len(row) for row in csv.reader(table.read_text().splitlines())}) == 1, table
+
+
+@pytest.mark.parametrize("keys, cause", [({"faults": [{"at": "599s", "kind": "crash", "nodes": "all"}]}, "a fault strikes only once"),
+                                         ({"device": {"power_awake": "1W", "power_asleep": "1W", "battery": "599J"}}, "a battery runs out")])
+def test_a_ring_that_dies_at_the_end_of_its_runs_meets_no_target_per_day(keys, cause):
+    scenario = {**CAMERAS, "duration": "10min", **keys}
+    printed = sweep(scenario, "--strict", status=1, target={"below": "1h/day"}).stdout
+    assert rows("s/cells.csv")[0]["target"] == "undecided" and f"{cause}, so they show no time per day or year" in printed
+    sweep(scenario, target={"below": 0.05})
+    assert rows("s/cells.csv")[0]["target"] == "met"
+
+
+def test_a_target_per_year_says_what_it_assumes_of_batteries():
+    device = {"power_awake": "1W", "power_asleep": "1W", "battery": "2Wh"}
+    printed = sweep({**CAMERAS, "device": device}, "--strict", target={"below": "1h/day"}).stdout
+    assert "batteries are charged or changed before they are empty, which takes as little as 2 h" in printed

@@ -122,6 +122,10 @@ class EventLoop {
     const LinkId from = topology_.link_into(id, port);
     const Link& link = transform_->link(from);
     const Message& message = link.message();
+    if (transform_->reports_repeats() && link.is_dead(now)) [[unlikely]] {
+      expected(id, port) = never;
+      return;
+    }
     if (transform_->reports_repeats() && (link.is_unpredictable() || message.state != link.sender_state()))
         [[unlikely]] {
       // The monitor has to hear when an outdated message is gone, even in this instant.
