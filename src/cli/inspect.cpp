@@ -19,6 +19,17 @@ struct InspectArguments {
   bool json = false;
 };
 
+/// A refusal also says what else the file could be.
+Replay read_as_log(const Document& keys, const Input& input, std::string_view text) try {
+  return read_log(keys, input);
+} catch (const BadInput& error) {
+  if (syntax_of(text) == Syntax::json && other_tool_of(text).empty())
+    throw BadInput(fmt::format("{}\nIf it is a scenario, use `gapsim validate`.", error.what()));
+  if (!could_be_network(text)) throw;
+  throw BadInput(
+      fmt::format("{}\nIt was read as a link log. If it is a network, add --as network.", error.what()));
+}
+
 Status inspect(const InspectArguments& arguments) {
   if (arguments.out) check_figure_name(*arguments.out);
   Document keys("{}", arguments.file, "");
@@ -35,18 +46,8 @@ Status inspect(const InspectArguments& arguments) {
     if (arguments.out) draw(network_figure(network.site), *arguments.out);
     return Status::done;
   }
-  const Replay replay = [&] {
-    try {
-      return read_log(keys, input);
-    } catch (const BadInput& error) {
-      if (arguments.kind || !arguments.sets.empty()) throw;
-      if (syntax_of(text) == Syntax::json && other_tool_of(text).empty())
-        throw BadInput(fmt::format("{}\nIf it is a scenario, use `gapsim validate`.", error.what()));
-      if (!could_be_network(text)) throw;
-      throw BadInput(
-          fmt::format("{}\nIt was read as a link log. If it is a network, add --as network.", error.what()));
-    }
-  }();
+  const bool is_guess = !arguments.kind && arguments.sets.empty();
+  const Replay replay = is_guess ? read_as_log(keys, input, text) : read_log(keys, input);
   for (const std::string& warning : replay.log.warnings) warn(fmt::format("{}: {}", arguments.file, warning));
   print(arguments.json ? pretty(log_json(replay)) : log_text(replay, arguments.file));
   if (arguments.out) draw(log_figure(replay, Path(arguments.file).filename().string()), *arguments.out);

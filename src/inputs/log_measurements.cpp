@@ -156,14 +156,17 @@ Sample Measurements::read(std::size_t row, std::optional<std::size_t> before) {
   }
   sample.loss = marked ? 1 : 0;
   marks_ += marked ? 1 : 0;
-  if (!sample.delay) return sample;
+  if (sample.delay) note_extremes(*sample.delay, row);
+  return sample;
+}
+
+void Measurements::note_extremes(Time delay, std::size_t row) {
   for (auto* extremes : {&slowest_, &fastest_}) {
-    const Time key = extremes == &slowest_ ? -*sample.delay : *sample.delay;
+    const Time key = extremes == &slowest_ ? -delay : delay;
     if (extremes->size() == 2 && key > extremes->rbegin()->first) continue;
-    ++extremes->try_emplace(key, Extreme{*sample.delay, row}).first->second.rows;
+    ++extremes->try_emplace(key, Extreme{delay, row}).first->second.rows;
     if (extremes->size() > 2) extremes->erase(std::prev(extremes->end()));
   }
-  return sample;
 }
 
 /// With no column for it, some probers write their time-out or a 0 for a lost probe.

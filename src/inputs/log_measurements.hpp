@@ -26,6 +26,7 @@ class Measurements {
   [[nodiscard]] std::optional<bool> says_lost(std::string_view cell, Role role) const;
   [[nodiscard]] bool is_marked_lost(std::string_view cell) const;
   void refuse_marks_for_loss() const;
+  void note_extremes(Time delay, std::size_t row);
 
   /// The rows that have one delay.
   struct Extreme {

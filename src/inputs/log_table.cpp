@@ -7,6 +7,7 @@
 #include <set>
 
 #include "inputs/log_measurements.hpp"
+#include "inputs/ping_fields.hpp"
 #include "inputs/probes.hpp"
 #include "inputs/quantities.hpp"
 #include "inputs/running_totals.hpp"
@@ -26,6 +27,11 @@ std::optional<std::int64_t> whole_number(std::string_view cell) {
   const std::optional<double> number = cell.ends_with('%') ? std::nullopt : parse_share(cell);
   if (!number || *number < 0 || *number > 0x1p53 || *number != std::floor(*number)) return std::nullopt;
   return static_cast<std::int64_t>(*number);
+}
+
+bool is_address(std::string_view cell) {
+  return address_in(cell) == cell &&
+         (std::ranges::count(cell, '.') == 3 || cell.find("::") != std::string_view::npos);
 }
 
 class TableLog {
@@ -330,6 +336,9 @@ class TableLog {
       };
       const LogOptions& options = reading_->options;
       if (values.size() < 2) continue;
+      if (std::ranges::all_of(values, is_address))
+        list_links("has several addresses, whose links are never merged. Pick one with `where`:", all,
+                   std::array{column.index});
       const std::string name = lower_case(column.name);
       const bool speaks_of_loss =
           name.find("loss") != std::string::npos || name.find("lost") != std::string::npos;

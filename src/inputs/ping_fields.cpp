@@ -86,7 +86,8 @@ std::string_view take_stamp(std::string_view& line) {
   const std::size_t length = is_count ? count.size() + (in_brackets ? 1 : 0) : clock_length(line);
   if (length == 0) return "";
   std::string_view stamp = line.substr(0, length);
-  line = from(line, line.find_first_not_of(" \t]):-|>#,;\"", length));
+  const std::size_t rule = line.find("---", length);  // As before ping's statistics.
+  line = from(line, std::min(rule, line.find_first_not_of(" \t]):-|>#,;\"", length)));
   stamp = from(stamp, stamp.find_first_not_of("[(\" "));
   return stamp.substr(0, stamp.find_last_not_of(".,") + 1);
 }

@@ -119,6 +119,7 @@ std::optional<PingLine> as_probe(std::string_view line, const PingFields& fields
     said.kind = kind_by_flag(line);
     said.time = round_to_time(time->number.value() * (time->below ? 0.5e6 : 1e6));
     said.below = time->below;
+    said.is_corrupted = has(line, " corrupted at offset ") || has(line, " truncated by ");
     return said;
   }
   // A packet too small to carry its time has arrived all the same, and its hops are then the last field.

@@ -28,7 +28,8 @@ struct PingLine {
   };
 
   Kind kind = Kind::other;
-  bool below = false;  ///< The reply took less than ping can tell.
+  bool below = false;         ///< The reply took less than ping can tell.
+  bool is_corrupted = false;  ///< RIOT says so, and yet counts the reply as received.
   std::string_view host;
   std::string_view address;
   std::string_view stamp;              ///< A time in front of the line.

@@ -42,23 +42,16 @@ void PingRuns::take(const PingLine& said, std::optional<Time> sent, std::size_t 
   if (said.kind == wrong_data && !run_.empty()) run_[last_answered_].arrived = false;
 
   if (said.kind == opening) {
-    if (!was_opened_ && std::ranges::all_of(run_, &Probe::is_doubtful)) {
-      others_ += std::exchange(run_, {}).size();
-      doubt_.reset();
-    }
-    end_run();
-    was_opened_ = true;
-    first_ = said.number;
+    open_run(said.number);
   } else if (said.kind == count) {
-    numbered_ ? settle_numbered(said) : settle_unnumbered(said);
-    // The total time runs from the first probe to the last, and has too much else in it if they are few.
-    end_run(said.sent > 10 && said.time ? std::optional(*said.time / (said.sent - 1)) : std::nullopt);
-    was_counted_ = true;
+    close_run(said);
   } else if (said.kind == no_start && !was_opened_ && run_.empty()) {
     run_.emplace_back();
     end_run();
   } else if (said.number && (arrived || said.kind == loss || said.kind == time_out)) {
     take_numbered(said, probe);
+  } else if (said.kind == time_out && numbered_) {
+    ++unnumbered_time_outs_;
   } else if (arrived || (!numbered_ && (said.kind == loss || said.kind == time_out))) {
     // Where probes are numbered, an error without a number is one that the numbers already tell of.
     last_answered_ = run_.size();
@@ -69,6 +62,23 @@ void PingRuns::take(const PingLine& said, std::optional<Time> sent, std::size_t 
   } else if (said.kind == other) {
     ++others_;
   }
+}
+
+void PingRuns::open_run(std::optional<std::int64_t> first_number) {
+  if (!was_opened_ && std::ranges::all_of(run_, &Probe::is_doubtful)) {
+    others_ += std::exchange(run_, {}).size();
+    doubt_.reset();
+  }
+  end_run();
+  was_opened_ = true;
+  first_ = first_number;
+}
+
+void PingRuns::close_run(const PingLine& count) {
+  numbered_ ? settle_numbered(count) : settle_unnumbered(count);
+  // The total time runs from the first probe to the last, and has too much else in it if they are few.
+  end_run(count.sent > 10 && count.time ? std::optional(*count.time / (count.sent - 1)) : std::nullopt);
+  was_counted_ = true;
 }
 
 /// Where the run's pace so far puts the probe, if a number with some wraps is near there.
@@ -115,6 +125,7 @@ std::optional<std::int64_t> PingRuns::place_of(std::int64_t number, const Probe&
 
 void PingRuns::take_numbered(const PingLine& said, const Probe& probe) {
   const std::int64_t number = said.number.value();
+  unnumbered_time_outs_ = 0;
   if (run_.empty() && !(first_ <= number && first_)) first_ = number;
   std::optional<std::int64_t> place = place_of(number, probe);
   if (!place) {
@@ -138,6 +149,7 @@ void PingRuns::take_numbered(const PingLine& said, const Probe& probe) {
                reading_->options.flag("lost", "WORDS"));
   if (index + 1 < run_.size() && probe.answered && missing_ > 0) --missing_;
   run_[index] = probe;
+  run_[index].arrived &= !said.is_corrupted;
   last_answered_ = index;
   if (!probe.sent || last_timed_ > index) return;
   first_timed_ = first_timed_.value_or(index);
@@ -155,6 +167,7 @@ void PingRuns::lose(std::int64_t count, bool at_start) {
 }
 
 void PingRuns::settle_numbered(const PingLine& count) {
+  unnumbered_time_outs_ = 0;
   const std::int64_t answered = std::ranges::count_if(run_, &Probe::answered);
   const std::int64_t unheard = count.sent - std::ssize(run_);
   // With no opening, those before the first line were lost or cut off, unless ping counts on from an earlier
@@ -206,6 +219,7 @@ void PingRuns::refuse_count(const PingLine& count) const {
 
 void PingRuns::end_run(std::optional<Time> pace) {
   if (doubt_) refuse_doubt();
+  lose(std::exchange(unnumbered_time_outs_, 0));
   const std::optional<Time> given = reading_->options.interval;
   const bool is_other_pace = pace && (*pace < 800ms || *pace > 1250ms) && !stamped_ && !given;
   if (is_other_pace) other_pace_ = std::max<Time>(1us, std::chrono::round<std::chrono::microseconds>(*pace));

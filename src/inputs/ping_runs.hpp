@@ -39,6 +39,8 @@ class PingRuns {
   [[nodiscard]] std::optional<std::int64_t> place_by_time(std::int64_t number, const Probe& probe) const;
   [[nodiscard]] std::optional<std::int64_t> place_of(std::int64_t number, const Probe& probe) const;
   void lose(std::int64_t count, bool at_start = false);
+  void open_run(std::optional<std::int64_t> first_number);
+  void close_run(const PingLine& count);
   void settle_numbered(const PingLine& count);
   void settle_unnumbered(const PingLine& count);
   [[noreturn]] void refuse_doubt() const;
@@ -55,6 +57,8 @@ class PingRuns {
   std::optional<std::size_t> first_timed_;  ///< Places in the run.
   std::optional<std::size_t> last_timed_;
   std::size_t last_answered_ = 0;
+  std::int64_t unnumbered_time_outs_ =
+      0;  ///< Since the last number. If no other follows, only they tell of a loss.
   bool was_opened_ = false;
   bool was_counted_ = false;  ///< The run before ended with its count, so what follows is outside any.
   std::optional<Doubt> doubt_;

@@ -225,6 +225,7 @@ Table::Head find_header(std::string_view text, const HeaderScore& score) {
     if (mark == 0) ++plain;
     if (lines.line().size() > longest_header) continue;
     for (const char separator : {',', ';', '\t', ' '}) {
+      if (separator == ' ' && std::ranges::count(lines.line(), ',') > 1) continue;
       std::vector<std::string> cells = cells_of(lines.line().substr(mark), separator);
       // A comment or a title may well speak of the columns, so a real header wins a tie.
       const int points = 3 * score(cells) - (mark > 0 ? 1 : 0) - (separator == ' ' ? 1 : 0);

@@ -83,6 +83,13 @@ class GraphmlReader {
 
 void read_graphml(pugi::xml_node root, NetworkBuilder& builder) {
   builder.say("GraphML");
+  if (const std::size_t colon = std::string_view(root.name()).find(':'); colon != std::string_view::npos) {
+    const std::string prefix(root.name(), colon + 1);
+    for (const pugi::xpath_node& found : root.select_nodes(".//*")) {
+      const std::string name = found.node().name();
+      if (name.starts_with(prefix)) found.node().set_name(name.substr(prefix.size()).c_str());
+    }
+  }
   if (const std::size_t graphs = root.select_nodes("graph").size(); graphs != 1)
     throw BadInput(fmt::format("it has {}; expected one", counted(graphs, "graph")));
   GraphmlReader(root, builder).read(root);

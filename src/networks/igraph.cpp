@@ -6,6 +6,7 @@
 #include <cstring>
 #include <mutex>
 
+#include "networks/coordinates.hpp"
 #include "networks/readers.hpp"
 #include "system/errors.hpp"
 #include "system/file.hpp"
@@ -71,22 +72,49 @@ class Igraph {
   bool made_ = false;
 };
 
+/// Up to the end of its second word.
+std::string_view first_two_words(std::string_view line) {
+  const std::size_t second = line.find_first_not_of(" \t", line.find_first_of(" \t"));
+  return line.substr(0, line.find_first_of(" \t", second));
+}
+
+/// Without what igraph cannot read and gapsim does not need: titles, names of relations, and sections of a
+/// project.
+std::string plain_pajek(std::string_view text) {
+  constexpr std::uint64_t most_vertices = 1'000'000;  // igraph makes room for all that a file declares.
+  std::string plain;
+  std::string section;
+  bool has_vertices = false;
+  bool is_over = false;
+  for (Lines lines(text); lines.next(); plain.push_back('\n')) {
+    std::string_view line = trimmed(lines.line());
+    const bool is_heading = line.starts_with('*');
+    if (is_heading) section = lower_case(line.substr(0, line.find_first_of(" \t")));
+    if (section == "*network" && has_vertices) throw BadInput("it has several networks; expected one");
+    is_over |= is_one_of(section, {"*partition", "*vector", "*cluster", "*permutation", "*hierarchy"});
+    if (is_over || is_one_of(section, {"", "*network"})) continue;
+    if (section == "*vertices") {
+      has_vertices = true;
+      if (is_heading && parse_number(first_two_words(line).substr(section.size())) > most_vertices)
+        throw BadInput(
+            fmt::format("declares over {} nodes, which is the limit for Pajek", grouped(most_vertices)));
+    } else if (is_heading) {
+      line = section;
+    } else if (is_one_of(section, {"*arcs", "*edges"})) {
+      line = first_two_words(line);
+    }
+    plain += line;
+  }
+  return plain;
+}
+
 }  // namespace
 
 void read_pajek(std::string_view text, NetworkBuilder& builder) {
-  // igraph cannot be stopped, and makes room for all that a file declares.
+  // igraph cannot be stopped.
   constexpr std::size_t largest_file = std::size_t{16} << 20U;
-  constexpr std::uint64_t most_vertices = 1'000'000;
   if (text.size() > largest_file) throw BadInput("is over 16 MiB, which is the limit for Pajek");
-  std::string copy;
-  for (Lines lines(text); lines.next();) {
-    const std::string line = lower_case(trimmed(lines.line()));
-    if (line.starts_with("*vertices") &&
-        std::strtod(line.c_str() + std::strlen("*vertices"), nullptr) > most_vertices)
-      throw BadInput(
-          fmt::format("declares over {} nodes, which is the limit for Pajek", grouped(most_vertices)));
-    copy.append(trimmed(lines.line())).push_back('\n');
-  }
+  std::string copy = plain_pajek(text);
   builder.say("Pajek");
 
   Igraph igraph;

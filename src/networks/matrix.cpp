@@ -71,7 +71,7 @@ bool has_entries_of_matrix(const Square& square) {
     for (std::size_t column = 0; column < square.size(); ++column) {
       const std::optional<double> weight = square.weight(row, column);
       if (!weight) return false;
-      is_bits &= weight == 0 || weight == 1;
+      is_bits &= *weight == 0 || *weight == 1;
     }
   }
   return has_no_loop || is_bits;

@@ -70,7 +70,7 @@ Reader reader_of_lines(std::string_view text) {
   static const std::regex dot(R"(^(strict\s+)?(di)?graph\b\s*("[^"]*"|[^\s{\[]*)\s*(\{|/[/*]))",
                               std::regex::icase);
   static const std::regex gml(R"(^(Creator\s+"|(\w+\s+("[^"]*"|\S+)\s+){0,3}graph\s*\[))");
-  static const std::regex pajek(R"(^\*(network|vertices)\b)", std::regex::icase);
+  static const std::regex pajek(R"(^\*network\b|(^|\n)\*vertices\s+\d)", std::regex::icase);
   const std::string opening = opening_of(text);
   if (lower_case(text.substr(0, 20)).find("%matrixmarket") != std::string::npos) return read_matrix_market;
   if (std::regex_search(opening, dot)) return read_dot;
@@ -144,6 +144,7 @@ bool is_table_of_edges(std::string_view text) try {
   const Table table = read_table_text(
       text.substr(0, text.size() > enough_bytes ? text.rfind('\n', enough_bytes) : text.size()), edge_score);
   const std::vector<std::string>& names = table.names();
+  if (column_named(names, {"source"}) && column_named(names, {"target"})) return true;
   if (edge_score(names) > 0)
     return names.size() == 2 || (names.size() == 3 && column_named(names, {"weight", "type", "cost", "length",
                                                                            "distance", "label"}));

@@ -108,6 +108,15 @@ void check_title(const Table::Title& title, const Table& table, NetworkBuilder& 
   builder.note(fmt::format("line {} is taken for a title", title.line));
 }
 
+double coordinate_in(const Table& table, std::size_t row, std::size_t column, Axis axis, Numerals& numerals) {
+  const std::optional<Numerals::Quantity> value = numerals.quantity(table.cell(row, column), table.line(row));
+  if (value && value->unit.empty() && std::abs(value->number) < 1e15) return value->number;
+  const std::string unheaded = axis == east ? "x" : "y";
+  throw BadInput(fmt::format(R"(line {}: found "{}" for {}; expected a number)", table.line(row),
+                             printable(table.cell(row, column)),
+                             table.has_header() ? printable(table.names()[column]) : unheaded));
+}
+
 }  // namespace
 
 int position_score(std::span<const std::string> names) {
@@ -135,14 +144,8 @@ bool read_position_table(std::string_view text, NetworkBuilder& builder) {
     for (const Axis axis : {east, north, up, longitude, latitude}) {
       const std::optional<std::size_t> column = columns.axes.at(axis);
       if (!column) continue;
-      const std::optional<Numerals::Quantity> value = numerals.quantity(table.cell(row, *column), line);
-      if (!value || !value->unit.empty() || !(std::abs(value->number) < 1e15))
-        throw BadInput(fmt::format(R"(line {}: found "{}" for {}; expected a number)", line,
-                                   printable(table.cell(row, *column)),
-                                   table.has_header() ? printable(table.names()[*column])
-                                   : axis == east     ? "x"
-                                                      : "y"));
-      at_line(line, [&] { builder.place(id, axis, value->number * columns.keys.at(axis).scale.value()); });
+      const double value = coordinate_in(table, row, *column, axis, numerals);
+      at_line(line, [&] { builder.place(id, axis, value * columns.keys.at(axis).scale.value()); });
     }
   }
   // No latitude has a thousands mark.

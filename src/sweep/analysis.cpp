@@ -21,21 +21,27 @@ Surface::Axis surface_axis(const Axis& axis) {
   return result;
 }
 
+bool never_stabilized(const Json& summary) {
+  return !value_of(summary, "stabilized_at_s") && !value_of(summary, "steps");
+}
+
+void count_run(const Json& summary, Analysis::CellResult& result) {
+  if (never_stabilized(summary)) ++result.never_stabilized;
+  if (value_of(summary, "blind_time_s") > 0 || value_of(summary, "unsafe_time_s") > 0) ++result.with_gaps;
+  if (summary.value("stalled_outside_faults", summary.value("stalled", false))) ++result.stalled;
+  const std::optional<double> life_s = value_of(summary, "battery_life_s");
+  if (life_s && life_s < value_of(summary, "duration_s")) ++result.ran_out;
+  for (std::size_t verdict = 0; verdict < verdict_names.size(); ++verdict) {
+    if (summary.value("verdict", Json()) == verdict_names.at(verdict)) ++result.verdicts.at(verdict);
+  }
+}
+
 /// Adds each metric that the run has to `values`, and marks those that it reports at all in `seen`.
 void add_run(const Row& row, Analysis::CellResult& result, std::vector<std::vector<double>>& values,
              std::vector<bool>& seen) {
   const Json summary = Json::parse(row.text);
-  const bool never_stabilized = !value_of(summary, "stabilized_at_s") && !value_of(summary, "steps");
-  if (never_stabilized) ++result.never_stabilized;
-  if (value_of(summary, "blind_time_s") > 0 || value_of(summary, "unsafe_time_s") > 0) ++result.with_gaps;
-  if (summary.value("stalled_outside_faults", summary.value("stalled", false))) ++result.stalled;
-  if (const auto life_s = value_of(summary, "battery_life_s");
-      life_s && life_s < value_of(summary, "duration_s"))
-    ++result.ran_out;
+  count_run(summary, result);
   if (row.outdated) ++result.outdated;
-  for (std::size_t verdict = 0; verdict < verdict_names.size(); ++verdict) {
-    if (summary.value("verdict", Json()) == verdict_names.at(verdict)) ++result.verdicts.at(verdict);
-  }
   for (std::size_t metric = 0; metric < values.size(); ++metric) {
     const std::optional<double> found = value_of(summary, metrics()[metric].name);
     if (!found && (!summary.contains(metrics()[metric].name) || is_void(summary, metrics()[metric].name)))
@@ -43,7 +49,7 @@ void add_run(const Row& row, Analysis::CellResult& result, std::vector<std::vect
     if (summary.contains(metrics()[metric].name) || metrics()[metric].name == "violated") seen[metric] = true;
     std::optional<Analysis::Worst>& worst = result.worst[metric];
     // It would have taken longer than any run that has a value.
-    if (!found && never_stabilized && !metrics()[metric].more_is_better)
+    if (!found && never_stabilized(summary) && !metrics()[metric].more_is_better)
       worst = {row.run, std::numeric_limits<double>::infinity()};
     if (!found) continue;
     const double value = *found;

@@ -1,6 +1,7 @@
 // Small things said of text in messages and commands.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -20,6 +21,10 @@ bool starts_with_digit(std::string_view text);
 
 /// `words` has a blank on each side of every word.
 bool has_word(std::string_view words, std::string_view word);
+
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
 
 /// Without its byte order mark. UTF-16, which PowerShell writes, becomes UTF-8.
 std::string as_utf8(std::string text);

@@ -1,6 +1,10 @@
 """Files that could mean two things, or that disagree with themselves, are refused by their cause."""
 
+import json
+from pathlib import Path
+
 import pytest
+from conftest import gapsim
 from test_logs import inspect as inspect_log
 from test_logs import linux
 from test_networks import inspect
@@ -84,3 +88,33 @@ def test_an_outage_across_the_wrap_of_the_numbers():
     numbers = [*range(65000, 65100), *range(500, 600)]
     read = inspect_log("".join(f"64 bytes from 192.0.2.1: icmp_seq={number} ttl=64 time=4 ms\n" for number in numbers))
     assert (read["samples"], read["loss"]) == pytest.approx((1136, 936 / 1136))
+
+
+def inspected(text, *arguments, status=0):
+    Path("file").write_text(text)
+    done = gapsim("inspect", "file", "--json", *arguments, status=status)
+    return done.stderr if status else json.loads(done.stdout)
+
+
+def test_small_systems_pings_lose_what_they_say_was_lost():
+    reply = "12 bytes from fe80::1%7: icmp_seq={} ttl=64 {}time=4.000 ms"
+    lines = [reply.format(0, ""), reply.format(1, "corrupted at offset 5 "), "--- fe80::1 PING statistics ---",
+             "4 packets transmitted, 2 packets received, 50% packet loss"]
+    assert inspected("\n".join(lines))["loss"] == 0.75
+    assert inspected("".join(f"2026-06-01 23:09:4{second},100 # {line}\n" for second, line in enumerate(lines)))["loss"] == 0.75
+    assert inspected("\n".join(["PING fe80::1", reply.format(1, ""), reply.format(3, ""), "Ping timeout"]))["loss"] == 0.5
+
+
+def test_a_column_of_addresses_tells_links_apart_without_a_header():
+    keys = ["--set", "columns.time=1", "--set", "columns.delay=3", "--set", "units.delay=ms", "--set", "units.time=s"]
+    assert "several addresses" in inspected("1,10.0.0.1,3\n1,10.0.0.2,80\n2,10.0.0.1,4\n", *keys, status=2)
+
+
+@pytest.mark.parametrize("text", [
+    'A title\n*Vertices 3\n1 "a"\n2 "b"\n3 "c"\n*Edges :1 "knows"\n1 2 1 l "x" 7\n*Arcslist :2 "sees"\n2 3\n*Partition kind\n*Vertices 3\n1\n1\n2\n',
+    '<g:graphml xmlns:g="urn:g"><g:graph><g:node id="a"/><g:node id="b"/><g:node id="c"/><g:edge source="a" target="b"/>'
+    '<g:edge source="c" target="b"/></g:graph></g:graphml>',
+    "Source,Target,Type,Id,Weight\na,b,Undirected,0,1\nb,c,Undirected,1,1\n"])
+def test_what_an_editor_saves_beside_a_network_is_passed_over(text):
+    network = inspected(text)
+    assert (network["nodes"], network["edges"]) == (3, 2)
