@@ -5,7 +5,7 @@ add_sources(unit_tests unit)
 set_source_files_properties(unit/main.cpp unit/api_test.cpp unit/host_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(unit_tests PRIVATE -O0)  # Their own code is all set-up, and compiles twice as fast so.
 target_compile_definitions(unit_tests PRIVATE GAPSIM_ROOT="${PROJECT_SOURCE_DIR}")
-target_link_libraries(unit_tests PRIVATE gapsim_sweep gapsim_api Catch2::Catch2 PkgConfig::Z3)
+target_link_libraries(unit_tests PRIVATE gapsim_words gapsim_api Catch2::Catch2 PkgConfig::Z3)
 add_test(NAME unit COMMAND unit_tests)
 
 # The distribution's Python, which its pytest, jsonschema and selenium packages serve.
@@ -21,7 +21,7 @@ add_test(NAME outside COMMAND outside)
 add_executable(fuzz EXCLUDE_FROM_ALL fuzz/parsers.cpp)
 target_link_libraries(fuzz PRIVATE gapsim_sweep)
 if(GAPSIM_SANITIZE)
-  add_sources(fuzz ../src/algorithms ../src/check ../src/inputs ../src/networks ../src/scenario ../src/sweep)
+  add_sources(fuzz ../src/algorithms ../src/check ../src/link_logs ../src/networks ../src/quantities ../src/tables ../src/scenario ../src/sweep)
   target_compile_definitions(fuzz PRIVATE GAPSIM_VERSION="${PROJECT_VERSION}")
   target_compile_options(fuzz PRIVATE -fsanitize=fuzzer)
   target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from conftest import GAPSIM, ROOT
+from helpers import GAPSIM, ROOT
 
 # A command is indented, or stands alone in a table's cell. A `text` block is part of what the last one printed.
 STEP = re.compile(r"^ {4,}((?:tools/)?gapsim .*)|\| `((?:gapsim|build/)[^`]*)` \||^```text\n((?s:.*?))^```", re.M)
@@ -13,7 +13,11 @@ STEP = re.compile(r"^ {4,}((?:tools/)?gapsim .*)|\| `((?:gapsim|build/)[^`]*)` \
 
 def follow(page):
     """Returns how many commands there were."""
-    for name, target in (("scenarios", ROOT / "scenarios"), ("build", Path(GAPSIM).parent), ("tools", Path(GAPSIM).parent)):
+    for name, target in (
+        ("scenarios", ROOT / "scenarios"),
+        ("build", Path(GAPSIM).parent),
+        ("tools", Path(GAPSIM).parent),
+    ):
         Path(name).symlink_to(target)
     environment = {**os.environ, "PATH": f"{Path(GAPSIM).parent}:{os.environ['PATH']}"}
     count, printed = 0, ""
@@ -22,7 +26,12 @@ def follow(page):
             assert all(line in printed for line in expected.splitlines() if line.strip() != "..."), printed
             continue
         command = indented or in_table
-        done = subprocess.run(["bash", "-o", "pipefail", "-c", command], env=environment, capture_output=True, text=True)
-        assert done.returncode in ((0, 1) if "gapsim check" in command or "--strict" in command else (0,)), (command, done.stderr)
+        done = subprocess.run(
+            ["bash", "-o", "pipefail", "-c", command], env=environment, capture_output=True, text=True
+        )
+        assert done.returncode in ((0, 1) if "gapsim check" in command or "--strict" in command else (0,)), (
+            command,
+            done.stderr,
+        )
         count, printed = count + 1, done.stdout + done.stderr
     return count

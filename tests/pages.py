@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from browser import start_chromium, start_firefox
-from conftest import SCENARIOS, gapsim, wait_for
+from helpers import SCENARIOS, gapsim, wait_for
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.support.ui import Select
@@ -29,8 +29,10 @@ class Page:
             wider, higher = self.js("return [outerWidth - innerWidth, outerHeight - innerHeight]")
             self.driver.set_window_size(width + wider, height + higher)
         else:
-            self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
-                                        {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600})
+            self.driver.execute_cdp_cmd(
+                "Emulation.setDeviceMetricsOverride",
+                {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600},
+            )
         self.visit(f"{path.as_uri()}#{view}")
 
     def visit(self, address):
@@ -95,7 +97,8 @@ class Page:
     def hover(self, across, down):
         canvas, x = self["canvas"], self.x_of(across)
         ActionChains(self.driver).move_to_element_with_offset(
-            canvas, round(x - canvas.size["width"] / 2), round(down - canvas.size["height"] / 2)).perform()
+            canvas, round(x - canvas.size["width"] / 2), round(down - canvas.size["height"] / 2)
+        ).perform()
         return self["#tip"].text
 
     def picture(self):
@@ -128,12 +131,19 @@ def page(browser):
     yield Page(driver, downloads)
     assert driver.get_log("browser") == []
     events = [json.loads(entry["message"])["message"] for entry in driver.get_log("performance")]
-    asked = {event["params"]["request"]["url"].split(":")[0] for event in events if event["method"] == "Network.requestWillBeSent"}
+    asked = {
+        event["params"]["request"]["url"].split(":")[0]
+        for event in events
+        if event["method"] == "Network.requestWillBeSent"
+    }
     assert asked - {"data"} == {"file"}
 
 
 def overlap(a, b):
-    return min(a["right"], b["right"]) - max(a["left"], b["left"]) > 1 and min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) > 1
+    return (
+        min(a["right"], b["right"]) - max(a["left"], b["left"]) > 1
+        and min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) > 1
+    )
 
 
 def run(name="stale-acknowledgement", *arguments, out="o"):

@@ -9,8 +9,17 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service as ChromiumService
 from selenium.webdriver.firefox.service import Service as FirefoxService
 
-FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-         "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--window-size=1280,1400"]
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-dev-shm-usage",
+    "--window-size=1280,1400",
+]
 
 
 def on_path(name: str, source: str) -> str:
@@ -27,8 +36,12 @@ def start_chromium(downloads: Path = Path()) -> webdriver.Chrome:
     for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    driver = webdriver.Chrome(options=options, service=ChromiumService(on_path("chromedriver", "Debian's chromium-driver")))
-    driver.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(downloads.resolve())})
+    driver = webdriver.Chrome(
+        options=options, service=ChromiumService(on_path("chromedriver", "Debian's chromium-driver"))
+    )
+    driver.execute_cdp_cmd(
+        "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(downloads.resolve())}
+    )
     return driver
 
 
@@ -37,8 +50,15 @@ def start_firefox(downloads: Path, log: Path) -> webdriver.Firefox:
     options: Any = webdriver.FirefoxOptions()
     options.binary_location = on_path("firefox-esr", "Debian's firefox-esr")
     options.add_argument("-headless")
-    for name, value in {"browser.download.folderList": 2, "browser.download.dir": str(downloads.resolve()),
-                        "browser.download.alwaysOpenPanel": False, "browser.download.viewableInternally.enabledTypes": "",
-                        "general.smoothScroll": False, "network.dns.disabled": True}.items():
+    for name, value in {
+        "browser.download.folderList": 2,
+        "browser.download.dir": str(downloads.resolve()),
+        "browser.download.alwaysOpenPanel": False,
+        "browser.download.viewableInternally.enabledTypes": "",
+        "general.smoothScroll": False,
+        "network.dns.disabled": True,
+    }.items():
         options.set_preference(name, value)
-    return webdriver.Firefox(options=options, service=FirefoxService(on_path("geckodriver", "conda-forge's geckodriver"), log_path=str(log)))
+    return webdriver.Firefox(
+        options=options, service=FirefoxService(on_path("geckodriver", "conda-forge's geckodriver"), log_path=str(log))
+    )

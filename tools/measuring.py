@@ -34,7 +34,9 @@ def prepare(packages: str = "", targets: str = "") -> None:
 def measure(command: Command) -> Cost:
     # A process inherits its parent's peak memory, so a small one, GNU time, stands between.
     began = time.monotonic()
-    with subprocess.Popen(["/usr/bin/time", "-f", "%M", "-o", "peak", *map(str, command)], stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        ["/usr/bin/time", "-f", "%M", "-o", "peak", *map(str, command)], stdout=subprocess.PIPE, text=True
+    ) as process:
         assert process.stdout is not None
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)

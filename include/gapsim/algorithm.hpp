@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -11,31 +13,51 @@ namespace gapsim::api {
 /// A node's state: one value for each variable, in the order of their declaration.
 using Values = std::vector<std::uint64_t>;
 
+/// All that most ring algorithms need to know. A function that is given a Network may take only this.
 struct Ring {
   std::uint32_t n = 0;
   std::uint64_t k = 0;
 };
 
-/// All that a node can see. In a run, `left` and `right` are its caches of its predecessor and successor. An
-/// algorithm for graphs has neither.
+/// On a tour, its nodes are the stops.
+struct Network : Ring {
+  std::vector<std::uint32_t> degree;
+  std::map<std::string, double> parameters;
+};
+
+struct Neighbour {
+  std::uint32_t id = 0;
+  Values values;
+  std::uint32_t back = 0;  ///< My port at that neighbour. Port p is neighbours[p - 1].
+};
+
+/// All that a node can see. In a run, its neighbours' values are the cached ones.
 struct View {
   Ring ring;
   std::uint32_t id = 0;
-  Values left;
+  Values left;  ///< The predecessor's, for a ring algorithm.
   Values self;
-  Values right;  ///< Empty unless the algorithm reads it.
+  Values right;                         ///< The successor's, if it reads that too.
+  std::vector<Neighbour> neighbours{};  ///< For an algorithm that reads neighbours, by rising number.
+  std::shared_ptr<const Network> network{};
 };
 
 struct Variable {
   std::string name;
-  std::function<std::uint64_t(std::uint32_t id, Ring ring)> size;  ///< Its values are 0 to size - 1.
+  std::function<std::uint64_t(std::uint32_t id, const Network&)> size;  ///< Its values are 0 to size - 1.
+};
+
+struct Outcome {
+  double chance = 1;
+  Values values;
 };
 
 struct Rule {
   std::string name;
   std::function<bool(const View&)> guard;
-  std::function<Values(const View&)> action;  ///< The node's whole new state.
-  bool releases = false;                      ///< It waits for the scenario's hold time.
+  std::function<Values(const View&)> action{};                  ///< The node's whole new state.
+  bool releases = false;                                        ///< It waits for the scenario's hold time.
+  std::function<std::vector<Outcome>(const View&)> outcomes{};  ///< In place of `action`, with a coin.
 };
 
 struct Token {
@@ -43,21 +65,27 @@ struct Token {
   std::function<bool(const View&)> held;
 };
 
-/// Guarded commands on a ring. Every function must be pure: answers are remembered, and any thread may ask.
+/// Guarded commands. Every function must be pure: answers are remembered, and any thread may ask.
 struct Algorithm {
   std::string name;
   bool reads_right = true;
   std::uint32_t min_holders = 1;
-  std::uint32_t max_holders = 1;
+  std::uint32_t max_holders = 1;  ///< 0 for a ring algorithm that has no tokens.
   std::vector<Variable> variables;
   std::vector<Rule> rules;      ///< In a run a node takes the first that is enabled.
-  std::vector<Token> tokens{};  ///< By default one, T, held while a rule is enabled.
+  std::vector<Token> tokens{};  ///< For a ring algorithm by default one, T, held while a rule is enabled.
 
-  /// By default, exactly one rule is enabled in the ring.
-  std::function<bool(const std::vector<Values>& states, Ring ring)> legitimate{};
+  /// By default: if silent, no rule is enabled; with `safe` and no tokens, all are safe; else exactly one rule
+  /// is enabled.
+  std::function<bool(const std::vector<Values>& states, const Network&)> legitimate{};
 
-  /// By default, every value is 0.
-  std::function<Values(std::uint32_t id, Ring ring)> start{};
+  /// By default all zeros, or if silent where they lead when the lowest enabled node always moves.
+  std::function<Values(std::uint32_t id, const Network&)> start{};
+
+  bool reads_neighbours = false;               ///< It runs on any graph, and not on a ring or along a tour.
+  bool silent = false;                         ///< Once it is legitimate no node moves.
+  std::map<std::string, double> parameters{};  ///< With their defaults.
+  std::function<bool(const View&)> safe{};
 };
 
 }  // namespace gapsim::api

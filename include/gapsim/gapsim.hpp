@@ -10,7 +10,6 @@
 #include <string_view>
 
 #include "gapsim/algorithm.hpp"
-#include "gapsim/network_algorithm.hpp"
 
 #pragma GCC visibility push(default)
 namespace gapsim::api {
@@ -39,13 +38,9 @@ class Scenario {
   static Scenario load(const std::filesystem::path& file);
   static Scenario parse(std::string_view json);
 
-  /// The scenario's `algorithm` key may be left out.
-  static Scenario parse_with(std::string_view json, NetworkAlgorithm algorithm);
-
   /// A copy with one key set, as by `--set KEY=VALUE`: the value is JSON, or else text.
   [[nodiscard]] Scenario with(std::string_view key, std::string_view value) const;
   [[nodiscard]] Scenario with(Algorithm algorithm) const;
-  [[nodiscard]] Scenario with_algorithm(NetworkAlgorithm algorithm) const;
 
   /// With its defaults filled in.
   [[nodiscard]] std::string json() const;

@@ -17,10 +17,9 @@ class BfsTree : public Algorithm {
              .variables = {{"depth", setting.topology.size()}},
              .rules = {"correct the depth"},
              .holders = {0, 0},
-             .uses_k = false,
-             .reads_neighbours = true,
+             .k = UseOfK::none,
+             .reads = Reads::neighbours,
              .silent = true,
-             .legitimacy = "no rule is enabled",
              .primer =
                  "Node 0 takes depth 0. Any other takes one more than the least depth among its neighbours."}) {
   }

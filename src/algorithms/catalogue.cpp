@@ -1,7 +1,5 @@
 #include "algorithms/catalogue.hpp"
 
-#include <algorithm>
-
 #include "algorithms/concrete.hpp"
 
 namespace gapsim {

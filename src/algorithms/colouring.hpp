@@ -14,11 +14,10 @@ class Colouring : public Algorithm {
                             .variables = {{"colour", setting.topology.max_degree() + 1}},
                             .rules = {"take the least free colour"},
                             .holders = {0, 0},
-                            .uses_k = false,
-                            .reads_neighbours = true,
+                            .k = UseOfK::none,
+                            .reads = Reads::neighbours,
                             .silent = true,
                             .has_safe = true,
-                            .legitimacy = "no rule is enabled",
                             .primer = "A node is safe while no neighbour has its colour. If one has, it takes "
                                       "the least colour that none has."}) {}
 

@@ -11,16 +11,15 @@ class Dijkstra3 : public RingAlgorithm {
  public:
   explicit Dijkstra3(const Setting& setting)
       : RingAlgorithm(
-            setting,
-            {.name = "dijkstra-3",
-             .variables = {{"s", 3}},
-             .rules = {"pass the token", "pass the token down"},
-             .releases = rule_if(true, 1) | rule_if(true, 2),
-             .tokens = {"T"},
-             .holders = {1, 1},
-             .uses_k = false,
-             .primer = "A middle node has the token while a neighbour is one ahead of it, modulo 3, and "
-                       "passes it by copying that neighbour. The two end nodes turn it round."}) {}
+            setting, {.name = "dijkstra-3",
+                      .variables = {{"s", 3}},
+                      .rules = {"pass the token", "pass the token down"},
+                      .releases = rule_if(true, 1) | rule_if(true, 2),
+                      .tokens = {"T"},
+                      .holders = {1, 1},
+                      .k = UseOfK::none,
+                      .primer = "A middle node has the token while a neighbour is one ahead of it, modulo 3, "
+                                "and passes it by copying that neighbour. The two end nodes turn it round."}) {}
 
   [[nodiscard]] Evaluation evaluate(const View& view) const override {
     const RuleSet enabled = guards(view);

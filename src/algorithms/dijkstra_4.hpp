@@ -8,16 +8,15 @@ namespace gapsim {
 class Dijkstra4 : public RingAlgorithm {
  public:
   explicit Dijkstra4(const Setting& setting)
-      : RingAlgorithm(setting,
-                      {.name = "dijkstra-4",
-                       .variables = {{"x", 2}, {"up", 2}},
-                       .rules = {"pass the token", "pass the token down"},
-                       .releases = rule_if(true, 1) | rule_if(true, 2),
-                       .tokens = {"T"},
-                       .holders = {1, 1},
-                       .uses_k = false,
-                       .primer = "The token goes up the ring as a change of x, and comes back down as each "
-                                 "node clears its up."}) {}
+      : RingAlgorithm(setting, {.name = "dijkstra-4",
+                                .variables = {{"x", 2}, {"up", 2}},
+                                .rules = {"pass the token", "pass the token down"},
+                                .releases = rule_if(true, 1) | rule_if(true, 2),
+                                .tokens = {"T"},
+                                .holders = {1, 1},
+                                .k = UseOfK::none,
+                                .primer = "The token goes up the ring as a change of x, and comes back down as "
+                                          "each node clears its up."}) {}
 
   [[nodiscard]] Evaluation evaluate(const View& view) const override {
     const RuleSet enabled = guards(view);

@@ -16,11 +16,10 @@ class DijkstraK : public RingAlgorithm {
              .releases = rule_if(true, 1),
              .tokens = {"T"},
              .holders = {1, 1},
-             .reads_right = false,
-             .counts_laps = true,
-             .primer =
-                 "Node 0 has the token while its x equals its predecessor's, and passes it by counting x up. "
-                 "Any other node has it while its x differs, and passes it by copying."}) {}
+             .k = UseOfK::counts_laps,
+             .reads = Reads::left,
+             .primer = "Node 0 has the token while its x equals its predecessor's, and passes it by counting x "
+                       "up. Any other node has it while its x differs, and passes it by copying."}) {}
 
   [[nodiscard]] Evaluation evaluate(const View& view) const override {
     const bool privileged = k_state::guard(view.id, view.left(), view.self);

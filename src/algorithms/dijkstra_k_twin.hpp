@@ -16,8 +16,8 @@ class DijkstraKTwin : public RingAlgorithm {
              .releases = rule_if(true, 1) | rule_if(true, 2),
              .tokens = {"T1", "T2"},
              .holders = {1, 2},
-             .reads_right = false,
-             .legitimacy = "exactly one privilege in each instance",
+             .reads = Reads::left,
+             .own_legitimacy = "exactly one privilege in each instance",
              .primer =
                  "Each number belongs to a K-state ring of its own, and the two never look at each other."}) {}
 

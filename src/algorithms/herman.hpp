@@ -19,9 +19,9 @@ class Herman : public Algorithm {
                    .coins = rule_if(true, toss_coin),
                    .tokens = {"T"},
                    .holders = {1, 1},
-                   .uses_k = false,
-                   .reads_right = false,
-                   .legitimacy = "exactly one token",
+                   .k = UseOfK::none,
+                   .reads = Reads::left,
+                   .own_legitimacy = "exactly one token",
                    .primer = "All nodes are meant to move at once. One that equals its predecessor has a token "
                              "and tosses a coin, and any other copies. Tokens that meet vanish in pairs."}),
         bias_((setting.parameters.empty() ? defaults() : setting.parameters).at("bias")) {

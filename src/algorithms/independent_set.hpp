@@ -14,11 +14,10 @@ class IndependentSet : public Algorithm {
                             .variables = {{"in", 2}},
                             .rules = {"join", "leave"},
                             .holders = {0, 0},
-                            .uses_k = false,
-                            .reads_neighbours = true,
+                            .k = UseOfK::none,
+                            .reads = Reads::neighbours,
                             .silent = true,
                             .has_safe = true,
-                            .legitimacy = "no rule is enabled",
                             .primer = "A node joins the set if no neighbour is in it, and leaves if one is. It "
                                       "is safe while it or a neighbour is in."}) {}
 

@@ -16,10 +16,9 @@ class Matching : public Algorithm {
              .variables = {{"pointer", setting.topology.max_degree() + 1}},
              .rules = {"accept, propose or withdraw"},
              .holders = {0, 0},
-             .uses_k = false,
-             .reads_neighbours = true,
+             .k = UseOfK::none,
+             .reads = Reads::neighbours,
              .silent = true,
-             .legitimacy = "no rule is enabled",
              .primer = "The pointer is a port, from 1, or 0 for none. A free node points at a neighbour that "
                        "points at it, or else at a free one. It withdraws from one that points at a third."}) {}
 

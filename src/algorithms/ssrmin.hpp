@@ -19,8 +19,8 @@ class Ssrmin : public RingAlgorithm {
                        .releases = rule_if(true, offer_secondary),
                        .tokens = {"P", "S"},
                        .holders = {1, 2},
-                       .acknowledges = true,
-                       .legitimacy = "the paper's Definition 1",
+                       .handover = Handover::on_acknowledgement,
+                       .own_legitimacy = "the paper's Definition 1",
                        .primer = std::string(primer).append(amendment)}) {}
 
   [[nodiscard]] Evaluation evaluate(const View& view) const override {
@@ -74,11 +74,9 @@ class Ssrmin : public RingAlgorithm {
  private:
   static constexpr std::string_view primer =
       "x counts the laps of the primary token P, and the secondary token S covers each handover. The holder "
-      "offers S by "
-      "ending its state in 1.0 (rule 1). Its successor takes S and acknowledges with 0.1 (rule 3). On seeing "
-      "0.1 in its cache "
-      "of the successor, the holder lets go and P follows (rule 2). Anything else but 0.0 there counts as "
-      "disorder, and also makes it let go (rule 4).";
+      "offers S by ending its state in 1.0 (rule 1). Its successor takes S and acknowledges with 0.1 (rule 3). "
+      "On seeing 0.1 in its cache of the successor, the holder lets go and P follows (rule 2). Anything else "
+      "but 0.0 there counts as disorder, and also makes it let go (rule 4).";
 
   static State pack(std::uint64_t x, Handshake handshake) { return x * 4 + handshake; }
 

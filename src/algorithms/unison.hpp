@@ -14,9 +14,8 @@ class Unison : public Algorithm {
                             .variables = {{"clock", setting.k + setting.topology.size()}},
                             .rules = {"tick", "reset", "step towards 0"},
                             .holders = {0, 0},
-                            .reads_neighbours = true,
+                            .reads = Reads::neighbours,
                             .has_safe = true,
-                            .legitimacy = "every node is safe",
                             .primer = "Values below k are a clock, which ticks once no neighbour is behind. A "
                                       "clock that is more than a tick from a neighbour resets to k, and then "
                                       "waits its way through n more values to 0."}) {}

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "algorithms/defined.hpp"
+#include "algorithms/user_algorithm.hpp"
 #include "api/inside.hpp"
 #include "model/states.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim::api {
 namespace {
@@ -12,22 +12,15 @@ void require(bool given, std::string_view kind, const std::string& name, std::st
   if (!given) throw std::invalid_argument(fmt::format("{} {} has no {}", kind, printable(name), part));
 }
 
-Network network_of(const Setting& setting) {
-  Network network{setting.topology.size(), setting.k, {}, setting.parameters};
-  for (NodeId id = 0; id < network.n; ++id) network.degree.push_back(setting.topology.degree(id));
-  return network;
-}
-
-Definition definition_of(const NetworkAlgorithm& algorithm, const Network& network) {
+Definition definition_of(const api::Algorithm& algorithm, const Network& network) {
+  const Reads sides = algorithm.reads_right ? Reads::both : Reads::left;
   Definition definition{{.name = printable(algorithm.name),
                          .holders = {algorithm.min_holders, algorithm.max_holders},
-                         .reads_right = algorithm.reads != Reads::left,
-                         .reads_neighbours = algorithm.reads == Reads::neighbours,
+                         .reads = algorithm.reads_neighbours ? Reads::neighbours : sides,
                          .silent = algorithm.silent,
                          .has_safe = algorithm.safe != nullptr}};
   Declaration& declared = definition.declared;
-  declared.has_own_legitimacy = static_cast<bool>(algorithm.legitimate);
-  if (algorithm.legitimate) declared.legitimacy = "the algorithm's own definition";
+  if (algorithm.legitimate) declared.own_legitimacy = "the algorithm's own definition";
   for (const auto& [name, size] : algorithm.variables) {
     require(size != nullptr, "variable", name, "size");
     declared.variables.push_back({name});
@@ -35,7 +28,7 @@ Definition definition_of(const NetworkAlgorithm& algorithm, const Network& netwo
     for (NodeId id = 0; id < network.n; ++id) sizes.push_back(size(id, network));
   }
   RuleSet bit = 1;
-  for (const NetworkAlgorithm::Rule& rule : algorithm.rules) {
+  for (const api::Rule& rule : algorithm.rules) {
     require(rule.guard && (rule.action || rule.outcomes), "rule", rule.name, rule.guard ? "action" : "guard");
     declared.rules.push_back(printable(rule.name));
     if (rule.releases) declared.releases |= bit;
@@ -49,64 +42,55 @@ Definition definition_of(const NetworkAlgorithm& algorithm, const Network& netwo
   return definition;
 }
 
-class Adapter final : public Defined {
+class LinkedAlgorithm final : public UserAlgorithm {
  public:
-  Adapter(std::shared_ptr<const NetworkAlgorithm> rules, const Setting& setting)
-      : Defined(setting, definition_of(*rules, network_of(setting))),
+  LinkedAlgorithm(std::shared_ptr<const api::Algorithm> rules, const Setting& setting)
+      : UserAlgorithm(setting, definition_of(*rules, *network_of(setting))),
         rules_(std::move(rules)),
         network_(network_of(setting)) {}
 
   [[nodiscard]] std::shared_ptr<const gapsim::Algorithm> copy() const override {
-    return std::make_shared<Adapter>(rules_, setting());
+    return std::make_shared<LinkedAlgorithm>(rules_, setting());
   }
 
   [[nodiscard]] State legitimate_start(NodeId id) const override {
-    return rules_->start ? state_of(rules_->start(id, network_), id, "start") : Defined::legitimate_start(id);
+    return rules_->start ? state_of(rules_->start(id, *network_), id, "start")
+                         : UserAlgorithm::legitimate_start(id);
   }
 
   [[nodiscard]] bool legitimate(LegitimacyTerms total, std::span<const State> states) const override {
-    if (!rules_->legitimate) return Defined::legitimate(total, states);
+    if (!rules_->legitimate) return UserAlgorithm::legitimate(total, states);
     std::vector<Values> all;
     for (const State state : states) all.push_back(values_of(declared(), state));
-    return rules_->legitimate(all, network_);
+    return rules_->legitimate(all, *network_);
   }
 
  private:
-  [[nodiscard]] Neighbourhood unpack(const gapsim::View& view) const {
-    Neighbourhood seen{network_, view.id, values_of(declared(), view.self)};
-    topology().for_each_port(view.id, [&](Port port) {
-      if (topology().hears_on(port))
-        seen.neighbours.push_back({topology().neighbour(view.id, port),
-                                   values_of(declared(), view.neighbours[port]),
-                                   topology().back_port(view.id, port) + 1});
-    });
-    return seen;
-  }
-
   [[nodiscard]] Evaluation ask_evaluation(const gapsim::View& view) const override {
-    const Neighbourhood seen = unpack(view);
+    const api::View seen = view_of(*this, network_, view);
     Evaluation evaluation;
     gapsim::Rule number = 0;
-    for (const NetworkAlgorithm::Rule& rule : rules_->rules)
-      evaluation.enabled |= rule_if(rule.guard(seen), ++number);
+    for (const api::Rule& rule : rules_->rules) evaluation.enabled |= rule_if(rule.guard(seen), ++number);
     for (unsigned token = 0; token < rules_->tokens.size(); ++token)
       evaluation.tokens |= token_if(rules_->tokens[token].held(seen), token);
     return evaluation;
   }
 
   [[nodiscard]] State ask_action(gapsim::Rule rule, const gapsim::View& view) const override {
-    return state_of(rules_->rules[rule - 1].action(unpack(view)), view.id,
+    return state_of(rules_->rules[rule - 1].action(view_of(*this, network_, view)), view.id,
                     "rule " + declared().rules[rule - 1]);
   }
 
   [[nodiscard]] Outcomes ask_outcomes(gapsim::Rule rule, const gapsim::View& view) const override {
     Outcomes outcomes;
-    for (const auto& [chance, values] : rules_->rules[rule - 1].outcomes(unpack(view)))
+    for (const auto& [chance, values] : rules_->rules[rule - 1].outcomes(view_of(*this, network_, view)))
       outcomes.push_back({chance, state_of(values, view.id, "rule " + declared().rules[rule - 1])});
     return outcomes;
   }
 
-  [[nodiscard]] bool ask_safety(const gapsim::View& view) const override { return rules_->safe(unpack(view)); }
+  [[nodiscard]] bool ask_safety(const gapsim::View& view) const override {
+    return rules_->safe(view_of(*this, network_, view));
+  }
 
   [[nodiscard]] State state_of(const Values& values, NodeId id, const std::string& source) const {
     if (const std::optional<State> state = state_with(*this, id, values)) return *state;
@@ -114,75 +98,48 @@ class Adapter final : public Defined {
                                        source, id, fmt::join(values, "."), describe_states(*this, id)));
   }
 
-  std::shared_ptr<const NetworkAlgorithm> rules_;
-  Network network_;
+  std::shared_ptr<const api::Algorithm> rules_;
+  std::shared_ptr<const Network> network_;
 };
-
-/// A function of a ring's View, as one of a Neighbourhood.
-template <class Result>
-std::function<Result(const Neighbourhood&)> widened(const std::function<Result(const View&)>& function) {
-  if (!function) return nullptr;
-  return [function](const Neighbourhood& seen) {
-    return function({{seen.network.n, seen.network.k},
-                     seen.id,
-                     seen.neighbours[0].values,
-                     seen.self,
-                     seen.neighbours.size() > 1 ? seen.neighbours[1].values : Values()});
-  };
-}
-
-template <class Result, class First>
-std::function<Result(First, const Network&)> widened(const std::function<Result(First, Ring)>& function) {
-  if (!function) return nullptr;
-  return [function](First first, const Network& network) { return function(first, {network.n, network.k}); };
-}
 
 }  // namespace
 
-View view_of(const gapsim::Algorithm& algorithm, const gapsim::View& view) {
+std::shared_ptr<const Network> network_of(const Setting& setting) {
+  Network network{{setting.topology.size(), setting.k}, {}, setting.parameters};
+  for (NodeId id = 0; id < network.n; ++id) network.degree.push_back(setting.topology.degree(id));
+  return std::make_shared<const Network>(std::move(network));
+}
+
+View view_of(const gapsim::Algorithm& algorithm, std::shared_ptr<const Network> network,
+             const gapsim::View& view) {
   const Declaration& declared = algorithm.declared();
-  const auto side = [&](Port port) {
-    return !declared.reads_neighbours && algorithm.topology().hears_on(port)
-               ? values_of(declared, view.neighbours[port])
-               : Values();
+  const Topology& topology = algorithm.topology();
+  View seen{.ring = {network->n, network->k},
+            .id = view.id,
+            .self = values_of(declared, view.self),
+            .network = std::move(network)};
+  if (declared.reads != Reads::neighbours) seen.left = values_of(declared, view.left());
+  if (declared.reads == Reads::both) seen.right = values_of(declared, view.right());
+  for (Port port = 0; declared.reads == Reads::neighbours && port < view.neighbours.size(); ++port)
+    seen.neighbours.push_back({topology.neighbour(view.id, port), values_of(declared, view.neighbours[port]),
+                               topology.back_port(view.id, port) + 1});
+  return seen;
+}
+
+AlgorithmMaker maker_of(api::Algorithm algorithm) {
+  const auto is_enabled = [rules = algorithm.rules](const View& view) {
+    return std::ranges::any_of(rules, [&](const Rule& rule) { return rule.guard(view); });
   };
-  return {{algorithm.n(), algorithm.k()},
-          view.id,
-          side(left_port),
-          values_of(declared, view.self),
-          side(right_port)};
-}
+  if (algorithm.tokens.empty() && !algorithm.reads_neighbours && algorithm.max_holders > 0)
+    algorithm.tokens.push_back({"T", is_enabled});
 
-AlgorithmMaker maker_of(Algorithm algorithm) {
-  NetworkAlgorithm wide{.name = std::move(algorithm.name),
-                        .reads = algorithm.reads_right ? Reads::both : Reads::left,
-                        .min_holders = algorithm.min_holders,
-                        .max_holders = algorithm.max_holders,
-                        .legitimate = widened(algorithm.legitimate),
-                        .start = widened(algorithm.start)};
-  for (const auto& [name, size] : algorithm.variables) wide.variables.push_back({name, widened(size)});
-  for (const auto& [name, guard, action, releases] : algorithm.rules)
-    wide.rules.push_back({name, widened(guard), widened(action), releases});
-  for (const auto& [name, held] : algorithm.tokens) wide.tokens.push_back({name, widened(held)});
-  if (wide.tokens.empty()) {
-    wide.tokens.push_back({"T", [rules = wide.rules](const Neighbourhood& seen) {
-                             return std::ranges::any_of(rules,
-                                                        [&](const auto& rule) { return rule.guard(seen); });
-                           }});
-  }
-  return maker_of(std::move(wide));
-}
-
-AlgorithmMaker maker_of(NetworkAlgorithm algorithm) {
-  return
-      [rules = std::make_shared<const NetworkAlgorithm>(std::move(algorithm))](const SettingFor& setting_for) {
-        try {
-          return std::make_shared<Adapter>(rules,
-                                           setting_for(rules->reads == Reads::neighbours, rules->parameters));
-        } catch (const std::invalid_argument& error) {
-          throw gapsim::BadInput(error.what());
-        }
-      };
+  return [rules = std::make_shared<const api::Algorithm>(std::move(algorithm))](const SettingFor& setting_for) {
+    try {
+      return std::make_shared<LinkedAlgorithm>(rules, setting_for(rules->reads_neighbours, rules->parameters));
+    } catch (const std::invalid_argument& error) {
+      throw gapsim::BadInput(error.what());
+    }
+  };
 }
 
 }  // namespace gapsim::api

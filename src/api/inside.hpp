@@ -29,9 +29,10 @@ struct Inside {
 };
 
 AlgorithmMaker maker_of(Algorithm algorithm);
-AlgorithmMaker maker_of(NetworkAlgorithm algorithm);
 
-View view_of(const gapsim::Algorithm& algorithm, const gapsim::View& view);
+std::shared_ptr<const Network> network_of(const Setting& setting);
+View view_of(const gapsim::Algorithm& algorithm, std::shared_ptr<const Network> network,
+             const gapsim::View& view);
 
 /// Turns gapsim's own errors into the API's.
 template <class Work>

@@ -1,7 +1,6 @@
 #include <nlohmann/json.hpp>
 
 #include "api/inside.hpp"
-#include "engines/native/native_engine.hpp"
 #include "results/summary_json.hpp"
 
 namespace gapsim::api {
@@ -10,7 +9,7 @@ namespace {
 class Relay final : public gapsim::Observer {
  public:
   Relay(const gapsim::Algorithm& algorithm, const api::Observer& observer)
-      : algorithm_(&algorithm), observer_(&observer) {}
+      : algorithm_(&algorithm), observer_(&observer), network_(network_of(algorithm.setting())) {}
 
   void on_cache_update(const CacheUpdate& update, const gapsim::View& view) override {
     tell(update.time, view, update.tokens);
@@ -35,7 +34,7 @@ class Relay final : public gapsim::Observer {
 
   void tell(Time time, const gapsim::View& view, TokenSet held, std::optional<unsigned> rule = {}) {
     if (!observer_->on_change) return;
-    Change told{time, view_of(*algorithm_, view), {}, rule};
+    Change told{time, view_of(*algorithm_, network_, view), {}, rule};
     const std::vector<std::string>& tokens = algorithm_->declared().tokens;
     for (unsigned token = 0; token < tokens.size(); ++token) {
       if ((held & token_if(true, token)) != 0) told.tokens.push_back(tokens[token]);
@@ -45,6 +44,7 @@ class Relay final : public gapsim::Observer {
 
   const gapsim::Algorithm* algorithm_;
   const api::Observer* observer_;
+  std::shared_ptr<const Network> network_;
 };
 
 Summary summary_of(const CheckedScenario& checked, const gapsim::Summary& summary) {
@@ -79,9 +79,7 @@ Summary run(const Scenario& scenario, const Observer& observer) {
     Relay relay(*own.algorithm, observer);
     std::vector<gapsim::Observer*> observers;
     if (observer.on_change || observer.on_gap || observer.on_waking) observers.push_back(&relay);
-    const Start start = draw_start(own);
-    Monitor monitor(own, start, observers);
-    return summary_of(checked, monitor.finish(run_natively(own, start, monitor, [](double /*done*/) {})));
+    return summary_of(checked, simulate_natively(own, {.observers = observers}));
   });
 }
 

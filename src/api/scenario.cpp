@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "algorithms/defined.hpp"
+#include "algorithms/user_algorithm.hpp"
 #include "api/inside.hpp"
 
 namespace gapsim::api {
@@ -62,22 +62,11 @@ Scenario Scenario::with(Algorithm algorithm) const {
   return Scenario(std::make_shared<Data>(document, maker_of(std::move(algorithm))));
 }
 
-Scenario Scenario::parse_with(std::string_view json, NetworkAlgorithm algorithm) {
-  const Document document =
-      translated([&] { return document_of(json).with("algorithm", algorithm.name, "parse_with()"); });
-  return Scenario(std::make_shared<Data>(document, maker_of(std::move(algorithm))));
-}
-
-Scenario Scenario::with_algorithm(NetworkAlgorithm algorithm) const {
-  const Document document = data_->document.with("algorithm", algorithm.name, "with_algorithm()");
-  return Scenario(std::make_shared<Data>(document, maker_of(std::move(algorithm))));
-}
-
 std::string Scenario::json() const { return pretty(*data_->checked.resolved); }
 
 CheckedScenario Inside::private_copy(const Scenario& scenario) {
   CheckedScenario checked = scenario.data_->checked;
-  if (const auto* defined = dynamic_cast<const Defined*>(&checked.algorithm()))
+  if (const auto* defined = dynamic_cast<const UserAlgorithm*>(&checked.algorithm()))
     std::visit([&](Instance& instance) { instance.algorithm = defined->copy(); }, checked.scenario);
   return checked;
 }

@@ -1,10 +1,8 @@
-#include "check/dead_rules.hpp"
-
 #include <fmt/format.h>
 
 #include "check/odometer.hpp"
+#include "check/state_reading.hpp"
 #include "system/errors.hpp"
-#include "system/text.hpp"
 
 namespace gapsim {
 

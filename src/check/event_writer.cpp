@@ -1,6 +1,5 @@
 #include "check/event_writer.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace gapsim {

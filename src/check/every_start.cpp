@@ -1,8 +1,8 @@
 #include <cmath>
 
+#include "check/configuration_graph.hpp"
 #include "check/event_writer.hpp"
 #include "check/packed_model.hpp"
-#include "check/space.hpp"
 #include "check/symbolic_model.hpp"
 #include "model/states.hpp"
 
@@ -27,7 +27,7 @@ Counterexample loop_within(const Algorithm& algorithm, const Messaging& messagin
     const auto [kind, link, slot] = system.meanings[loop[place % loop.size()].action];
     const Snapshot after = model.decode(loop[place % loop.size()].state);
     const NodeId id = kind == Kind::rule ? link : topology.receiver(link);
-    const View view{id, before.states[id], {&after.caches[topology.link_from(id, 0)], topology.degree(id)}};
+    const View view{id, before.states[id], after.view(topology, id).neighbours};
     const auto outcome = kind != Kind::rule && messaging.with_hold
                              ? std::nullopt
                              : outcome_leading_to(algorithm, view, after.states[id]);
@@ -96,7 +96,7 @@ EveryStartResult check_every_start(const Algorithm& algorithm, const Messaging& 
     result.states *= states;
     topology.for_each_output(id, [&](Port /*port*/) { result.states *= states * contents; });
   }
-  Space::checked_size(algorithm, options.memory_limit);
+  ConfigurationGraph::checked_size(algorithm, options.memory_limit);
 
   // Each question has a session of its own, so that one which is too large leaves room for the other.
   const BitLayout layout(algorithm, messaging.capacity);

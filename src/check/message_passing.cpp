@@ -5,9 +5,6 @@
 #include "check/event_writer.hpp"
 #include "check/odometer.hpp"
 #include "check/packed_model.hpp"
-#include "check/starvation.hpp"
-#include "model/states.hpp"
-#include "search/breadth_first.hpp"
 
 namespace gapsim {
 namespace {
@@ -87,15 +84,6 @@ PackedSearch::Result from_usual_start(const Algorithm& algorithm, const PackedMo
 
 }  // namespace
 
-Snapshot legitimate_snapshot(const Algorithm& algorithm) {
-  Snapshot snapshot{legitimate_configuration(algorithm),
-                    {},
-                    std::vector<std::vector<State>>(algorithm.topology().port_count())};
-  for (LinkId link = 0; link < snapshot.links.size(); ++link)
-    snapshot.caches.push_back(snapshot.states[algorithm.topology().receiver(link)]);
-  return snapshot;
-}
-
 MessagePassingResult check_message_passing(const Algorithm& algorithm, const Messaging& messaging,
                                            const SearchOptions& options) {
   const bool must_move = !algorithm.declared().silent;
@@ -133,6 +121,35 @@ MessagePassingResult check_message_passing(const Algorithm& algorithm, const Mes
     result.counterexample->starving = starving->node;
   }
   return result;
+}
+
+std::vector<Scene> replay(const UntimedModel& model, const Counterexample& run) {
+  const Topology& topology = model.algorithm->topology();
+  Snapshot now = run.start.value_or(calm_snapshot(topology, legitimate_configuration(*model.algorithm)));
+  std::vector<std::vector<std::size_t>> delivered(topology.port_count());
+  std::vector<Scene> scenes;
+  for (const Event& event : std::span(run.events).first(run.loop > 0 ? run.loop : run.events.size())) {
+    Scene& scene = scenes.emplace_back(Scene{event, now.states[event.node]});
+    if (event.kind == Event::Kind::send) model.send(now, topology.link_from(event.node, event.port));
+    if (event.kind == Event::Kind::delivery) {
+      const LinkId link = topology.link_into(event.node, event.port);
+      const std::ptrdiff_t earlier =
+          std::ranges::count_if(delivered[link], [&](std::size_t other) { return other < event.message; });
+      const std::ptrdiff_t slot = static_cast<std::ptrdiff_t>(event.message) - earlier;
+      scene.message = now.links[link].at(static_cast<std::size_t>(slot));
+      scene.overtaken = earlier < std::ssize(delivered[link]);
+      delivered[link].push_back(event.message);
+      model.receive(now, link, slot);
+    }
+    const RuleSet enabled = model.algorithm->evaluate(now.view(topology, event.node)).enabled;
+    if (enabled != 0 && event.kind == (model.messaging.with_hold ? Event::Kind::rule : Event::Kind::delivery)) {
+      scene.rule = lowest(enabled);
+      const Outcomes outcomes = model.algorithm->outcomes(scene.rule, now.view(topology, event.node));
+      now.states[event.node] = outcomes.at(event.outcome.value_or(0)).state;
+    }
+    scene.after = now;
+  }
+  return scenes;
 }
 
 }  // namespace gapsim

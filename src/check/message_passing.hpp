@@ -1,32 +1,10 @@
 #pragma once
 
+#include "check/untimed_model.hpp"
 #include "model/property.hpp"
-#include "model/scenario.hpp"
 #include "system/limits.hpp"
 
 namespace gapsim {
-
-/// Which runs of the message-passing model there are.
-struct Messaging {
-  bool with_hold = false;  ///< A rule is an event of its own, which covers every hold time.
-  unsigned capacity = 1;
-  Order order = Order::fifo;
-
-  /// A message that `newest` discards might as well be lost, so that order has the runs of `fifo`.
-  [[nodiscard]] bool overtakes() const { return order == Order::any; }
-};
-
-constexpr unsigned most_checked_capacity = 8;
-
-/// Everything in the model at one moment.
-struct Snapshot {
-  Configuration states;
-  std::vector<State> caches;              ///< By the number of the link that leaves the same port.
-  std::vector<std::vector<State>> links;  ///< The oldest first.
-};
-
-/// With current caches and empty links.
-Snapshot legitimate_snapshot(const Algorithm& algorithm);
 
 /// One event of the message-passing model.
 struct Event {
@@ -49,6 +27,18 @@ struct Counterexample {
   std::size_t loop = 0;            ///< If so many events lead back to the start. The rest go round again.
   std::optional<NodeId> starving;  ///< The node that can never move again, if that is the failure.
 };
+
+/// An event of a counterexample as it comes about.
+struct Scene {
+  Event event;
+  State message = 0;       ///< That is sent or delivered.
+  bool overtaken = false;  ///< A later one was delivered first.
+  Rule rule = 0;           ///< That ran, if any did.
+  Snapshot after;
+};
+
+/// Of a loop, one round.
+std::vector<Scene> replay(const UntimedModel& model, const Counterexample& run);
 
 /// The failures that are no Violation.
 inline constexpr std::string_view no_progress = "no progress";

@@ -6,7 +6,6 @@
 
 #include "model/process.hpp"
 #include "model/states.hpp"
-#include "system/errors.hpp"
 
 namespace gapsim {
 
@@ -17,7 +16,7 @@ PackedModel::PackedModel(const Algorithm& algorithm, const Messaging& messaging)
       capacity_(messaging.capacity),
       overtakes_(messaging.overtakes()) {
   constexpr double most_views = 1e8;
-  constexpr Word most_states = (1U << 12U) - 1;
+  constexpr PackedBits most_states = (1U << 12U) - 1;
   const Topology& topology = algorithm.topology();
   for (const Variable& variable : algorithm.declared().variables) states_ *= variable.size;
   const auto states = static_cast<double>(states_);
@@ -42,7 +41,7 @@ void PackedModel::lay_out() {
   const Topology& topology = algorithm_->topology();
   const auto bits = static_cast<unsigned>(std::bit_width(clean_));
   unsigned used = 64;
-  const auto add = [&](Word value, unsigned fields = 1) {
+  const auto add = [&](PackedBits value, unsigned fields = 1) {
     if (used + fields * bits > 64) {
       initial_.push_back(0);
       used = 0;
@@ -93,8 +92,8 @@ PackedModel::Entry PackedModel::tabulate(NodeId id, std::size_t row) const {
   return table_[row] = {static_cast<std::uint16_t>(process.self), true, holds, unsafe, enabled};
 }
 
-Snapshot PackedModel::unpack(const Word* state) const {
-  Snapshot snapshot = legitimate_snapshot(*algorithm_);
+Snapshot PackedModel::unpack(const PackedBits* state) const {
+  Snapshot snapshot = calm_snapshot(algorithm_->topology(), legitimate_configuration(*algorithm_));
   for (NodeId id = 0; id < nodes_.size(); ++id) {
     snapshot.states[id] = get(state, nodes_[id].self);
     for (const Input& input : nodes_[id].inputs) {
@@ -105,8 +104,8 @@ Snapshot PackedModel::unpack(const Word* state) const {
   return snapshot;
 }
 
-std::vector<Word> PackedModel::pack(const Configuration& states) const {
-  std::vector<Word> state = initial_;
+std::vector<PackedBits> PackedModel::pack(const Configuration& states) const {
+  std::vector<PackedBits> state = initial_;
   for (NodeId id = 0; id < nodes_.size(); ++id) {
     set(state.data(), nodes_[id].self, states[id]);
     for (const Input& input : nodes_[id].inputs)
@@ -115,13 +114,13 @@ std::vector<Word> PackedModel::pack(const Configuration& states) const {
   return state;
 }
 
-unsigned PackedModel::movers(const Word* state) const {
+unsigned PackedModel::movers(const PackedBits* state) const {
   unsigned movers = 0;
   for (NodeId id = 0; id < nodes_.size(); ++id) {
     const std::size_t row = row_of(state, nodes_[id], &Input::cache);
     bool can_move = with_hold_ && entry(id, row).enabled;
     for (const Input& input : nodes_[id].inputs) {
-      const auto enables = [&](Word heard) {
+      const auto enables = [&](PackedBits heard) {
         return heard != clean_ && entry(id, row + (heard - get(state, input.cache)) * input.weight).enabled;
       };
       can_move = can_move || enables(get(state, input.sender));
@@ -133,11 +132,11 @@ unsigned PackedModel::movers(const Word* state) const {
   return movers;
 }
 
-bool PackedModel::has_outdated_message(const Word* state) const {
+bool PackedModel::has_outdated_message(const PackedBits* state) const {
   return std::ranges::any_of(slots_, [&](Field slot) { return get(state, slot) != clean_; });
 }
 
-bool PackedModel::is_quiet(const Word* state) const {
+bool PackedModel::is_quiet(const PackedBits* state) const {
   return std::ranges::all_of(nodes_, [&](const Node& node) {
     return std::ranges::all_of(node.inputs, [&](const Input& input) {
       return get(state, input.link) == clean_ && get(state, input.cache) == get(state, input.sender);
@@ -145,7 +144,7 @@ bool PackedModel::is_quiet(const Word* state) const {
   });
 }
 
-std::optional<PackedModel::Failure> PackedModel::label(const Word* state, Totals& totals) const {
+std::optional<PackedModel::Failure> PackedModel::label(const PackedBits* state, Totals& totals) const {
   Counts counts;
   unsigned holders = 0;
   unsigned true_holders = 0;

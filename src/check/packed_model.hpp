@@ -13,12 +13,10 @@
 #pragma once
 
 #include <atomic>
-#include <mutex>
 
 #include "check/message_passing.hpp"
-#include "model/property.hpp"
+#include "search/breadth_first.hpp"
 #include "search/state_set.hpp"
-#include "system/errors.hpp"
 
 namespace gapsim {
 
@@ -65,29 +63,29 @@ class PackedModel {
   void fail_when_frozen() { fails_when_frozen_ = true; }
 
   /// Its links have only their outdated messages.
-  [[nodiscard]] Snapshot unpack(const Word* state) const;
+  [[nodiscard]] Snapshot unpack(const PackedBits* state) const;
 
   [[nodiscard]] std::size_t bytes() const { return table_.size() * sizeof(Entry); }
   [[nodiscard]] std::size_t words() const { return initial_.size(); }
 
   /// With current caches and empty links.
-  [[nodiscard]] std::vector<Word> pack(const Configuration& states) const;
+  [[nodiscard]] std::vector<PackedBits> pack(const Configuration& states) const;
 
   /// A bit for each node that can move next, once the messages that are in its way have been lost.
-  [[nodiscard]] unsigned movers(const Word* state) const;
+  [[nodiscard]] unsigned movers(const PackedBits* state) const;
 
-  [[nodiscard]] bool has_outdated_message(const Word* state) const;
+  [[nodiscard]] bool has_outdated_message(const PackedBits* state) const;
 
   /// Whether several rules of one node were enabled at once in any state so far.
   [[nodiscard]] bool has_choice() const { return has_choice_; }
 
-  std::optional<Failure> label(const Word* state, Totals& totals) const;
+  std::optional<Failure> label(const PackedBits* state, Totals& totals) const;
 
   /// Calls `visit(action, state)` for each state that one delivery or rule leads to.
   template <class Visit>
-  void for_each_successor(const Word* state, const Visit& visit) const {
+  void for_each_successor(const PackedBits* state, const Visit& visit) const {
     if (capacity_ > 1 || algorithm_->declared().coins != 0) return for_each_general_successor(state, visit);
-    std::array<Word, most_words> next;
+    std::array<PackedBits, most_words> next;
     for (NodeId id = 0; id < nodes_.size(); ++id) {
       const std::size_t row = row_of(state, nodes_[id], &Input::cache);
       if (with_hold_) {
@@ -95,9 +93,9 @@ class PackedModel {
         move(next.data(), {id}, entry(id, row).next, /*changed=*/false, visit);
       }
       for (const Input& input : nodes_[id].inputs) {
-        const Word outdated = get(state, input.link);
-        const Word delivered = outdated == clean_ ? get(state, input.sender) : outdated;
-        const Word cached = get(state, input.cache);
+        const PackedBits outdated = get(state, input.link);
+        const PackedBits delivered = outdated == clean_ ? get(state, input.sender) : outdated;
+        const PackedBits cached = get(state, input.cache);
         const bool changed = outdated != clean_ || delivered != cached;
         std::ranges::copy_n(state, std::ssize(initial_), next.data());
         set(next.data(), input.link, clean_);
@@ -114,7 +112,7 @@ class PackedModel {
 
  private:
   static constexpr std::size_t most_words = 128;
-  using Visitor = std::function<void(const Action&, const Word*)>;
+  using Visitor = std::function<void(const Action&, const PackedBits*)>;
 
   /// Where a state, a cache or a link's content is.
   struct Field {
@@ -145,15 +143,15 @@ class PackedModel {
     bool enabled : 1 = false;
   };
 
-  [[nodiscard]] Word get(const Word* state, Field field) const {
+  [[nodiscard]] PackedBits get(const PackedBits* state, Field field) const {
     return state[field.word] >> field.shift & clean_;
   }
-  void set(Word* state, Field field, Word value) const {
+  void set(PackedBits* state, Field field, PackedBits value) const {
     state[field.word] ^= (get(state, field) ^ value) << field.shift;
   }
 
   /// The place in the table of the node's view, whose neighbours are in the given fields.
-  [[nodiscard]] std::size_t row_of(const Word* state, const Node& node, Field Input::*neighbour) const {
+  [[nodiscard]] std::size_t row_of(const PackedBits* state, const Node& node, Field Input::*neighbour) const {
     std::size_t row = node.first_row + get(state, node.self);
     for (const Input& input : node.inputs) row += get(state, input.*neighbour) * input.weight;
     return row;
@@ -165,22 +163,22 @@ class PackedModel {
   }
 
   /// The same for queues and coins, in packed_queues.cpp.
-  void for_each_general_successor(const Word* state, const Visitor& visit) const;
-  void move_generally(std::vector<Word>& state, const Action& action, const Visitor& visit) const;
-  void leave_copies(std::vector<Word>& state, const Action& action, std::size_t output, Word before,
+  void for_each_general_successor(const PackedBits* state, const Visitor& visit) const;
+  void move_generally(std::vector<PackedBits>& state, const Action& action, const Visitor& visit) const;
+  void leave_copies(std::vector<PackedBits>& state, const Action& action, std::size_t output, PackedBits before,
                     const Visitor& visit) const;
-  [[nodiscard]] std::vector<State> read_link(const Word* state, LinkId link) const;
-  void write_link(Word* state, LinkId link, std::vector<State> messages) const;
+  [[nodiscard]] std::vector<State> read_link(const PackedBits* state, LinkId link) const;
+  void write_link(PackedBits* state, LinkId link, std::vector<State> messages) const;
 
-  [[nodiscard]] bool is_quiet(const Word* state) const;
+  [[nodiscard]] bool is_quiet(const PackedBits* state) const;
   Entry tabulate(NodeId id, std::size_t row) const;
   void lay_out();
 
   /// Takes the node to its next state, and visits each way in which its links can be left.
   template <class Visit>
-  void move(Word* state, Action action, Word after, bool changed, const Visit& visit) const {
+  void move(PackedBits* state, Action action, PackedBits after, bool changed, const Visit& visit) const {
     const Node& node = nodes_[action.node];
-    const Word before = get(state, node.self);
+    const PackedBits before = get(state, node.self);
     if (after == before) {
       if (changed) visit(action, state);
       return;
@@ -208,13 +206,23 @@ class PackedModel {
   bool overtakes_;
   bool fails_when_frozen_ = false;
   std::vector<Field> slots_;  ///< By link, then from the oldest. Those that are not in use are clean.
-  Word states_ = 1;
-  Word clean_ = 0;  ///< All ones, so it is a field's mask too.
+  PackedBits states_ = 1;
+  PackedBits clean_ = 0;  ///< All ones, so it is a field's mask too.
   std::vector<Node> nodes_;
-  std::vector<Word> initial_;
+  std::vector<PackedBits> initial_;
   mutable std::vector<std::atomic<Entry>> table_;
   mutable std::mutex asking_;
   mutable bool has_choice_ = false;
 };
+
+using PackedSearch = BreadthFirst<PackedModel>;
+
+struct Starvation {
+  NodeId node = 0;
+  PackedSearch::Path path;  ///< To a state from which no run lets that node move.
+};
+
+/// The search must have ended without a failure. Nothing if each node can move again from every state.
+std::optional<Starvation> find_starvation(const PackedModel& model, const PackedSearch& search, NodeId nodes);
 
 }  // namespace gapsim

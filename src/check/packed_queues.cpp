@@ -4,7 +4,7 @@
 
 namespace gapsim {
 
-std::vector<State> PackedModel::read_link(const Word* state, LinkId link) const {
+std::vector<State> PackedModel::read_link(const PackedBits* state, LinkId link) const {
   std::vector<State> messages;
   for (const Field slot : std::span(slots_).subspan(std::size_t{link} * capacity_, capacity_)) {
     if (get(state, slot) != clean_) messages.push_back(get(state, slot));
@@ -14,7 +14,7 @@ std::vector<State> PackedModel::read_link(const Word* state, LinkId link) const 
 
 /// In its one form: without the copies of its sender's state at the end, and sorted if the order does not
 /// matter.
-void PackedModel::write_link(Word* state, LinkId link, std::vector<State> messages) const {
+void PackedModel::write_link(PackedBits* state, LinkId link, std::vector<State> messages) const {
   const State current = get(state, nodes_[algorithm_->topology().sender(link)].self);
   if (overtakes_) {
     std::erase(messages, current);
@@ -25,8 +25,8 @@ void PackedModel::write_link(Word* state, LinkId link, std::vector<State> messag
   for (unsigned slot = 0; slot < capacity_; ++slot) set(state, slots_[link * capacity_ + slot], messages[slot]);
 }
 
-void PackedModel::for_each_general_successor(const Word* state, const Visitor& visit) const {
-  std::vector<Word> next;
+void PackedModel::for_each_general_successor(const PackedBits* state, const Visitor& visit) const {
+  std::vector<PackedBits> next;
   for (NodeId id = 0; id < nodes_.size(); ++id) {
     next.assign(state, state + initial_.size());
     if (with_hold_) move_generally(next, {id}, visit);
@@ -46,9 +46,10 @@ void PackedModel::for_each_general_successor(const Word* state, const Visitor& v
   }
 }
 
-void PackedModel::move_generally(std::vector<Word>& state, const Action& action, const Visitor& visit) const {
+void PackedModel::move_generally(std::vector<PackedBits>& state, const Action& action,
+                                 const Visitor& visit) const {
   const Node& node = nodes_[action.node];
-  const Word before = get(state.data(), node.self);
+  const PackedBits before = get(state.data(), node.self);
   const Entry row = entry(action.node, row_of(state.data(), node, &Input::cache));
   Outcomes outcomes{{1, row.next}};
   if (row.enabled && algorithm_->declared().coins != 0) {
@@ -66,12 +67,12 @@ void PackedModel::move_generally(std::vector<Word>& state, const Action& action,
 }
 
 /// Visits each number of copies of the old state that the links from this one on can have taken.
-void PackedModel::leave_copies(std::vector<Word>& state, const Action& action, std::size_t output, Word before,
-                               const Visitor& visit) const {
+void PackedModel::leave_copies(std::vector<PackedBits>& state, const Action& action, std::size_t output,
+                               PackedBits before, const Visitor& visit) const {
   const Node& node = nodes_[action.node];
   if (output == node.outputs.size()) return visit(action, state.data());
   const LinkId link = algorithm_->topology().link_from(action.node, node.outputs[output].first);
-  std::vector<Word> next = state;
+  std::vector<PackedBits> next = state;
   for (std::vector<State> messages = read_link(state.data(), link); messages.size() <= capacity_;
        messages.push_back(before)) {
     write_link(next.data(), link, messages);

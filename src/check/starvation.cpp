@@ -1,6 +1,4 @@
-#include "check/starvation.hpp"
-
-#include <bit>
+#include "check/packed_model.hpp"
 
 namespace gapsim {
 
@@ -14,11 +12,11 @@ static_assert(PackedModel::most_nodes <= std::numeric_limits<NodeBits>::digits);
 std::vector<NodeBits> later_movers(const PackedModel& model, const PackedSearch& search, NodeBits all) {
   std::vector<NodeBits> movers(search.number_bound());
   for (bool grew = true; std::exchange(grew, false);) {
-    search.for_each_backwards([&](const Word* state, std::size_t number, std::size_t /*level*/) {
+    search.for_each_backwards([&](const PackedBits* state, std::size_t number, std::size_t /*level*/) {
       if (movers[number] == all) return;
       throw_if_interrupted();
       auto found = static_cast<NodeBits>(model.movers(state));
-      model.for_each_successor(state, [&](const PackedModel::Action& /*action*/, const Word* next) {
+      model.for_each_successor(state, [&](const PackedModel::Action& /*action*/, const PackedBits* next) {
         if (found != all) found |= movers[search.number_of(next)];
       });
       grew |= found != movers[number];
@@ -34,13 +32,12 @@ std::optional<Starvation> find_starvation(const PackedModel& model, const Packed
   const auto all = static_cast<NodeBits>((1U << nodes) - 1);
   const std::vector<NodeBits> movers = later_movers(model, search, all);
 
-  // The packed model loses no message, and to lose one might free the node. So only a state with none counts.
-  // A node that starves in every run does so in such a state too, since the messages might never have been
-  // sent.
-  std::optional<std::pair<std::size_t, std::vector<Word>>> nearest;
-  search.for_each_backwards([&](const Word* state, std::size_t number, std::size_t level) {
+  // The packed model loses no message, and to lose one might free the node. So only a state with none counts. A
+  // node that starves in every run does so in such a state too, since the messages might never have been sent.
+  std::optional<std::pair<std::size_t, std::vector<PackedBits>>> nearest;
+  search.for_each_backwards([&](const PackedBits* state, std::size_t number, std::size_t level) {
     if (movers[number] == all || model.has_outdated_message(state)) return;
-    const std::pair here(level, std::vector<Word>(state, state + model.words()));
+    const std::pair here(level, std::vector<PackedBits>(state, state + model.words()));
     if (!nearest || here < *nearest) nearest = here;
   });
   if (!nearest) return std::nullopt;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engines/daemon/execution.hpp"
+#include "model/algorithm.hpp"
 #include "system/interrupt.hpp"
 
 namespace gapsim {
@@ -59,9 +60,8 @@ struct StateReadingResult {
   }
 };
 
-/// The daemon is unfair: it may pass over an enabled node for ever.
-/// With `faults` above 0, it starts only from legitimate configurations in which up to so many nodes were
-/// changed.
+/// The daemon is unfair: it may pass over an enabled node for ever. With `faults` above 0, it starts only from
+/// legitimate configurations in which up to so many nodes were changed.
 StateReadingResult check_state_reading(const Algorithm& algorithm, Daemon daemon, std::uint64_t memory_limit,
                                        const OnProgress& progress, unsigned faults = 0);
 
@@ -71,5 +71,9 @@ Picker make_picker(const Algorithm& algorithm, const Adversary& adversary, Seed 
 
 /// From where convergence takes longest.
 Configuration worst_start(const Algorithm& algorithm, Daemon daemon, const OnProgress& progress);
+
+/// The rules that are enabled in no configuration. None is named if the nodes have too many views to tell.
+/// Throws BadInput if that is every rule, since all else would then hold of an algorithm that does nothing.
+RuleSet dead_rules(const Algorithm& algorithm);
 
 }  // namespace gapsim

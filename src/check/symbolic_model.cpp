@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "check/space.hpp"
+#include "check/configuration_graph.hpp"
 #include "model/process.hpp"
 #include "model/states.hpp"
 
@@ -90,14 +90,14 @@ bdd SymbolicModel::any_state(const Register& place, NodeId owner) const {
 }
 
 bdd SymbolicModel::legitimate_configurations(std::uint64_t memory_limit) const {
-  const Space space(*algorithm_, Daemon::central, memory_limit,
-                    [](double /*done*/) { throw_if_interrupted(); });
+  const ConfigurationGraph graph(*algorithm_, Daemon::central, memory_limit,
+                                 [](double /*done*/) { throw_if_interrupted(); });
   bdd all = bddfalse;
-  for (Space::Index index = 0; index < space.size(); ++index) {
-    if (!space.legitimate(index)) continue;
+  for (ConfigurationGraph::Index index = 0; index < graph.size(); ++index) {
+    if (!graph.legitimate(index)) continue;
     bdd cube = bddtrue;
     NodeId id = 0;
-    for (const State state : space.configuration(index)) cube &= holds(layout_->states[id++], state);
+    for (const State state : graph.configuration(index)) cube &= holds(layout_->states[id++], state);
     all |= cube;
   }
   return all;
@@ -243,7 +243,7 @@ Snapshot SymbolicModel::decode(const bdd& state) const {
     return packed;
   };
   const Topology& topology = algorithm_->topology();
-  Snapshot snapshot = legitimate_snapshot(*algorithm_);
+  Snapshot snapshot = calm_snapshot(algorithm_->topology(), legitimate_configuration(*algorithm_));
   std::ranges::transform(layout_->states, snapshot.states.begin(), value);
   topology.for_each_link([&](LinkId link) {
     snapshot.caches[topology.reverse(link)] = value(layout_->caches[link]);

@@ -2,12 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include <charconv>
-
 #include "cli/terminal.hpp"
-#include "inputs/quantities.hpp"
+#include "quantities/quantities.hpp"
 #include "system/errors.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim::cli {
 
@@ -15,6 +14,18 @@ Document ScenarioArguments::open() const {
   Document document = Document::open(path);
   for (const std::string& assignment : sets) document = document.with(assignment);
   return document;
+}
+
+std::vector<Option> InstanceArguments::options_with(std::initializer_list<Option> more) {
+  std::vector<Option> options{
+      {"ALGORITHM", "", &algorithm, "One that `gapsim algorithms` lists, or a .lua file"},
+      {"--nodes", "N", &nodes, "How many nodes, unless --topology fixes that"},
+      {"--topology", "T", &topology,
+       "ring (default), line, star, complete, tree, grid, random, a file, or a JSON object"},
+      {"--k", "K", &k, "The range of x (default: N + 1)"},
+      {"--parameter", "NAME=VALUE", &parameters, "Set a parameter of the algorithm; may repeat"}};
+  options.insert(options.end(), more);
+  return options;
 }
 
 CheckedScenario InstanceArguments::load(Seed seed) const {
@@ -69,13 +80,12 @@ Time duration_argument(std::string_view flag, const std::string& text) {
 
 std::uint64_t whole_argument(std::string_view flag, const std::string& text, std::uint64_t min,
                              std::uint64_t max) {
-  std::uint64_t number = 0;
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || *rest != '\0' || number < min || number > max) {
+  const std::optional<std::uint64_t> number = exact_number<std::uint64_t>(text);
+  if (!number || number < min || number > max) {
     throw BadInput(
         fmt::format("{} {}: expected a whole number from {} to {}", flag, text, grouped(min), grouped(max)));
   }
-  return number;
+  return *number;
 }
 
 std::size_t choice_argument(std::string_view flag, const std::string& text,

@@ -31,18 +31,8 @@ struct InstanceArguments {
   std::vector<std::string> parameters;
   std::optional<std::string> k;
 
-  Option algorithm_option() {
-    return {"ALGORITHM", "", &algorithm, "One that `gapsim algorithms` lists, or a .lua file"};
-  }
-  Option nodes_option() { return {"--nodes", "N", &nodes, "How many nodes, unless --topology fixes that"}; }
-  Option topology_option() {
-    return {"--topology", "T", &topology,
-            "ring (default), line, star, complete, tree, grid, random, a file, or a JSON object"};
-  }
-  Option parameter_option() {
-    return {"--parameter", "NAME=VALUE", &parameters, "Set a parameter of the algorithm; may repeat"};
-  }
-  Option k_option() { return {"--k", "K", &k, "The range of x (default: N + 1)"}; }
+  /// Its own, and then a command's.
+  std::vector<Option> options_with(std::initializer_list<Option> more);
 
   /// As a scenario, so that they are checked as a scenario's keys are. Prints its warnings.
   [[nodiscard]] CheckedScenario load(Seed seed = 1) const;

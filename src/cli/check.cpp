@@ -2,10 +2,10 @@
 
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
-#include "inputs/quantities.hpp"
+#include "quantities/quantities.hpp"
 #include "results/saved_run.hpp"
 #include "system/process.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 #include "words/check_words.hpp"
 
 namespace gapsim::cli {
@@ -28,7 +28,7 @@ struct CheckArguments {
   bool force = false;
 };
 
-CheckSubject subject_of(const CheckArguments& arguments) {
+Question question_of(const CheckArguments& arguments) {
   const bool state_reading = choice_argument("--model", arguments.model, models) == 0;
   for (const auto& [flag, given] : {std::pair{"--with-hold", arguments.with_hold},
                                     {"--start", arguments.start.has_value()},
@@ -38,6 +38,10 @@ CheckSubject subject_of(const CheckArguments& arguments) {
   }
   if (!state_reading && (arguments.daemon || arguments.faults))
     throw BadInput(fmt::format("{} is for --model state-reading", arguments.daemon ? "--daemon" : "--faults"));
+  if (state_reading) {
+    const std::uint64_t faults = arguments.faults ? whole_argument("--faults", *arguments.faults, 1, 1000) : 0;
+    return StateReading{daemon_argument(arguments.daemon, Daemon::distributed), static_cast<unsigned>(faults)};
+  }
   const Messaging messaging{
       arguments.with_hold,
       static_cast<unsigned>(
@@ -45,18 +49,19 @@ CheckSubject subject_of(const CheckArguments& arguments) {
       static_cast<Order>(choice_argument("--order", arguments.order.value_or("fifo"), order_names))};
   if (arguments.order && messaging.capacity == 1)
     warn("--order has no effect on a link that holds one message; give --capacity 2 or more");
+  constexpr std::array<std::string_view, 2> starts{"legitimate", "any"};
+  if (choice_argument("--start", arguments.start.value_or("legitimate"), starts) == 1)
+    return FromEveryStart{messaging};
+  return FromLegitimate{messaging};
+}
+
+CheckSubject subject_of(const CheckArguments& arguments) {
+  const Question question = question_of(arguments);
   const CheckedScenario instance = arguments.instance.load();
   // The saved copy of a file stays as it was checked.
   std::map<std::string, std::string> paths = paths_in(arguments.out.value_or(""), instance);
   for (const auto& [written, saved] : instance.renamed) paths[saved] = arguments.out ? paths[saved] : written;
-  return {instance,
-          paths,
-          state_reading ? std::optional(daemon_argument(arguments.daemon, Daemon::distributed)) : std::nullopt,
-          messaging,
-          true,
-          choice_argument("--start", arguments.start.value_or("legitimate"),
-                          std::array<std::string_view, 2>{"legitimate", "any"}) == 1,
-          arguments.faults ? static_cast<unsigned>(whole_argument("--faults", *arguments.faults, 1, 1000)) : 0};
+  return {instance, paths, question};
 }
 
 std::uint64_t memory_limit(const CheckArguments& arguments) {
@@ -84,7 +89,7 @@ Check search(const CheckSubject& subject, std::uint64_t limit) {
   Progress progress("checking");
   const auto note = [&](std::uint64_t count, std::size_t stage) {
     progress.note(
-        subject.from_every_start
+        subject.asks<FromEveryStart>()
             ? fmt::format("question {} of 3, {}", stage, counted(count, stage < 3 ? "diagram node" : "state"))
             : fmt::format("{} within {} events", counted(count, "state"), stage));
   };
@@ -145,24 +150,21 @@ Command check_command() {
        "gapsim check dijkstra-k --nodes 3 --model message-passing --start any",
        "gapsim check dijkstra-k --nodes 4 --k 3 --model state-reading",
        "gapsim check colouring --topology grid --nodes 6 --model state-reading --daemon central"},
-      {a->instance.algorithm_option(),
-       a->instance.nodes_option(),
-       a->instance.topology_option(),
-       a->instance.k_option(),
-       a->instance.parameter_option(),
-       {"--model", "MODEL", &a->model, "state-reading or message-passing"},
-       {"--daemon", "D", &a->daemon, "For state-reading: distributed (default), central or synchronous"},
-       {"--with-hold", "", &a->with_hold, "For message-passing: cover every hold time too"},
-       {"--start", "START", &a->start,
-        "For message-passing: legitimate (default), or any to ask whether it always settles"},
-       {"--capacity", "C", &a->capacity, "For message-passing: how many messages a link holds (default: 1)"},
-       {"--order", "ORDER", &a->order, "And how they arrive: fifo (default), any or newest"},
-       {"--faults", "F", &a->faults, "For state-reading: start legitimate, but with up to F nodes changed"},
-       {"--max-memory", "SIZE", &a->max_memory,
-        "Stop as inconclusive here (default: 8G, or half the machine's)"},
-       {"--json", "", &a->json, "Print the result as JSON, and nothing else"},
-       {"--out", "DIR", &a->out, "Save the result, with any counterexample and its chart"},
-       {"--force", "", &a->force, "Replace another check in that folder"}},
+      a->instance.options_with(
+          {{"--model", "MODEL", &a->model, "state-reading or message-passing"},
+           {"--daemon", "D", &a->daemon, "For state-reading: distributed (default), central or synchronous"},
+           {"--with-hold", "", &a->with_hold, "For message-passing: cover every hold time too"},
+           {"--start", "START", &a->start,
+            "For message-passing: legitimate (default), or any to ask whether it always settles"},
+           {"--capacity", "C", &a->capacity,
+            "For message-passing: how many messages a link holds (default: 1)"},
+           {"--order", "ORDER", &a->order, "And how they arrive: fifo (default), any or newest"},
+           {"--faults", "F", &a->faults, "For state-reading: start legitimate, but with up to F nodes changed"},
+           {"--max-memory", "SIZE", &a->max_memory,
+            "Stop as inconclusive here (default: 8G, or half the machine's)"},
+           {"--json", "", &a->json, "Print the result as JSON, and nothing else"},
+           {"--out", "DIR", &a->out, "Save the result, with any counterexample and its chart"},
+           {"--force", "", &a->force, "Replace another check in that folder"}}),
       [a] { return check(*a); }};
 }
 

@@ -6,7 +6,7 @@
 #include "scenario/document.hpp"
 #include "system/embedded.hpp"
 #include "system/errors.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
 
 namespace gapsim::cli {
 namespace {

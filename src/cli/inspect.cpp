@@ -3,10 +3,8 @@
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
 #include "figures/figures.hpp"
-#include "inputs/formats.hpp"
-#include "system/text.hpp"
-#include "words/log_words.hpp"
-#include "words/network_words.hpp"
+#include "tables/formats.hpp"
+#include "words/input_words.hpp"
 
 namespace gapsim::cli {
 namespace {

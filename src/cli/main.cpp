@@ -5,8 +5,7 @@
 #include "cli/terminal.hpp"
 #include "scenario/read_scenario.hpp"
 #include "system/errors.hpp"
-#include "system/interrupt.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "sweep/analysis.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim::cli {
 namespace {

@@ -1,12 +1,11 @@
 #include <nlohmann/json.hpp>
 
-#include "algorithms/defined.hpp"
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
 #include "figures/figures.hpp"
 #include "results/run_writer.hpp"
 #include "results/tables.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 #include "words/narrative.hpp"
 #include "words/strip.hpp"
 
@@ -109,7 +108,7 @@ Status run(const RunArguments& arguments) {
                                           whole_argument("--jobs", arguments.jobs.value_or("1"), 1, 1024))}};
   if (options.native.jobs > 1 && (options.engine != Engine::native || !checked.is_timed()))
     warn("--jobs speeds up only a timed run with --engine native");
-  if (options.native.jobs > 1 && dynamic_cast<const Defined*>(&checked.algorithm()) != nullptr)
+  if (options.native.jobs > 1 && checked.algorithm().remembers_answers())
     warn("a script runs on one thread, whatever --jobs says");
   check_engine(checked.scenario, options);
   const Path by_default =

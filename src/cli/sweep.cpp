@@ -1,9 +1,10 @@
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
+#include "cluster/slurm.hpp"
 #include "sweep/runner.hpp"
 #include "system/errors.hpp"
 #include "system/process.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim::cli {
 namespace {

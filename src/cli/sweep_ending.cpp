@@ -2,9 +2,9 @@
 
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
-#include "sweep/analysis.hpp"
-#include "system/errors.hpp"
-#include "system/text.hpp"
+#include "figures/figures.hpp"
+#include "text/wording.hpp"
+#include "words/sweep/sweep_words.hpp"
 
 namespace gapsim::cli {
 namespace {

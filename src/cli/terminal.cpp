@@ -8,8 +8,7 @@
 
 #include "model/time.hpp"
 #include "system/file.hpp"
-#include "system/interrupt.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim::cli {
 namespace {

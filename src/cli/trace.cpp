@@ -1,9 +1,9 @@
 #include "check/state_reading.hpp"
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
-#include "model/states.hpp"
 #include "system/errors.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
+#include "transform/draw_start.hpp"
 #include "words/trace_table.hpp"
 
 namespace gapsim::cli {
@@ -24,12 +24,28 @@ struct TraceArguments {
   std::optional<std::string> format;
 };
 
+/// Gives what `read` gives, and a refusal the flag that is at fault.
+template <class Read>
+auto of_flag(std::string_view flag, const Read& read) try {
+  return read();
+} catch (const BadInput& error) {
+  throw BadInput(fmt::format("{}: {}", flag, error.what()));
+}
+
+Picker following(Daemon daemon, const Schedule& schedule) {
+  return [pick = schedule_picker(daemon, schedule)](const Execution& execution) {
+    return of_flag("--schedule", [&] { return pick(execution); });
+  };
+}
+
 Status trace(const TraceArguments& arguments) {
   const auto format =
       static_cast<TraceTable::Format>(choice_argument("--format", arguments.format.value_or("text"), formats));
   if (arguments.schedule && arguments.pick)
     throw BadInput("--schedule leaves nothing for --pick to choose; give one or the other");
-  const Schedule schedule = arguments.schedule ? parse_schedule(*arguments.schedule) : Schedule();
+  const Schedule schedule = arguments.schedule
+                                ? of_flag("--schedule", [&] { return parse_schedule(*arguments.schedule); })
+                                : Schedule();
   const bool simultaneous = std::ranges::any_of(schedule, [](const Step& step) { return step.size() > 1; });
   const Adversary adversary{
       daemon_argument(arguments.daemon, simultaneous ? Daemon::distributed : Daemon::central),
@@ -44,7 +60,7 @@ Status trace(const TraceArguments& arguments) {
   const bool random_start = lower_case(arguments.start.value_or("")) == "random";
   Configuration start = draw_states(algorithm, {.random_states = random_start}, seed);
   if (arguments.start && !random_start && lower_case(*arguments.start) != "legitimate")
-    start = parse_configuration(algorithm, *arguments.start);
+    start = of_flag("--start", [&] { return parse_configuration(algorithm, *arguments.start); });
   if (!arguments.start && adversary.pick == Pick::worst)
     start = worst_start(algorithm, adversary.daemon, on_progress);
 
@@ -55,7 +71,7 @@ Status trace(const TraceArguments& arguments) {
   if (arguments.steps)
     rows = whole_argument("--steps", *arguments.steps, 1, arguments.schedule ? rows : most_rows);
 
-  const Picker pick = arguments.schedule ? schedule_picker(adversary.daemon, schedule)
+  const Picker pick = arguments.schedule ? following(adversary.daemon, schedule)
                                          : make_picker(algorithm, adversary, seed, on_progress);
   progress.clear();
   const TraceTable table({algorithm, start, seed}, pick, rows, until_legitimate);
@@ -79,21 +95,17 @@ Command trace_command() {
            "gapsim trace dijkstra-3 --nodes 4 --start '0 1 0 2'",
            "gapsim trace dijkstra-k --nodes 4 --daemon distributed --pick worst",
            "gapsim trace matching --topology line --nodes 4 --start random"},
-          {a->instance.algorithm_option(),
-           a->instance.nodes_option(),
-           a->instance.topology_option(),
-           a->instance.k_option(),
-           a->instance.parameter_option(),
-           {"--start", "STATES", &a->start,
-            "A state for each node, or random (default: legitimate; the worst with --pick worst)"},
-           {"--daemon", "D", &a->daemon, "central (default), distributed or synchronous"},
-           {"--pick", "HOW", &a->pick, "random (default), round-robin or worst"},
-           {"--seed", "N", &a->seed, "For what is random (default: 1)"},
-           {"--schedule", "STEPS", &a->schedule,
-            "Who moves: commas part steps, + joins nodes, :2 names a rule, /1 an outcome"},
-           {"--steps", "N", &a->steps,
-            "How many rows (default: until legitimate, up to 1,000; 3n + 1 if it starts so)"},
-           {"--format", "FORMAT", &a->format, "text (default), csv or latex"}},
+          a->instance.options_with(
+              {{"--start", "STATES", &a->start,
+                "A state for each node, or random (default: legitimate; the worst with --pick worst)"},
+               {"--daemon", "D", &a->daemon, "central (default), distributed or synchronous"},
+               {"--pick", "HOW", &a->pick, "random (default), round-robin or worst"},
+               {"--seed", "N", &a->seed, "For what is random (default: 1)"},
+               {"--schedule", "STEPS", &a->schedule,
+                "Who moves: commas part steps, + joins nodes, :2 names a rule, /1 an outcome"},
+               {"--steps", "N", &a->steps,
+                "How many rows (default: until legitimate, up to 1,000; 3n + 1 if it starts so)"},
+               {"--format", "FORMAT", &a->format, "text (default), csv or latex"}}),
           [a] { return trace(*a); }};
 }
 

@@ -1,6 +1,6 @@
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 #include "words/narrative.hpp"
 
 namespace gapsim::cli {

@@ -8,7 +8,7 @@ namespace gapsim {
 namespace {
 
 /// The numbers themselves, but for a 0 on a logarithmic axis.
-std::vector<double> drawn_at(const Surface::Axis& axis) {
+std::vector<double> drawn_at(const MetricGrid::Axis& axis) {
   std::vector<double> places = axis.positions();
   if (axis.numbers.empty() || places == axis.numbers) return places;
   for (std::size_t i = 0; i < places.size(); ++i)
@@ -17,7 +17,7 @@ std::vector<double> drawn_at(const Surface::Axis& axis) {
 }
 
 /// Returns the places of the axis from left to right.
-std::vector<std::size_t> set_x_axis(Figure& figure, const Surface::Axis& axis) {
+std::vector<std::size_t> set_x_axis(Figure& figure, const MetricGrid::Axis& axis) {
   const std::vector<double> positions = axis.positions();
   std::vector<std::size_t> order(positions.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
@@ -35,27 +35,27 @@ std::vector<std::size_t> set_x_axis(Figure& figure, const Surface::Axis& axis) {
   return order;
 }
 
-std::string data_block(const std::string& name, const Surface& surface, std::size_t x,
+std::string data_block(const std::string& name, const MetricGrid& grid, std::size_t x,
                        const std::vector<std::size_t>& order, std::size_t origin) {
-  const std::vector<double> across = drawn_at(surface.axes[x]);
+  const std::vector<double> across = drawn_at(grid.axes[x]);
   std::string block = fmt::format("\n{} << END\n# x mean low high none_seen caution\n", name);
   for (const std::size_t place : order) {
-    const Estimate& cell = surface.cells[origin + place * surface.stride(x)];
+    const Estimate& cell = grid.cells[origin + place * grid.stride(x)];
     const Estimate drawn = cell.none_seen ? Estimate{} : cell;
     block += fmt::format("{} {} {} {} {:d} {:d}\n", across[place], gnuplot_number(drawn.mean),
                          gnuplot_number(drawn.low), gnuplot_number(drawn.high), cell.none_seen,
-                         surface.cautioned[origin + place * surface.stride(x)]);
+                         grid.cautioned[origin + place * grid.stride(x)]);
   }
   return block + "END\n";
 }
 
 /// Not as a plot `with labels`, on which gnuplot 5.4 can crash if it has none to draw.
-void mark_cautions(Figure& figure, const Surface& surface, std::size_t x, std::size_t origin, double foot) {
-  const std::vector<double> across = drawn_at(surface.axes[x]);
+void mark_cautions(Figure& figure, const MetricGrid& grid, std::size_t x, std::size_t origin, double foot) {
+  const std::vector<double> across = drawn_at(grid.axes[x]);
   for (std::size_t place = 0; place < across.size(); ++place) {
-    const std::size_t cell = origin + place * surface.stride(x);
-    const double mean = surface.cells[cell].mean.value_or(0);
-    if (surface.cautioned[cell])
+    const std::size_t cell = origin + place * grid.stride(x);
+    const double mean = grid.cells[cell].mean.value_or(0);
+    if (grid.cautioned[cell])
       figure.add("set label '!' at first {:e}, first {:e} offset 0.5,0.5", across[place],
                  mean > 0 ? mean : foot);
   }
@@ -63,58 +63,55 @@ void mark_cautions(Figure& figure, const Surface& surface, std::size_t x, std::s
 
 }  // namespace
 
-Figure curves(const Surface& surface, std::size_t x, std::optional<std::size_t> series) {
-  const Surface::Axis& across = surface.axes[x];
-  const MetricScale scale(surface, /*intervals=*/true);
-  const bool some_unseen = std::ranges::any_of(surface.cells, &Estimate::none_seen);
-  const bool some_open = std::ranges::any_of(surface.cells, [](const Estimate& cell) { return !cell.high; });
-  Panels panels(surface, series ? std::vector{x, *series} : std::vector{x},
-                fmt::format("Mean of {}, with 95% bands.{}{}", surface.effort,
+Figure curves(const MetricGrid& grid, std::size_t x, std::optional<std::size_t> series) {
+  const MetricGrid::Axis& across = grid.axes[x];
+  const MetricScale scale(grid, /*intervals=*/true);
+  const bool some_unseen = std::ranges::any_of(grid.cells, &Estimate::none_seen);
+  const bool some_open = std::ranges::any_of(grid.cells, [](const Estimate& cell) { return !cell.high; });
+  Panels panels(grid, series ? std::vector{x, *series} : std::vector{x},
+                fmt::format("Mean of {}, with 95% bands.{}{}", grid.effort,
                             some_unseen ? " A triangle at the foot saw none, which is no proof of none." : "",
                             some_open ? " A band with no top leaves out runs that never settled." : ""));
   Figure& figure = panels.figure();
   const std::vector<std::size_t> order = set_x_axis(figure, across);
-  const std::vector<std::string> names = series ? surface.axes[*series].labels : std::vector<std::string>{""};
+  const std::vector<std::string> names = series ? grid.axes[*series].labels : std::vector<std::string>{""};
   figure.add(
       "{}floor = {:e}\nceiling = {:e}\nset grid noxtics ytics linetype 1 linecolor rgb 0xEEEEEE\nmark(i) = "
-      "word('7 5 9 13 6 "
-      "4', i % 6 + 1) + 0",
+      "word('7 5 9 13 6 4', i % 6 + 1) + 0",
       scale.commands("y"), scale.low, scale.high);
   if (series) {
     constexpr std::size_t widest_title = 13;
-    const std::string& key = surface.axes[*series].key;
+    const std::string& key = grid.axes[*series].key;
     figure.add("set key at screen 1 - {} / width, graph 1 left top reverse Left samplen 1.5 title {}",
                Panels::right_margin - 4,
                gnuplot_text(key.substr(key.size() > widest_title ? key.find('.') + 1 : 0)));
   }
 
   for (std::size_t panel = 0; panel < panels.origins().size(); ++panel) {
-    panels.begin(panel, across.key, surface.label);
-    if (surface.share_of_time && panels.is_leftmost(panel)) figure.commands += scale.labels_per_year();
-    if (surface.target)
-      figure.add("set label 'target' at graph 0.99, first {:e} right offset 0,0.5 font small", *surface.target);
+    panels.begin(panel, across.key, grid.label);
+    if (grid.share_of_time && panels.is_leftmost(panel)) figure.commands += scale.labels_per_year();
+    if (grid.target)
+      figure.add("set label 'target' at graph 0.99, first {:e} right offset 0,0.5 font small", *grid.target);
     std::string plots;
     for (std::size_t curve = 0; curve < names.size(); ++curve) {
       const std::string block = fmt::format("$panel{}_curve{}", panel, curve);
-      const std::size_t origin = panels.origins()[panel] + (series ? curve * surface.stride(*series) : 0);
-      figure.data += data_block(block, surface, x, order, origin);
+      const std::size_t origin = panels.origins()[panel] + (series ? curve * grid.stride(*series) : 0);
+      figure.data += data_block(block, grid, x, order, origin);
       const double rise = 0.02 + 0.022 * static_cast<double>(curve % 8);
       const double foot =
           scale.logarithmic ? scale.low * std::pow(scale.high / scale.low, rise) : rise * scale.high;
-      mark_cautions(figure, surface, x, origin, foot);
+      mark_cautions(figure, grid, x, origin, foot);
       plots += fmt::format(
           "  {0} using 1:($3 < floor ? floor : $3):(valid(4) ? $4 : ceiling) with filledcurves fillstyle "
-          "transparent solid 0.18 "
-          "linecolor rgb colour({1}) notitle, \\\n"
+          "transparent solid 0.18 linecolor rgb colour({1}) notitle, \\\n"
           "  {0} using 1:2 with linespoints dashtype {4} linewidth 1.5 pointtype mark({1}) pointsize 0.6 "
-          "linecolor rgb "
-          "colour({1}) title {2}, \\\n"
+          "linecolor rgb colour({1}) title {2}, \\\n"
           "  {0} using 1:($5 > 0 ? {3:e} : NaN) with points pointtype 10 pointsize 0.8 linecolor rgb "
           "colour({1}) notitle, \\\n",
           block, curve, gnuplot_text(names[curve]), foot, 1 + curve / 6 % 5);
     }
     figure.add("set format y '{}'\nplot \\\n{}  {} with lines dashtype 2 linecolor rgb ink notitle",
-               panels.is_leftmost(panel) ? "%g" : "", plots, gnuplot_number(surface.target));
+               panels.is_leftmost(panel) ? "%g" : "", plots, gnuplot_number(grid.target));
   }
   return panels.finish();
 }

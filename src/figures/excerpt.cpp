@@ -1,7 +1,6 @@
 #include "figures/excerpt.hpp"
 
 #include <cmath>
-#include <set>
 
 namespace gapsim {
 namespace {
@@ -15,9 +14,9 @@ constexpr std::size_t lane_column_count = 225;
 /// Rounded up to a few steps, so that neighbouring columns merge and the least share still shows.
 double in_steps(double share) { return std::min(1.0, std::ceil(share * 12) / 12); }
 
-/// Calls `visit(when, share)` for each stretch of columns with one share above zero.
+/// Calls `visit(when, share)` for each band of columns with one share above zero.
 template <class Visit>
-void for_each_stretch(const Columns& columns, std::span<const double> shares, const Visit& visit) {
+void for_each_band(const Columns& columns, std::span<const double> shares, const Visit& visit) {
   for (std::size_t first = 0, end = 0; first < shares.size(); first = end) {
     const double share = in_steps(shares[first]);
     while (end < shares.size() && in_steps(shares[end]) == share) ++end;
@@ -52,7 +51,7 @@ void add_bars(Excerpt& excerpt, const SavedRun& run, Window window) {
 
   if (excerpt.binned) {
     for (std::size_t row = 0; row < shares.size(); ++row) {
-      for_each_stretch(columns, shares[row], [&](Window when, double share) {
+      for_each_band(columns, shares[row], [&](Window when, double share) {
         excerpt.bars.push_back({when, row / tokens, static_cast<unsigned>(row % tokens), share});
       });
     }
@@ -75,7 +74,7 @@ void add_gaps(Excerpt& excerpt, const SavedRun& run, Window window) {
   });
   if (excerpt.gaps.size() <= readable_holdings) return;
   excerpt.gaps.clear();
-  for_each_stretch(columns, shares, [&](Window when, double share) { excerpt.gaps.push_back({when, share}); });
+  for_each_band(columns, shares, [&](Window when, double share) { excerpt.gaps.push_back({when, share}); });
 }
 
 void add_levels(Excerpt& excerpt, const SavedRun& run, Window window) {

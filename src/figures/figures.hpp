@@ -3,9 +3,11 @@
 #include "figures/gnuplot.hpp"
 #include "results/columns.hpp"
 #include "results/saved_run.hpp"
-#include "results/surface.hpp"
+#include "sweep/metric_grid.hpp"
 
 namespace gapsim {
+
+class Analysis;
 
 /// Who holds which token, the number of holders and the gaps, for runs stacked on one time axis.
 /// A window too long to read is followed by a close-up.
@@ -28,19 +30,26 @@ Figure network_figure(const SavedRun& run);
 Figure log_figure(const Replay& replay, const std::string& name);
 
 /// Axes `x` and `y` in each panel, with a panel for each setting of the rest and one colour scale for all.
-Figure heat_map(const Surface& surface, std::size_t x, std::size_t y);
+Figure heat_map(const MetricGrid& grid, std::size_t x, std::size_t y);
 
 /// The metric against axis `x` with its 95% band: a curve for each value of `series`, a panel for the rest.
-Figure curves(const Surface& surface, std::size_t x, std::optional<std::size_t> series);
-
-/// The cells that no other beats on both metrics, from the best on the first to the best on the second.
-std::vector<std::size_t> best_trade_offs(const Surface& one, const Surface& other);
+Figure curves(const MetricGrid& grid, std::size_t x, std::optional<std::size_t> series);
 
 /// Each cell as a point, with the best trade-offs joined and labelled.
-Figure trade_off(const Surface& up, const Surface& across);
+Figure trade_off(const MetricGrid& up, const MetricGrid& across);
 
 /// A line for each cell: its interval against the target, with `notes` on the right under `note_head`.
-Figure target_figure(const Surface& surface, double target, const std::string& note_head,
+Figure target_figure(const MetricGrid& grid, double target, const std::string& note_head,
                      std::span<const std::string> notes);
+
+/// What is not given is chosen from the sweep.
+struct FigureChoice {
+  std::optional<std::string> metric;
+  std::optional<std::string> x;
+  std::optional<std::string> y;
+};
+
+/// The figures that fit the choice, the most telling first. `x` without `y` asks for curves.
+std::vector<NamedFigure> sweep_figures(const Analysis& analysis, const FigureChoice& choice);
 
 }  // namespace gapsim

@@ -4,22 +4,25 @@
 
 #include <fstream>
 
+#include "figures/palette.hpp"
 #include "system/errors.hpp"
 #include "system/process.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
 
 constexpr std::string_view signature = "# Written by gapsim, which rewrites it each time it draws this figure.";
 
-/// After Okabe and Ito's palette for colour-blind readers: tokens are blues that differ widely in grey, and
-/// the one warm colour is kept for gaps.
+std::string colours() {
+  return fmt::format(
+      "\narray series[{0}] = [0x{1:06X}]\ncolour(i) = series[int(i) % {0} + 1]\ngap_colour = 0x{2:06X}\nink = "
+      "0x{3:06X}",
+      palette::series.size(), fmt::join(palette::series, ", 0x"), palette::gap, palette::ink);
+}
+
 constexpr std::string_view house_style = R"(
-colour(i) = i % 6 == 0 ? 0x004C84 : i % 6 == 1 ? 0x56B4E9 : i % 6 == 2 ? 0x009E73 : \
-            i % 6 == 3 ? 0xCC79A7 : i % 6 == 4 ? 0xB8A800 : 0x444444
-gap_colour = 0xD55E00
-ink = 0x222222
 faint = 0xDDDDDD
 
 # A colour mixed with white; strength 1 is the colour itself.
@@ -88,7 +91,7 @@ void draw(const Figure& figure, const Path& file) {
       "# To restyle: edit a copy, and run gnuplot on it in this folder.\nset encoding utf8\nset terminal {}\n"
       "if (!exists('piped')) {{ set output {} }}\nload {}\n{}\n{}",
       terminal(figure, lower_case(file.extension().string())), gnuplot_text("./" + file.filename().string()),
-      gnuplot_text(beside(".dat")), house_style, figure.commands);
+      gnuplot_text(beside(".dat")), colours().append(house_style), figure.commands);
   create_directories(folder);
   write_beside(folder / beside(".gp"), script);
   write_beside(folder / beside(".dat"), figure.data);

@@ -1,5 +1,5 @@
 #include "figures/figures.hpp"
-#include "words/log_words.hpp"
+#include "words/input_words.hpp"
 
 namespace gapsim {
 

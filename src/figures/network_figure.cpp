@@ -1,6 +1,5 @@
 #include "figures/figures.hpp"
-#include "model/states.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
@@ -80,10 +79,8 @@ Figure draw_site(const Site& site, const std::string& title, std::span<const Pai
     figure.add("set label {} at {:.12g},{:.12g} center offset 0,{:.1f} front font small",
                gnuplot_text(site.name_of(id) + paints[id].note), x, y + side * radius, 0.6 * side);
   }
-  figure.add(
-      "set title {} font 'DejaVu Sans Bold'\nset key below "
-      "horizontal reverse Left samplen 2",
-      gnuplot_text(title));
+  figure.add("set title {} font 'DejaVu Sans Bold'\nset key below horizontal reverse Left samplen 2",
+             gnuplot_text(title));
   figure.add("plot $edges with vectors nohead linecolor rgb 0xBBBBBB title '{}', \\",
              edges.size() > most_edges_drawn ? "edge (not all are drawn)" : "edge");
   if (!site.tour.empty())

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "model/time.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
@@ -15,17 +15,17 @@ constexpr int gutter = 14;
 
 }  // namespace
 
-MetricScale::MetricScale(const Surface& surface, bool intervals) {
+MetricScale::MetricScale(const MetricGrid& grid, bool intervals) {
   std::vector<double> values;
-  for (const Estimate& cell : surface.cells) {
+  for (const Estimate& cell : grid.cells) {
     if (!cell.mean || cell.none_seen) continue;
     values.push_back(*cell.mean);
     if (intervals) values.push_back(cell.high.value_or(*cell.mean));
   }
-  if (intervals && surface.target) values.push_back(*surface.target);
+  if (intervals && grid.target) values.push_back(*grid.target);
   if (values.empty()) return;
   const auto [least, most] = std::ranges::minmax(values);
-  logarithmic = least > 0 && most > (surface.rare ? 5 : 100) * least;
+  logarithmic = least > 0 && most > (grid.rare ? 5 : 100) * least;
   if (logarithmic) {
     low = std::pow(10, std::floor(std::log10(least)) - (intervals ? 0.5 : 0));
     high = std::pow(10, std::ceil(std::log10(most)));
@@ -62,18 +62,18 @@ std::string MetricScale::labels_per_year() const {
   return commands;
 }
 
-int add_heading(Figure& figure, const Surface& surface, const std::string& subtitle) {
+int add_heading(Figure& figure, const MetricGrid& grid, const std::string& subtitle) {
   constexpr int line_height = 17;
   const auto room = static_cast<std::size_t>((figure.width - panels_left) / 7);
   std::vector<std::string> lines = wrapped(subtitle, room);
-  if (!surface.caution_words.empty())
-    std::ranges::copy(wrapped("! Caution: " + surface.caution_words + ".", room), std::back_inserter(lines));
-  int down = surface.title.empty() ? 20 : 42;
+  if (!grid.caution_words.empty())
+    std::ranges::copy(wrapped("! Caution: " + grid.caution_words + ".", room), std::back_inserter(lines));
+  int down = grid.title.empty() ? 20 : 42;
   const int taken = down + line_height * static_cast<int>(lines.size()) - 7;
   figure.height += taken;
   figure.add("width = {}.0\nheight = {}.0\ndown(pixels) = 1 - pixels / height", figure.width, figure.height);
   figure.add("set label {} at screen {} / width, screen down(20) font 'DejaVu Sans Bold'",
-             gnuplot_text(surface.title), panels_left);
+             gnuplot_text(grid.title), panels_left);
   for (const std::string& line : lines) {
     figure.add("set label {} at screen {} / width, screen down({})", gnuplot_text(line), panels_left, down);
     down += line_height;
@@ -81,10 +81,10 @@ int add_heading(Figure& figure, const Surface& surface, const std::string& subti
   return taken;
 }
 
-Panels::Panels(const Surface& surface, std::vector<std::size_t> shown, const std::string& subtitle)
-    : surface_(&surface), shown_(std::move(shown)) {
-  for (std::size_t cell = 0; cell < surface.cells.size(); ++cell) {
-    if (std::ranges::all_of(shown_, [&](std::size_t axis) { return surface.place(cell, axis) == 0; }))
+Panels::Panels(const MetricGrid& grid, std::vector<std::size_t> shown, const std::string& subtitle)
+    : grid_(&grid), shown_(std::move(shown)) {
+  for (std::size_t cell = 0; cell < grid.cells.size(); ++cell) {
+    if (std::ranges::all_of(shown_, [&](std::size_t axis) { return grid.place(cell, axis) == 0; }))
       origins_.push_back(cell);
   }
   const std::string left_out = origins_.size() > most_panels
@@ -95,7 +95,7 @@ Panels::Panels(const Surface& surface, std::vector<std::size_t> shown, const std
   row_height_ = columns_ == 1 ? 430 : 350;
   figure_.width = columns_ == 1 ? 860 : 1100;
   figure_.height = row_height_ * static_cast<int>((origins_.size() + columns_ - 1) / columns_);
-  top_ = add_heading(figure_, surface, subtitle + left_out);
+  top_ = add_heading(figure_, grid, subtitle + left_out);
   figure_.add("set multiplot");
 }
 
@@ -105,11 +105,11 @@ void Panels::begin(std::size_t panel, const std::string& x_label, const std::str
   const int top = top_ + row_height_ * static_cast<int>(panel / columns_) + 30;
   const int bottom = top + row_height_ - 84;
   std::vector<std::string> settings;
-  for (std::size_t axis = 0; axis < surface_->axes.size(); ++axis) {
-    const Surface::Axis& fixed = surface_->axes[axis];
+  for (std::size_t axis = 0; axis < grid_->axes.size(); ++axis) {
+    const MetricGrid::Axis& fixed = grid_->axes[axis];
     if (std::ranges::find(shown_, axis) != shown_.end()) continue;
     settings.push_back((fixed.numbers.empty() ? "" : fixed.key + " ") +
-                       fixed.labels[surface_->place(origins_[panel], axis)]);
+                       fixed.labels[grid_->place(origins_[panel], axis)]);
   }
 
   if (panel > 0) figure_.add("unset label\nunset key\nunset colorbox");
@@ -129,7 +129,7 @@ Figure Panels::finish() {
   return std::move(figure_);
 }
 
-std::string tics_of(const Surface::Axis& axis, std::span<const double> positions, std::size_t most) {
+std::string tics_of(const MetricGrid::Axis& axis, std::span<const double> positions, std::size_t most) {
   std::vector<std::string> tics;
   for (std::size_t i = 0; i < axis.labels.size(); i += (axis.labels.size() + most - 1) / most) {
     tics.push_back(fmt::format("{} {:e}", gnuplot_tic(axis.labels[i]),

@@ -1,16 +1,14 @@
 // What the figures of a sweep share: a grid of panels and one scale for the metric.
 #pragma once
 
-#include <span>
-
 #include "figures/gnuplot.hpp"
-#include "results/surface.hpp"
+#include "sweep/metric_grid.hpp"
 
 namespace gapsim {
 
 struct MetricScale {
   /// Covers the means, and with `intervals` their bounds too.
-  MetricScale(const Surface& surface, bool intervals);
+  MetricScale(const MetricGrid& grid, bool intervals);
 
   /// gnuplot's commands for axis `y`, `x` or `cb`.
   [[nodiscard]] std::string commands(std::string_view axis) const;
@@ -37,14 +35,14 @@ inline constexpr std::array outcome_styles{
     OutcomeStyle{"colour(2)", 7, "✓"}, OutcomeStyle{"gap_colour", 2, "✗"}, OutcomeStyle{"colour(5)", 6, "?"}};
 
 /// Writes the title, the subtitle and any caution at the top left. Returns the height that they take.
-int add_heading(Figure& figure, const Surface& surface, const std::string& subtitle);
+int add_heading(Figure& figure, const MetricGrid& grid, const std::string& subtitle);
 
 /// Lays out a panel for each setting of the axes that the panels do not show, up to a page's worth.
 class Panels {
  public:
   static constexpr int right_margin = 130;
 
-  Panels(const Surface& surface, std::vector<std::size_t> shown, const std::string& subtitle);
+  Panels(const MetricGrid& grid, std::vector<std::size_t> shown, const std::string& subtitle);
 
   /// Each panel's first cell.
   [[nodiscard]] const std::vector<std::size_t>& origins() const { return origins_; }
@@ -59,7 +57,7 @@ class Panels {
   Figure finish();
 
  private:
-  const Surface* surface_;
+  const MetricGrid* grid_;
   std::vector<std::size_t> shown_;
   std::vector<std::size_t> origins_;
   std::size_t columns_ = 1;
@@ -69,6 +67,6 @@ class Panels {
 };
 
 /// `('a' 0, 'b' 1)`: some of an axis's labels, at these positions or else at 0, 1, 2 and so on.
-std::string tics_of(const Surface::Axis& axis, std::span<const double> positions, std::size_t most);
+std::string tics_of(const MetricGrid::Axis& axis, std::span<const double> positions, std::size_t most);
 
 }  // namespace gapsim

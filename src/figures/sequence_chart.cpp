@@ -1,7 +1,5 @@
 #include "figures/sequence_chart.hpp"
 
-#include "model/states.hpp"
-
 namespace gapsim {
 namespace {
 
@@ -29,13 +27,13 @@ void SequenceChart::on_message(LinkId link, const Message& message) {
   const Topology& topology = scenario_->topology();
   const Time end = scenario_->duration;
   const bool under_way = message.due >= end;
-  const double reach = under_way      ? 0.95 * ms(end - message.entered) / ms(message.due - message.entered)
-                       : message.lost ? 0.6
-                                      : 1;
+  const double reach = under_way ? 0.95 * ms(end - message.entered) / ms(message.due - message.entered)
+                       : message.is_lost() ? 0.6
+                                           : 1;
   const double across = static_cast<double>(topology.receiver(link)) - topology.sender(link);
-  (under_way      ? in_flight_
-   : message.lost ? lost_
-                  : delivered_) +=
+  (under_way           ? in_flight_
+   : message.is_lost() ? lost_
+                       : delivered_) +=
       fmt::format("{} {} {} {} \"{}\"\n", topology.sender(link), ms(message.entered), across * reach,
                   ms(message.due - message.entered) * reach,
                   format_state(*scenario_->algorithm, message.state));

@@ -3,7 +3,7 @@
 
 #include "figures/figures.hpp"
 #include "figures/panels.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
@@ -12,12 +12,12 @@ constexpr std::size_t most_lines = 40;
 constexpr int line_pixels = 24;
 
 /// If there are too many, those that came nearest to the target, in the order of the grid.
-std::vector<std::size_t> cells_to_show(const Surface& surface, double target) {
-  std::vector<std::size_t> cells(surface.cells.size());
+std::vector<std::size_t> cells_to_show(const MetricGrid& grid, double target) {
+  std::vector<std::size_t> cells(grid.cells.size());
   std::iota(cells.begin(), cells.end(), std::size_t{0});
   std::ranges::stable_sort(cells, {}, [&](std::size_t cell) {
-    return std::pair(surface.outcomes[cell] == Outcome::missed,
-                     std::abs(surface.cells[cell].mean.value_or(0) - target));
+    return std::pair(grid.outcomes[cell] == Outcome::missed,
+                     std::abs(grid.cells[cell].mean.value_or(0) - target));
   });
   cells.resize(std::min(cells.size(), most_lines));
   std::ranges::sort(cells);
@@ -25,16 +25,16 @@ std::vector<std::size_t> cells_to_show(const Surface& surface, double target) {
 }
 
 /// Returns the axis's ends.
-std::pair<double, double> set_target_axis(Figure& figure, const Surface& surface,
+std::pair<double, double> set_target_axis(Figure& figure, const MetricGrid& grid,
                                           std::span<const std::size_t> cells, double target) {
   double least = target;
   double most = target;
   for (const std::size_t cell : cells) {
-    for (const auto value : {surface.cells[cell].mean, surface.cells[cell].high}) {
+    for (const auto value : {grid.cells[cell].mean, grid.cells[cell].high}) {
       if (value > 0) std::tie(least, most) = std::minmax({least, most, *value});
     }
   }
-  if (!surface.rare && most < 100 * least) {
+  if (!grid.rare && most < 100 * least) {
     figure.add("set xrange [0:{:e}]", 1.1 * most);
     return {0, 1.1 * most};
   }
@@ -43,7 +43,7 @@ std::pair<double, double> set_target_axis(Figure& figure, const Surface& surface
   std::vector<std::string> tics;
   for (int decade = first; decade <= last; decade += 1 + (last - first) / 7) {
     const double value = std::pow(10, decade);
-    const bool per_year = surface.share_of_time && value <= 1;
+    const bool per_year = grid.share_of_time && value <= 1;
     tics.push_back(
         fmt::format(R"("{:g}\n{}" {:e})", value, per_year ? describe_share_of_time(value) : "", value));
   }
@@ -54,23 +54,23 @@ std::pair<double, double> set_target_axis(Figure& figure, const Surface& surface
 
 }  // namespace
 
-Figure target_figure(const Surface& surface, double target, const std::string& note_head,
+Figure target_figure(const MetricGrid& grid, double target, const std::string& note_head,
                      std::span<const std::string> notes) {
   constexpr std::size_t widest_label = 44;
-  const std::vector<std::size_t> cells = cells_to_show(surface, target);
+  const std::vector<std::size_t> cells = cells_to_show(grid, target);
   Figure figure{.width = 1000, .height = 130 + line_pixels * static_cast<int>(cells.size())};
   const int top = add_heading(
-      figure, surface,
+      figure, grid,
       fmt::format(
           "Target: {}. Mean of {}, with 95% intervals. A triangle is the bound of a setting that saw none.{}",
-          surface.target_words, surface.effort,
-          cells.size() < surface.cells.size()
-              ? fmt::format(" The best {} of {} settings.", cells.size(), grouped(surface.cells.size()))
+          grid.target_words, grid.effort,
+          cells.size() < grid.cells.size()
+              ? fmt::format(" The best {} of {} settings.", cells.size(), grouped(grid.cells.size()))
               : ""));
-  const auto [left, right] = set_target_axis(figure, surface, cells, target);
+  const auto [left, right] = set_target_axis(figure, grid, cells, target);
 
   std::vector<std::string> keys;
-  for (const Surface::Axis& axis : surface.axes) keys.push_back(axis.key);
+  for (const MetricGrid::Axis& axis : grid.axes) keys.push_back(axis.key);
   const auto add_line = [&](double line, const std::string& label, std::string_view outcome,
                             const std::string& note, std::string_view ink) {
     figure.add("set label {} at graph -0.015, first {} right textcolor rgb ink", gnuplot_text(label), line);
@@ -84,11 +84,11 @@ Figure target_figure(const Surface& surface, double target, const std::string& n
   figure.data = "\n$cells << END\n# line mean low high none_seen target\n";
   for (std::size_t line = 0; line < cells.size(); ++line) {
     const std::size_t cell = cells[line];
-    const Estimate& estimate = surface.cells[cell];
-    const Outcome outcome = surface.outcomes[cell];
-    widest = std::max(widest, surface.values_of(cell).size());
-    add_line(static_cast<double>(line), surface.values_of(cell),
-             fmt::format("{}{}", name_of(outcome), surface.cautioned[cell] ? " !" : ""), notes[cell],
+    const Estimate& estimate = grid.cells[cell];
+    const Outcome outcome = grid.outcomes[cell];
+    widest = std::max(widest, grid.values_of(cell).size());
+    add_line(static_cast<double>(line), grid.values_of(cell),
+             fmt::format("{}{}", name_of(outcome), grid.cautioned[cell] ? " !" : ""), notes[cell],
              outcome_styles.at(static_cast<std::size_t>(outcome)).colour);
     figure.data +=
         fmt::format("{} {} {} {} {:d} {}\n", line, gnuplot_number(estimate.mean), gnuplot_number(estimate.low),
@@ -103,7 +103,7 @@ Figure target_figure(const Surface& surface, double target, const std::string& n
   figure.add(
       "set yrange [{} - 0.4:-0.6]\nunset ytics\nset border 1\nset grid xtics linetype 1 linecolor rgb 0xEEEEEE",
       cells.size());
-  figure.add("set label {} at graph 0.5, screen 16 / height center", gnuplot_text(surface.label));
+  figure.add("set label {} at graph 0.5, screen 16 / height center", gnuplot_text(grid.label));
   figure.add(
       "set arrow from first {0:e}, graph 0 to first {0:e}, graph 1 nohead dashtype 2 linecolor rgb ink\nset "
       "label 'target' at first {0:e}, first -1.2 center",

@@ -1,6 +1,6 @@
 #include "figures/excerpt.hpp"
 #include "figures/figures.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 #include "words/narrative.hpp"
 
 namespace gapsim {
@@ -15,8 +15,8 @@ constexpr int holders_height = 62;
 
 std::string shading(const std::string& gaps, std::string_view strength, std::string_view place = "1") {
   return fmt::format(
-      "{} using {}:(0):(gap_from($1, $2)):(gap_to($1, $2)):(bottom):(top):(tint(gap_colour, {})) "
-      "with boxxyerror linecolor rgb variable notitle",
+      "{} using {}:(0):(gap_from($1, $2)):(gap_to($1, $2)):(bottom):(top):(tint(gap_colour, {})) with "
+      "boxxyerror linecolor rgb variable notitle",
       gaps, place, strength);
 }
 
@@ -181,8 +181,7 @@ class TimelineWriter {
     figure_.add("plot {}, \\", shading(gaps, "0.12 + 0.26 * $3"));
     figure_.add(
         "  {} using 1:3:($1 / unit):($2 / unit):(edge($3, $4)):(edge($3, $4 + 1)):(tint(colour(int($4)), 0.15 "
-        "+ 0.85 * $5)) "
-        "with boxxyerror linecolor rgb variable notitle, \\",
+        "+ 0.85 * $5)) with boxxyerror linecolor rgb variable notitle, \\",
         bars);
     figure_.add("  {}, \\", hairlines(gaps));
     for (std::size_t token = 0; token < tokens.size(); ++token) {

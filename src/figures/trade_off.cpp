@@ -3,24 +3,7 @@
 
 namespace gapsim {
 
-std::vector<std::size_t> best_trade_offs(const Surface& one, const Surface& other) {
-  const auto cost = [](const Surface& surface, std::size_t cell) {
-    return *surface.cells[cell].mean * (surface.more_is_better ? -1 : 1);
-  };
-  std::vector<std::size_t> cells;
-  for (std::size_t cell = 0; cell < one.cells.size(); ++cell) {
-    if (one.cells[cell].mean && other.cells[cell].mean) cells.push_back(cell);
-  }
-  std::ranges::stable_sort(cells, {},
-                           [&](std::size_t cell) { return std::pair(cost(one, cell), cost(other, cell)); });
-  std::vector<std::size_t> best;
-  for (const std::size_t cell : cells) {
-    if (best.empty() || cost(other, cell) < cost(other, best.back())) best.push_back(cell);
-  }
-  return best;
-}
-
-static void add_scales(Figure& figure, const Surface& up, const Surface& across) {
+static void add_scales(Figure& figure, const MetricGrid& up, const MetricGrid& across) {
   if (MetricScale(across, false).logarithmic && std::ranges::none_of(across.cells, &Estimate::none_seen))
     figure.add("set logscale x\nunset offsets\nset autoscale x\nset format x '%g'");
   MetricScale scale(up, false);
@@ -40,7 +23,7 @@ static void add_scales(Figure& figure, const Surface& up, const Surface& across)
 }
 
 /// A dashed line from edge to edge, on whichever axis has the target's metric.
-static void add_target(Figure& figure, const Surface& up, const Surface& across) {
+static void add_target(Figure& figure, const MetricGrid& up, const MetricGrid& across) {
   constexpr std::string_view style = "nohead dashtype 2 linecolor rgb ink";
   if (up.target) {
     figure.add("set arrow from graph 0, first {0:e} to graph 1, first {0:e} {1}", *up.target, style);
@@ -52,7 +35,7 @@ static void add_target(Figure& figure, const Surface& up, const Surface& across)
   }
 }
 
-Figure trade_off(const Surface& up, const Surface& across) {
+Figure trade_off(const MetricGrid& up, const MetricGrid& across) {
   constexpr std::size_t most_labels = 14;
   constexpr std::size_t few_cells = 6;
   const std::vector<std::size_t> best = best_trade_offs(up, across);
@@ -74,7 +57,7 @@ Figure trade_off(const Surface& up, const Surface& across) {
   // Seconds by the million are easier to read as days.
   const bool in_days = across.label.ends_with("(s)") && MetricScale(across, false).high > 2e5;
   std::vector<std::string> keys;
-  for (const Surface::Axis& axis : up.axes) keys.push_back(axis.key);
+  for (const MetricGrid::Axis& axis : up.axes) keys.push_back(axis.key);
   figure.add("unit = {}\nset tmargin at screen down({})", in_days ? "86400.0" : "1.0", top + 16);
   figure.add("set xlabel {}\nset ylabel {}",
              gnuplot_text(in_days ? across.label.substr(0, across.label.size() - 3) + "(days)" : across.label),

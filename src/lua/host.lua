@@ -185,8 +185,8 @@ function host.load(source)
   declared = declare(source, script)
   confine.freeze { script, confine.globals }
   variables, field_names = declared.variables, "id"
-  declared.releases, declared.reads_neighbours = 0, declared.reads.neighbours and 1 or 0
-  declared.reads_right = declared.reads.right and 1 or declared.reads_neighbours
+  declared.releases = 0
+  declared.reach = declared.reads.neighbours and 2 or declared.reads.right and 1 or 0 -- As Reads, in C++.
   for _, key in ipairs { "legitimate", "safe", "start" } do declared["has_" .. key] = declared[key] and 1 or 0 end
   declared.coins = 0
   for place, rule in ipairs(declared.rules) do

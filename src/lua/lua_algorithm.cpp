@@ -3,10 +3,7 @@
 #include <fmt/format.h>
 #include <lua.hpp>
 
-#include <algorithm>
-#include <limits>
-
-#include "algorithms/defined.hpp"
+#include "algorithms/user_algorithm.hpp"
 #include "lua/legitimacy_memo.hpp"
 #include "lua/reads_memo.hpp"
 #include "lua/sandbox.hpp"
@@ -14,7 +11,7 @@
 #include "system/embedded.hpp"
 #include "system/errors.hpp"
 #include "system/interrupt.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
@@ -173,20 +170,19 @@ Definition definition_of(Host& host, const Setting& setting) {
   const auto bound = [&](std::string_view key) {
     return static_cast<NodeId>(std::min<std::uint64_t>(field(key), std::numeric_limits<NodeId>::max()));
   };
-  Definition definition{{.name = host.text("field", std::string_view("name")),
-                         .rules = names("rules"),
-                         .releases = static_cast<RuleSet>(field("releases")),
-                         .coins = static_cast<RuleSet>(field("coins")),
-                         .tokens = names("tokens"),
-                         .holders = {bound("min"), bound("max")},
-                         .reads_right = field("reads_right") != 0,
-                         .reads_neighbours = field("reads_neighbours") != 0,
-                         .silent = field("silent") != 0,
-                         .has_safe = field("has_safe") != 0,
-                         .acknowledges = field("acknowledges") != 0,
-                         .primer = host.text("field", std::string_view("description"))}};
-  definition.declared.has_own_legitimacy = field("has_legitimate") != 0;
-  if (definition.declared.has_own_legitimacy) definition.declared.legitimacy = "the script's own definition";
+  Definition definition{
+      {.name = host.text("field", std::string_view("name")),
+       .rules = names("rules"),
+       .releases = static_cast<RuleSet>(field("releases")),
+       .coins = static_cast<RuleSet>(field("coins")),
+       .tokens = names("tokens"),
+       .holders = {bound("min"), bound("max")},
+       .reads = static_cast<Reads>(field("reach")),
+       .silent = field("silent") != 0,
+       .has_safe = field("has_safe") != 0,
+       .handover = field("acknowledges") != 0 ? Handover::on_acknowledgement : Handover::unasked,
+       .primer = host.text("field", std::string_view("description"))}};
+  if (field("has_legitimate") != 0) definition.declared.own_legitimacy = "the script's own definition";
   for (const std::string& name : names("variables")) {
     std::vector<std::uint64_t>& sizes = definition.sizes.emplace_back(nodes);
     for (NodeId id = 0; id < nodes; ++id) sizes[id] = host.number("size", definition.sizes.size(), id);
@@ -196,10 +192,10 @@ Definition definition_of(Host& host, const Setting& setting) {
   return definition;
 }
 
-class LuaAlgorithm final : public Defined {
+class LuaAlgorithm final : public UserAlgorithm {
  public:
   LuaAlgorithm(std::unique_ptr<Host> host, const Setting& setting)
-      : Defined(setting, definition_of(*host, setting)),
+      : UserAlgorithm(setting, definition_of(*host, setting)),
         host_(std::move(host)),
         has_legitimate_(host_->number("field", std::string_view("has_legitimate")) != 0),
         has_start_(host_->number("field", std::string_view("has_start")) != 0) {}
@@ -209,15 +205,15 @@ class LuaAlgorithm final : public Defined {
   }
 
   [[nodiscard]] State legitimate_start(NodeId id) const override {
-    return has_start_ ? host_->number("start", id) : Defined::legitimate_start(id);
+    return has_start_ ? host_->number("start", id) : UserAlgorithm::legitimate_start(id);
   }
 
   [[nodiscard]] LegitimacyTerms legitimacy_terms(const View& view) const override {
-    return has_legitimate_ ? LegitimacyTerms{} : Defined::legitimacy_terms(view);
+    return has_legitimate_ ? LegitimacyTerms{} : UserAlgorithm::legitimacy_terms(view);
   }
 
   [[nodiscard]] bool legitimate(LegitimacyTerms total, std::span<const State> states) const override {
-    if (!has_legitimate_) return Defined::legitimate(total, states);
+    if (!has_legitimate_) return UserAlgorithm::legitimate(total, states);
     if (const std::optional<bool> known = legitimacy_.recall(states)) return *known;
     Lent lent{states, {}};
     const bool answer =
@@ -247,7 +243,7 @@ class LuaAlgorithm final : public Defined {
 
   template <class Call>
   std::uint64_t ask(Rule topic, const View& view, const Call& call) const {
-    if (declared().reads_neighbours) return call();
+    if (declared().reads == Reads::neighbours) return call();
     if (const std::optional<std::uint64_t> known = by_reads_.recall(topic, view)) return *known;
     const std::uint64_t answer = call();
     by_reads_.remember(topic, view, host_->number("reads"), answer);
@@ -305,9 +301,10 @@ std::shared_ptr<const Algorithm> load_lua_algorithm(const std::string& source, c
     const auto alike = std::ranges::find(known, source, &LoadedScript::source);
     auto host = alike == known.end() ? std::make_unique<Host>(source, file) : nullptr;
     const Parameters defaults = host ? host->defaults() : alike->defaults;
-    const Setting setting = setting_for(host ? host->number("field", std::string_view("reads_neighbours")) != 0
-                                             : alike->algorithm->declared().reads_neighbours,
-                                        defaults);
+    const Setting setting = setting_for(
+        host ? static_cast<Reads>(host->number("field", std::string_view("reach"))) == Reads::neighbours
+             : alike->algorithm->declared().reads == Reads::neighbours,
+        defaults);
     for (const LoadedScript& script : known) {
       if (script.source == source && is_same(script.algorithm->setting(), setting)) return script.algorithm;
     }

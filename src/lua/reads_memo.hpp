@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 
 #include "algorithms/memo.hpp"
 
@@ -44,7 +43,7 @@ class ReadsMemo {
     return part;
   }
 
-  [[nodiscard]] Question question(Rule topic, const View& view, std::size_t place) const {
+  [[nodiscard]] MemoKey question(Rule topic, const View& view, std::size_t place) const {
     const Reads reads = seen_[topic][place];
     return {part_of(view.left(), reads & 0xffffffff), view.self, part_of(view.right(), reads >> 32U),
             std::uint64_t{view.id} << 16U | place << 8U | topic};

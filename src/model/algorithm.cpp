@@ -6,7 +6,7 @@
 
 #include "system/errors.hpp"
 #include "system/interrupt.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

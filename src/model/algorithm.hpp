@@ -4,9 +4,6 @@
 #include <bit>
 #include <functional>
 #include <mutex>
-#include <span>
-#include <string>
-#include <vector>
 
 #include "random/random.hpp"
 #include "topology/site.hpp"
@@ -94,6 +91,15 @@ struct HolderBounds {
   [[nodiscard]] constexpr bool allow(NodeId holders) const { return min <= holders && holders <= max; }
 };
 
+/// One that reads `left` or `both` sides is for rings, and runs along a tour of any other network.
+enum class Reads : std::uint8_t { left, both, neighbours };
+
+/// With `counts_laps` it is the K-state ring, whose k must outnumber the values in nodes and on links.
+enum class UseOfK : std::uint8_t { none, bounds_states, counts_laps };
+
+/// When a holder lets go.
+enum class Handover : std::uint8_t { unasked, on_acknowledgement };
+
 /// What an algorithm declares about itself. Drawing, enumerating and printing states all follow from it.
 struct Declaration {
   std::string name;
@@ -103,17 +109,22 @@ struct Declaration {
   RuleSet coins = 0;               ///< Those that have several outcomes.
   std::vector<std::string> tokens;
   HolderBounds holders;
-  bool uses_k = true;
-  bool reads_right = true;
-  bool reads_neighbours = false;  ///< It runs on any graph, and not on a ring or along a tour.
-  bool counts_laps =
-      false;            ///< It is the K-state ring, whose k must outnumber the values in nodes and on links.
+  UseOfK k = UseOfK::bounds_states;
+  Reads reads = Reads::both;
   bool silent = false;  ///< Once it is legitimate no node moves.
   bool has_safe = false;
-  bool has_own_legitimacy = false;  ///< A user's own function says which configurations are legitimate.
-  bool acknowledges = false;        ///< A holder lets go on its successor's acknowledgement.
-  std::string legitimacy = "exactly one privilege";  ///< The definition, to be quoted beside results.
-  std::string primer;                                ///< A few sentences for a reader who is new to it.
+  Handover handover = Handover::unasked;
+  std::optional<std::string> own_legitimacy;  ///< In words, if it is not the default.
+  std::string primer;                         ///< A few sentences for a reader who is new to it.
+
+  [[nodiscard]] bool is_legitimate_if_safe() const { return has_safe && !silent && tokens.empty(); }
+
+  /// The definition, to be quoted beside results.
+  [[nodiscard]] std::string legitimacy() const {
+    if (own_legitimacy) return *own_legitimacy;
+    if (silent) return "no rule is enabled";
+    return is_legitimate_if_safe() ? "every node is safe" : "exactly one privilege";
+  }
 };
 
 /// Numbers that an algorithm reads, by name.
@@ -139,7 +150,7 @@ class Algorithm {
 
   Algorithm(Setting setting, Declaration declaration)
       : setting_(std::move(setting)), declaration_(std::move(declaration)) {
-    if (!declaration_.reads_right) setting_.topology = {n(), false};
+    if (declaration_.reads == Reads::left) setting_.topology = {n(), false};
   }
   Algorithm(const Algorithm&) = delete;
   Algorithm& operator=(const Algorithm&) = delete;
@@ -170,6 +181,9 @@ class Algorithm {
     return site() != nullptr ? site()->name_of(node) : std::to_string(node);
   }
 
+  /// If so, it serves one thread at a time.
+  [[nodiscard]] virtual bool remembers_answers() const { return false; }
+
   [[nodiscard]] virtual Evaluation evaluate(const View& view) const = 0;
 
   /// The node's state after an enabled rule.
@@ -190,10 +204,9 @@ class Algorithm {
     return {0, declaration_.variables[variable].size};
   }
 
-  /// By default every true guard is a privilege. An algorithm with neither tokens nor silence counts its unsafe
-  /// nodes.
+  /// By default every true guard is a privilege. With neither tokens nor silence, unsafe nodes are counted.
   [[nodiscard]] virtual LegitimacyTerms legitimacy_terms(const View& view) const {
-    if (is_legitimate_if_safe()) return {0, is_safe(view) ? 0 : 1};
+    if (declaration_.is_legitimate_if_safe()) return {0, is_safe(view) ? 0 : 1};
     std::int32_t privileges = 0;
     for (RuleSet rest = evaluate(view).enabled; rest != 0; rest &= rest - 1) ++privileges;
     return {privileges, 0};
@@ -202,11 +215,7 @@ class Algorithm {
   /// Whether a configuration with these sums is legitimate. Only an algorithm whose definition cannot be
   /// counted node by node needs the states.
   [[nodiscard]] virtual bool legitimate(LegitimacyTerms total, std::span<const State> /*states*/) const {
-    return total == LegitimacyTerms{declaration_.silent || is_legitimate_if_safe() ? 0 : 1, 0};
-  }
-
-  [[nodiscard]] bool is_legitimate_if_safe() const {
-    return declaration_.has_safe && !declaration_.silent && !has_tokens();
+    return total == LegitimacyTerms{declaration_.silent || declaration_.is_legitimate_if_safe() ? 0 : 1, 0};
   }
 
  private:

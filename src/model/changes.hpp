@@ -3,8 +3,7 @@
 
 #include "model/algorithm.hpp"
 #include "model/device.hpp"
-#include "model/time.hpp"
-#include "random/random.hpp"
+#include "model/shortcuts.hpp"
 #include "system/interrupt.hpp"
 
 namespace gapsim {
@@ -13,22 +12,26 @@ namespace gapsim {
 enum class Arrival : std::uint8_t { ends_backlog, leaves_backlog, is_one_of_several };
 
 struct Message {
+  /// One is discarded by a receiver that has taken a newer one.
+  enum class Fate : std::uint8_t { arrives, lost, discarded };
+  /// A link garbles it as it enters. A fault strikes it on the way, and only a watcher may rely on that.
+  enum class Content : std::uint8_t { as_sent, garbled, struck };
+  enum class Copy : std::uint8_t { none, follows, is_this };
+
   State state = 0;
   Time entered{-1};
-  Time due{-1};  ///< When it arrives or is lost, and the link frees.
-  bool lost = false;
+  Time due{-1};  ///< When it arrives or is lost.
+  Fate fate = Fate::arrives;
   bool after_loss = false;  ///< An earlier attempt to send this state was lost or skipped.
-  bool garbled = false;     ///< Its state is not the one that was sent.
-  bool struck = false;      ///< A fault changed its state on the way. Only a watcher may rely on this.
-  bool copy_follows = false;
-  bool is_copy = false;
-  bool queued = false;     ///< Its link holds several.
-  bool discarded = false;  ///< A newer one was taken first.
+  Content content = Content::as_sent;
+  Copy copy = Copy::none;
 
-  [[nodiscard]] Arrival arrival() const {
-    if (queued) return garbled ? Arrival::leaves_backlog : Arrival::is_one_of_several;
-    return copy_follows ? Arrival::leaves_backlog : Arrival::ends_backlog;
-  }
+  static constexpr Fate lost_if(bool is_lost) { return is_lost ? Fate::lost : Fate::arrives; }
+
+  [[nodiscard]] bool is_lost() const { return fate == Fate::lost; }
+  [[nodiscard]] bool is_garbled() const { return content == Content::garbled; }
+  [[nodiscard]] bool is_copy() const { return copy == Copy::is_this; }
+  [[nodiscard]] bool copy_follows() const { return copy == Copy::follows; }
 };
 
 /// A message has changed a cache.
@@ -61,6 +64,8 @@ struct Move {
   Rule rule = 0;
   TokenSet tokens = 0;
   bool had_choice = false;  ///< Several of its rules were enabled.
+  bool misled =
+      false;  ///< On the real states it would not have run. The monitor sets it for those who watch messages.
 };
 
 /// A fault has begun or ended at a node, or at a link that leaves it.
@@ -136,6 +141,7 @@ struct Traffic {
 struct RunTotals {
   Traffic traffic;
   std::vector<DeviceUse> devices;  ///< By real node, if the scenario has a device.
+  ShortcutsTaken shortcuts;
 };
 
 }  // namespace gapsim

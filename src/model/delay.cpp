@@ -22,8 +22,8 @@ double portable_exp(double x) {
   return std::ldexp(sum, static_cast<int>(twos));
 }
 
-double standard_normal(Words& words) { return boost::random::normal_distribution<>{}(words); }
-double standard_exponential(Words& words) { return boost::random::exponential_distribution<>{}(words); }
+double standard_normal(RandomBits& words) { return boost::random::normal_distribution<>{}(words); }
+double standard_exponential(RandomBits& words) { return boost::random::exponential_distribution<>{}(words); }
 double nanoseconds(Time time) { return static_cast<double>(time.count()); }
 
 /// The delay in nanoseconds that is exceeded with the chance exp(-rarity).
@@ -44,7 +44,7 @@ class Law final : public DelayLaw {
             std::span<Time> delays) const override {
     const Formula formula = formula_;  // A copy cannot alias the output, so its values stay in registers.
     for (std::size_t i = 0; i < delays.size(); ++i) {
-      delays[i] = std::max(formula(Words(stream, first + i, words[i])), shortest_delay);
+      delays[i] = std::max(formula(RandomBits(stream, first + i, words[i])), shortest_delay);
     }
   }
 
@@ -73,7 +73,7 @@ Delay constant_delay(Time mean) { return uniform_delay(mean, mean); }
 
 Delay uniform_delay(Time min, Time max) {
   const auto choices = static_cast<std::uint64_t>((max - min).count()) + 1;
-  return law((min + max) / 2, [=](Words words) { return min + Time{uniform_below(choices, words())}; },
+  return law((min + max) / 2, [=](RandomBits words) { return min + Time{uniform_below(choices, words())}; },
              [=](double /*rarity*/) { return nanoseconds(max); },
              min >= shortest_delay ? std::optional(UniformDelay{min, choices}) : std::nullopt);
 }
@@ -81,7 +81,7 @@ Delay uniform_delay(Time min, Time max) {
 Delay exponential_delay(Time mean, Time min) {
   return law(
       mean,
-      [=](Words words) {
+      [=](RandomBits words) {
         return round_to_time(nanoseconds(min) + nanoseconds(mean - min) * standard_exponential(words));
       },
       [=](double rarity) { return nanoseconds(min) + nanoseconds(mean - min) * rarity; });
@@ -90,7 +90,7 @@ Delay exponential_delay(Time mean, Time min) {
 Delay normal_delay(Time mean, Time deviation) {
   return law(
       mean,
-      [=](Words words) {
+      [=](RandomBits words) {
         return round_to_time(nanoseconds(mean) + nanoseconds(deviation) * standard_normal(words));
       },
       [=](double rarity) { return nanoseconds(mean) + nanoseconds(deviation) * std::sqrt(2 * rarity); });
@@ -99,7 +99,7 @@ Delay normal_delay(Time mean, Time deviation) {
 Delay lognormal_delay(Time mean, double sigma) {
   return law(
       mean,
-      [=](Words words) {
+      [=](RandomBits words) {
         return round_to_time(nanoseconds(mean) *
                              portable_exp(sigma * standard_normal(words) - sigma * sigma / 2));
       },
@@ -112,7 +112,9 @@ Delay pareto_delay(Time mean, double shape) {
   const double scale = nanoseconds(mean) * (shape - 1) / shape;
   return law(
       mean,
-      [=](Words words) { return round_to_time(scale * portable_exp(standard_exponential(words) / shape)); },
+      [=](RandomBits words) {
+        return round_to_time(scale * portable_exp(standard_exponential(words) / shape));
+      },
       [=](double rarity) { return scale * portable_exp(rarity / shape); });
 }
 

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <array>
-#include <string_view>
-#include <vector>
-
 #include "model/delay.hpp"
 #include "topology/topology.hpp"
 
@@ -16,6 +12,8 @@ enum class Restart : std::uint8_t { kept, initial, random };
 
 inline constexpr std::array<std::string_view, 4> fault_names{"corrupt", "crash", "outage", "empty"};
 inline constexpr std::array<std::string_view, 4> corrupts_names{"states", "caches", "messages", "all"};
+
+constexpr bool covers(Corrupts what, Corrupts part) { return what == part || what == Corrupts::all; }
 
 /// One occurrence of a fault.
 struct Fault {

@@ -25,8 +25,7 @@ struct Process {
     return true;
   }
 
-  /// Some rule must be enabled. If it has a coin, `choose(outcomes)` gives the place of the one that comes
-  /// about.
+  /// Some rule must be enabled. If it has a coin, `choose(outcomes)` gives the place of its outcome.
   template <class Rules, class Choose>
   Rule move(const Rules& rules, const Choose& choose) {
     const Rule rule = next_rule();

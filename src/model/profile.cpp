@@ -7,7 +7,7 @@
 
 namespace gapsim {
 
-double ProfileLaw::draw(Words words) const {
+double ProfileLaw::draw(RandomBits words) const {
   switch (kind) {
     case Kind::exponential:
       return boost::random::exponential_distribution<>{}(words) / first;

@@ -19,7 +19,7 @@ struct ProfileLaw {
   double second = 0;  ///< The most or the deviation.
 
   /// Never below 0.
-  [[nodiscard]] double draw(Words words) const;
+  [[nodiscard]] double draw(RandomBits words) const;
   [[nodiscard]] double about() const;
 };
 

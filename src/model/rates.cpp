@@ -1,4 +1,4 @@
-#include "model/rates.hpp"
+#include "model/scenario.hpp"
 
 namespace gapsim {
 

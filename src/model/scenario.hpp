@@ -2,7 +2,6 @@
 
 #include <variant>
 
-#include "model/algorithm.hpp"
 #include "model/device.hpp"
 #include "model/faults.hpp"
 #include "model/link_law.hpp"
@@ -40,7 +39,7 @@ struct StartLaw {
 
 /// Something that happens to one node at a set time, before anything else in that instant.
 struct TimedEvent {
-  enum class Kind : std::uint8_t { send, move, fault_begins, fault_ends, next_stretch };
+  enum class Kind : std::uint8_t { send, move, fault_begins, fault_ends, next_batch };
 
   Time at{};
   NodeId node = 0;
@@ -59,9 +58,8 @@ struct TimedEvent {
 /// What the `script` key lists.
 struct EventList {
   std::vector<TimedEvent> events;
-  bool lists_moves = false;  ///< Rules then run at no other time.
-  std::map<std::pair<NodeId, Time>, std::size_t>
-      coins;  ///< The place of the outcome that a node's coin gives then.
+  bool lists_moves = false;                              ///< Rules then run at no other time.
+  std::map<std::pair<NodeId, Time>, std::size_t> coins;  ///< The place of the outcome that each gives.
 };
 
 enum class Daemon : std::uint8_t { central, distributed, synchronous };
@@ -94,8 +92,8 @@ struct SteppedScenario : Instance {
   Adversary adversary;
 };
 
-/// A run under the transform.
-struct TimedScenario : Instance {
+/// What a run under the transform adds to an instance.
+struct Deployment {
   Time duration{};
   Time hold{};
   SendPolicy send = SendPolicy::on_update;
@@ -106,7 +104,9 @@ struct TimedScenario : Instance {
   std::vector<FaultLaw> faults;
   std::optional<Platform> platform;
   std::optional<Device> device;
+};
 
+struct TimedScenario : Instance, Deployment {
   [[nodiscard]] const LinkLaw& law_of(LinkId link) const {
     const auto own = overrides.find(link);
     return own == overrides.end() ? links : own->second;
@@ -124,9 +124,6 @@ struct TimedScenario : Instance {
   }
 
   [[nodiscard]] bool queues() const { return std::ranges::any_of(laws(), &LinkLaw::queues); }
-
-  /// Whether the monitor must hear of messages that change no cache, to know when the outdated ones are gone.
-  [[nodiscard]] bool repeats_matter() const { return is_faulty() || duplicates() || queues(); }
 
   /// How long a node takes to see. Where that is 0, the blind time is the time in gaps.
   [[nodiscard]] Time wake_up() const { return device && algorithm->must_watch() ? device->wake_up : Time{}; }
@@ -159,5 +156,14 @@ struct Start {
   std::vector<InFlight> messages;
   std::vector<FaultLaw> faults;  ///< The scenario's, one for empty batteries, and any that its platform adds.
 };
+
+/// A run shows the rate of something only if it lasts this many times as long. Otherwise its end cuts off much.
+constexpr int lengths_a_run = 10;
+
+/// The longest that one strike of a recurring fault lasts, of those that end.
+Time longest_strike(const TimedScenario& scenario);
+
+/// Why the run stands for no longer time than itself. Empty if it does.
+std::string_view why_no_rate(const TimedScenario& scenario);
 
 }  // namespace gapsim

@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace gapsim {
@@ -44,14 +43,14 @@ std::string format_duration(Time time) {
   return fmt::format("{}{}{}{}", time / length, fraction.empty() ? "" : ".", fraction, name);
 }
 
-std::string describe_duration(Time time) {
-  const auto* whole =
-      std::ranges::find_if(whole_units, [&](const Unit& each) { return time >= 2 * each.length; });
-  const auto [name, length] = time == 1h                   ? whole_units[1]
-                              : whole == whole_units.end() ? decimal_unit_for(time)
-                                                           : *whole;
-  const double count = in_seconds(time) / in_seconds(length);
-  return count < 100 ? fmt::format("{:.3g} {}", count, name) : fmt::format("{:.0f} {}", count, name);
+std::string describe_duration(std::chrono::duration<double, std::nano> time) {
+  const auto* unit = std::ranges::find_if(readable_units, [&](const ReadableUnit& each) {
+    return time >= each.from || (time == 1h && each.size == 1h);
+  });
+  if (unit == readable_units.end()) return "0 s";
+  const double count = time / unit->size;
+  return count < 100 ? fmt::format("{:.3g} {}", count, unit->name)
+                     : fmt::format("{:.0f} {}", count, unit->name);
 }
 
 std::string describe_share_of_time(double share) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <string>
+#include <string_view>
 
 namespace gapsim {
 
@@ -27,8 +29,23 @@ std::string format_seconds(Time time);
 /// Exact and short, as a scenario spells it: `20ms`, `1.5s`, `2h`.
 std::string format_duration(Time time);
 
+/// A time is read in the first unit whose `from` it has reached, except that an hour is `1 h`.
+struct ReadableUnit {
+  std::string_view name;
+  Time size;
+  Time from = size;
+};
+inline constexpr std::array readable_units{
+    ReadableUnit{"days", std::chrono::days{1}, std::chrono::days{2}},
+    ReadableUnit{"h", std::chrono::hours{1}, std::chrono::hours{2}},
+    ReadableUnit{"min", std::chrono::minutes{1}, std::chrono::minutes{2}},
+    ReadableUnit{"s", std::chrono::seconds{1}},
+    ReadableUnit{"ms", std::chrono::milliseconds{1}},
+    ReadableUnit{"µs", std::chrono::microseconds{1}},
+    ReadableUnit{"ns", Time{1}}};
+
 /// Three digits, for reading: `13.7 ms`.
-std::string describe_duration(Time time);
+std::string describe_duration(std::chrono::duration<double, std::nano> time);
 
 /// A share of time as people think of it: `52 s a year`, `3.2 min a day`.
 std::string describe_share_of_time(double share);

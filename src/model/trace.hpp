@@ -1,14 +1,8 @@
 // Measured conditions for links to follow.
 #pragma once
 
-#include <map>
-#include <memory>
-#include <span>
-#include <vector>
-
 #include "model/algorithm.hpp"
 #include "model/time.hpp"
-#include "random/random.hpp"
 
 namespace gapsim {
 

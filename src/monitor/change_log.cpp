@@ -1,7 +1,6 @@
 #include "monitor/change_log.hpp"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 namespace gapsim {

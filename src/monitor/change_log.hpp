@@ -1,9 +1,5 @@
 #pragma once
 
-#include <span>
-#include <stdexcept>
-#include <vector>
-
 #include "model/changes.hpp"
 
 namespace gapsim {
@@ -47,8 +43,6 @@ class alignas(64) ChangeLog {
     add(backlog, 0, backlog.port, Entry::Kind::backlog, 0, backlog.outdated > 0);
   }
   void on(const Repeat& repeat) { add(repeat, repeat.state, repeat.port, Entry::Kind::repeat, 0, false); }
-  static void on(const FaultEffect& /*effect*/) { throw std::logic_error("a fault in a window"); }
-  static void on(const CacheFault& /*fault*/) { on(FaultEffect{}); }
 
   /// Gives the sink the change that an entry stands for.
   template <class Sink>

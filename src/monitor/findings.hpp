@@ -102,6 +102,7 @@ struct Summary {
   bool failed_while_recovering = false;  ///< It was blind or unsafe then.
   std::vector<DeviceUse> devices;
   std::uint64_t fingerprint = 0;
+  ShortcutsTaken shortcuts;
 
   [[nodiscard]] Verdict verdict() const {
     if (broken != ViolationTimes{} || waking_stabilized > Time{}) return Verdict::violated;

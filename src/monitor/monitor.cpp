@@ -1,16 +1,34 @@
 #include "monitor/monitor.hpp"
 
+#include "monitor/recovery_tracker.hpp"
+#include "monitor/sight.hpp"
+#include "monitor/stalls.hpp"
+#include "monitor/unordered_windows.hpp"
+
 namespace gapsim {
+
+namespace {
+
+Audience audience_of(std::span<Observer* const> observers) {
+  if (std::ranges::any_of(observers, &Observer::wants_messages)) return Audience::messages;
+  return observers.empty() ? Audience::summary : Audience::changes;
+}
+
+}  // namespace
 
 Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Observer* const> observers)
     : scenario_(&scenario),
       algorithm_(scenario.algorithm.get()),
       property_(algorithm_->declared()),
       observers_(observers.begin(), observers.end()),
-      state_(*algorithm_, start) {
-  if (scenario.repeats_matter()) recovery_.emplace(*algorithm_, start.faults, observers_);
+      audience_(audience_of(observers)),
+      shortcuts_(sound_shortcuts(scenario, audience_)),
+      state_(*algorithm_, start),
+      unexcused_idle_(std::make_unique<UnexcusedIdle>()) {
+  if (!shortcuts_.unreported_repeats)
+    recovery_ = std::make_unique<RecoveryTracker>(*algorithm_, start.faults, observers_);
   if (scenario.wake_up() > Time{}) {
-    sight_.emplace(algorithm_->real_nodes(), scenario.wake_up(), [this](const Gap& interval) {
+    sight_ = std::make_unique<Sight>(algorithm_->real_nodes(), scenario.wake_up(), [this](const Gap& interval) {
       for (Observer* observer : observers_) observer->on_waking(interval);
     });
   }
@@ -23,6 +41,8 @@ Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Ob
   }
   test_stabilization();
 }
+
+Monitor::~Monitor() = default;
 
 void Monitor::note_faults(const CacheUpdate& update) {
   const LinkId link = algorithm_->topology().link_into(update.node, update.port);
@@ -40,10 +60,11 @@ void Monitor::follow_up(const CacheUpdate& update) {
   test_stabilization();
 }
 
-void Monitor::follow_up(const Move& move) {
+void Monitor::follow_up(Move move) {
+  move.misled = wants_messages() && last_move_was_misled();
   if (recovery_) {
     recovery_->on_move(move.node);
-    unexcused_idle_.on_move(now_);
+    unexcused_idle_->on_move(now_);
   }
   if (!algorithm_->has_tokens()) touched_.push_back({move.node});
   for (Observer* observer : observers_) observer->on_move(move, state_.view(move.node));
@@ -82,22 +103,21 @@ void Monitor::on(const Backlog& backlog) {
   state_.set_backlog(algorithm_->topology().link_from(backlog.node, backlog.port), backlog.outdated);
 }
 
-bool Monitor::wants_messages() const { return std::ranges::any_of(observers_, &Observer::wants_messages); }
-
 void Monitor::on_message(LinkId link, const Message& message) {
   for (Observer* observer : observers_) observer->on_message(link, message);
 }
 
 bool Monitor::take_unordered(const ChangeWindow& window) {
   // The order of moves could otherwise tell of a longer wait than any so far.
-  if (stage_ != Stage::starting || !observers_.empty() || recovery_ ||
-      window.to - window.from > summary_.longest_idle || !Disorder::lasts(*algorithm_, state_, window))
+  if (stage_ != Stage::starting || !shortcuts_.unordered_windows ||
+      window.to - window.from > summary_.longest_idle || !UnorderedWindows::lasts(*algorithm_, state_, window))
     return false;
   advance(window.from);
-  if (!disorder_) disorder_.emplace(*algorithm_, state_);
+  if (!unordered_) unordered_ = std::make_unique<UnorderedWindows>(*algorithm_, state_);
+  ++summary_.shortcuts.unordered_windows;
   Time first_move = never;
   Time last_move{};
-  for (const Disorder::Sums& sums : disorder_->take(window, state_)) {
+  for (const UnorderedWindows::Sums& sums : unordered_->take(window, state_)) {
     fingerprint_.add(sums.fingerprint);
     summary_.moves += sums.moves;
     summary_.moves_with_choice += sums.moves_with_choice;
@@ -110,13 +130,22 @@ bool Monitor::take_unordered(const ChangeWindow& window) {
   }
   // Of the other counts it matters only that they are not 0, which was true when they were last kept.
   Counts counts = state_.counts();
-  disorder_->follow_holders(window, [&](NodeId holders, Time until) {
+  unordered_->follow_holders(window, [&](NodeId holders, Time until) {
     if (until == now_) return;
     counts.holders = holders;
     account(counts, until - now_);
     now_ = until;
   });
   return true;
+}
+
+void Monitor::resume_order(const std::function<std::optional<State>(LinkId)>& on_its_way) {
+  unordered_.reset();
+  state_.count_afresh();
+  algorithm_->topology().for_each_link([&](LinkId link) {
+    const std::optional<State> state = on_its_way(link);
+    state_.set_backlog(link, state && *state != state_.state(algorithm_->topology().sender(link)) ? 1 : 0);
+  });
 }
 
 void Monitor::strike() {
@@ -130,7 +159,7 @@ void Monitor::test_stabilization() {
   stage_ = Stage::stabilized;
   stabilized_since_ = now_;
   if (!summary_.stabilized_at) summary_.stabilized_at = now_;
-  if (observers_.empty() && !recovery_ && !algorithm_->declared().has_safe) state_.count_less();
+  if (shortcuts_.fewer_counts) state_.count_less();
 }
 
 void Monitor::close_instant(Time next) {
@@ -140,7 +169,7 @@ void Monitor::close_instant(Time next) {
   }
   const bool blind = property_.shows(Violation::gap, state_.counts());
   if (recovery_ && stage_ == Stage::stabilized) recovery_->on_stabilized(now_, blind);
-  if (recovery_) unexcused_idle_.on_faults(now_, recovery_->awaits_recovery());
+  if (recovery_) unexcused_idle_->on_faults(now_, recovery_->awaits_recovery());
   if (blind && !gap_) open_gap();
   if (!blind && gap_) {
     const auto holds = [&](const Touched& touched) { return state_.tokens(touched.node) != 0; };
@@ -192,17 +221,20 @@ void Monitor::follow_safety(bool unsafe) {
   summary_.safe_since = unsafe ? std::nullopt : std::optional(now_);
 }
 
-Cause Monitor::cause_of_new_gap() const {
-  if (stage_ != Stage::stabilized) return stage_ == Stage::starting ? Cause::not_stabilized : Cause::fault;
+bool Monitor::last_move_was_misled() const {
   const NodeId mover = last_move_.node;
   const View truth{mover, last_move_.before,
                    std::span(last_move_.neighbours).first(algorithm_->topology().degree(mover))};
-  if (last_move_.rule == 0 || contains(algorithm_->evaluate(truth).enabled, last_move_.rule))
-    return Cause::token_in_flight;
-  if (recovery_ && recovery_->is_cut_off(algorithm_->topology().link_into(truth.id, last_move_.suspect)))
+  return last_move_.rule != 0 && !contains(algorithm_->evaluate(truth).enabled, last_move_.rule);
+}
+
+Cause Monitor::cause_of_new_gap() const {
+  if (stage_ != Stage::stabilized) return stage_ == Stage::starting ? Cause::not_stabilized : Cause::fault;
+  if (!last_move_was_misled()) return Cause::token_in_flight;
+  if (recovery_ && recovery_->is_cut_off(algorithm_->topology().link_into(last_move_.node, last_move_.suspect)))
     return Cause::fault;
   return last_move_.suspect == right_port && algorithm_->topology().is_ring() &&
-                 algorithm_->declared().acknowledges
+                 algorithm_->declared().handover == Handover::on_acknowledgement
              ? Cause::stale_acknowledgement
              : Cause::stale_cache;
 }
@@ -250,10 +282,10 @@ Summary Monitor::finish(RunTotals totals) {
   advance(summary_.duration);
   const Time last_idle = now_ - moved_at_;
   end_idle_time(now_);
-  unexcused_idle_.on_move(now_);
+  unexcused_idle_->on_move(now_);
   const auto stalls = [&](Time idle) { return is_stall(idle, *scenario_, traffic); };
   summary_.stalls = {.at_all = stalls(summary_.longest_idle),
-                     .outside_faults = stalls(recovery_ ? unexcused_idle_.longest() : summary_.longest_idle),
+                     .outside_faults = stalls(recovery_ ? unexcused_idle_->longest() : summary_.longest_idle),
                      .at_the_end = stalls(last_idle)};
   if (sight_) sight_->close();
   summary_.ends_stabilized = stage_ == Stage::stabilized;
@@ -270,6 +302,9 @@ Summary Monitor::finish(RunTotals totals) {
   for (Observer* observer : observers_) observer->on_end(now_);
   fingerprint_.add(traffic);
   summary_.traffic = traffic;
+  totals.shortcuts.unordered_windows = summary_.shortcuts.unordered_windows;
+  totals.shortcuts.fewer_counts = !state_.counts_all();
+  summary_.shortcuts = totals.shortcuts;
   summary_.devices = std::move(totals.devices);
   if (recovery_) summary_.recoveries = recovery_->recoveries();
   summary_.fingerprint = fingerprint_.value();

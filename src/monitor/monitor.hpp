@@ -1,17 +1,25 @@
 #pragma once
 
-#include "monitor/disorder.hpp"
-#include "monitor/recovery_tracker.hpp"
-#include "monitor/sight.hpp"
-#include "monitor/stalls.hpp"
+#include "monitor/findings.hpp"
+#include "monitor/fingerprint.hpp"
+#include "monitor/global_state.hpp"
 
 namespace gapsim {
+
+class RecoveryTracker;
+class Sight;
+class UnexcusedIdle;
+class UnorderedWindows;
+struct ChangeWindow;
 
 /// Changes in, a timeline and a summary out. It samples once after all of an instant's changes, so it is exact
 /// and counts nothing that lasted no time. Its memory does not grow with the length of the run.
 class Monitor final : public ChangeSink {
  public:
   Monitor(const TimedScenario& scenario, const Start& start, std::span<Observer* const> observers);
+  ~Monitor() override;
+
+  [[nodiscard]] const Shortcuts& shortcuts() const { return shortcuts_; }
 
   /// These two are for a caller that knows the algorithm's own type.
   template <class Rules>
@@ -33,7 +41,7 @@ class Monitor final : public ChangeSink {
     ++summary_.moves;
     end_idle_time(now_);
     summary_.moves_with_choice += move.had_choice ? 1 : 0;
-    if (std::is_base_of_v<RingAlgorithm, Rules> || rules.has_tokens())
+    if (std::is_base_of_v<RingAlgorithm, Rules> || rules.has_tokens() || wants_messages())
       remember(rules.topology().template as<typename Rules::Shape>(), move);
     state_.set_state(rules, move.node, move.state);
     record<typename Rules::Shape>(move.node, move.tokens);
@@ -49,23 +57,16 @@ class Monitor final : public ChangeSink {
   void on(const Backlog& backlog) override;
   [[nodiscard]] bool wants_backlogs() const override { return state_.counts_all(); }
 
-  [[nodiscard]] bool wants_messages() const override;
+  [[nodiscard]] bool wants_messages() const override { return audience_ == Audience::messages; }
   void on_message(LinkId link, const Message& message) override;
 
   /// Takes a window's changes in no order, if that gives the same summary. False if it has left them.
   bool take_unordered(const ChangeWindow& window);
-  /// Must come between that and any single change. `on_its_way(link)` is what a link is yet to deliver, if
-  /// anything.
-  template <class OnItsWay>
-  void resume_order(const OnItsWay& on_its_way) {
-    if (!disorder_) return;
-    disorder_.reset();
-    state_.count_afresh();
-    algorithm_->topology().for_each_link([&](LinkId link) {
-      const std::optional<State> state = on_its_way(link);
-      state_.set_backlog(link, state && *state != state_.state(algorithm_->topology().sender(link)) ? 1 : 0);
-    });
-  }
+
+  /// After that, the order must be resumed before any single change. `on_its_way(link)` is what a link is yet
+  /// to deliver, if anything.
+  [[nodiscard]] bool is_unordered() const { return unordered_ != nullptr; }
+  void resume_order(const std::function<std::optional<State>(LinkId)>& on_its_way);
 
   /// Call once, after the last change.
   Summary finish(RunTotals totals);
@@ -137,11 +138,12 @@ class Monitor final : public ChangeSink {
 
   void note_faults(const CacheUpdate& update);
   void follow_up(const CacheUpdate& update);
-  void follow_up(const Move& move);
+  void follow_up(Move move);
   void strike();
   void test_stabilization();
   void close_instant(Time next);
   void tell_observers();
+  [[nodiscard]] bool last_move_was_misled() const;
   [[nodiscard]] Cause cause_of_new_gap() const;
   void follow_safety(bool unsafe);
   void follow_sight(Time next);
@@ -153,11 +155,13 @@ class Monitor final : public ChangeSink {
   const Algorithm* algorithm_;
   Property property_;
   std::vector<Observer*> observers_;
+  Audience audience_;
+  Shortcuts shortcuts_;
   GlobalState state_;
-  std::optional<RecoveryTracker> recovery_;  ///< If the run has faults or duplicates.
-  std::optional<Disorder> disorder_;         ///< While windows are taken in no order.
-  std::optional<Sight> sight_;               ///< If nodes take time to wake.
-  UnexcusedIdle unexcused_idle_;             ///< Followed only beside `recovery_`.
+  std::unique_ptr<RecoveryTracker> recovery_;  ///< If the run has faults or duplicates.
+  std::unique_ptr<UnorderedWindows> unordered_;
+  std::unique_ptr<Sight> sight_;                   ///< If nodes take time to wake.
+  std::unique_ptr<UnexcusedIdle> unexcused_idle_;  ///< Followed only beside `recovery_`.
   Fingerprint fingerprint_;
   Summary summary_;
 

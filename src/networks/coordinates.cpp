@@ -1,12 +1,9 @@
 #include "networks/coordinates.hpp"
 
-#include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
-#include <string>
 
-#include "system/text.hpp"
+#include "text/strings.hpp"
 
 namespace gapsim {
 namespace {
@@ -74,10 +71,8 @@ std::optional<CoordinateKey> coordinate_key(std::string_view key) {
 std::optional<double> parse_number(std::string_view text) {
   text = trimmed(text);
   if (text.starts_with('+')) text.remove_prefix(1);
-  double number = 0;
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool is_whole_text = error == std::errc{} && rest == text.data() + text.size();
-  return is_whole_text && std::abs(number) < 1e15 ? std::optional(number) : std::nullopt;
+  const std::optional<double> number = exact_number<double>(text);
+  return number && std::abs(*number) < 1e15 ? number : std::nullopt;
 }
 
 }  // namespace gapsim

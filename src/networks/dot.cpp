@@ -1,12 +1,10 @@
 // Graphviz's DOT. Its own parser is not used, since that can be neither stopped nor bounded.
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <map>
-
 #include "networks/readers.hpp"
 #include "networks/scanner.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

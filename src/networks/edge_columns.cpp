@@ -1,14 +1,10 @@
-#include "networks/edge_columns.hpp"
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
-#include <map>
-#include <set>
 
 #include "networks/readers.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
 
 namespace gapsim {
 namespace {

@@ -1,15 +1,14 @@
 // Edge lists as tables, and the counts that such files declare.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <regex>
 #include <unordered_set>
 
-#include "networks/edge_columns.hpp"
 #include "networks/readers.hpp"
-#include "system/lines.hpp"
-#include "system/text.hpp"
+#include "text/lines.hpp"
+#include "text/strings.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "networks/readers.hpp"
 #include "networks/scanner.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

@@ -1,12 +1,10 @@
 #include <fmt/format.h>
-#include <pugixml.hpp>
 
 #include <set>
 
 #include "networks/readers.hpp"
-#include "system/errors.hpp"
 #include "system/interrupt.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

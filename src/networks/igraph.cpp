@@ -2,16 +2,14 @@
 #include <fmt/format.h>
 #include <igraph.h>
 
-#include <algorithm>
 #include <cstring>
 #include <mutex>
 
-#include "networks/coordinates.hpp"
 #include "networks/readers.hpp"
-#include "system/errors.hpp"
 #include "system/file.hpp"
-#include "system/lines.hpp"
-#include "system/text.hpp"
+#include "text/lines.hpp"
+#include "text/strings.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
@@ -78,22 +76,23 @@ std::string_view first_two_words(std::string_view line) {
   return line.substr(0, line.find_first_of(" \t", second));
 }
 
-/// Without what igraph cannot read and gapsim does not need: titles, names of relations, and sections of a
-/// project.
+/// Without what igraph cannot read: titles, names of relations, and the other sections of a project.
 std::string plain_pajek(std::string_view text) {
   constexpr std::uint64_t most_vertices = 1'000'000;  // igraph makes room for all that a file declares.
   std::string plain;
   std::string section;
   bool has_vertices = false;
   bool is_over = false;
-  for (Lines lines(text); lines.next(); plain.push_back('\n')) {
+  for (Lines lines(text); lines.next();) {
     std::string_view line = trimmed(lines.line());
     const bool is_heading = line.starts_with('*');
     if (is_heading) section = lower_case(line.substr(0, line.find_first_of(" \t")));
     if (section == "*network" && has_vertices) throw BadInput("it has several networks; expected one");
     is_over |= is_one_of(section, {"*partition", "*vector", "*cluster", "*permutation", "*hierarchy"});
-    if (is_over || is_one_of(section, {"", "*network"})) continue;
-    if (section == "*vertices") {
+    if (is_over) continue;
+    if (is_one_of(section, {"", "*network"})) {
+      line = "%";  // A comment, which keeps the numbers of the lines.
+    } else if (section == "*vertices") {
       has_vertices = true;
       if (is_heading && parse_number(first_two_words(line).substr(section.size())) > most_vertices)
         throw BadInput(
@@ -103,7 +102,7 @@ std::string plain_pajek(std::string_view text) {
     } else if (is_one_of(section, {"*arcs", "*edges"})) {
       line = first_two_words(line);
     }
-    plain += line;
+    plain.append(line).push_back('\n');
   }
   return plain;
 }

@@ -3,9 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "networks/readers.hpp"
-#include "system/interrupt.hpp"
-#include "system/lines.hpp"
-#include "system/text.hpp"
+#include "text/lines.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

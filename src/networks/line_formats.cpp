@@ -1,11 +1,10 @@
 // Edge lists with a syntax of their own: Matrix Market, DIMACS and NetworkX.
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "networks/readers.hpp"
-#include "system/lines.hpp"
-#include "system/text.hpp"
+#include "text/lines.hpp"
+#include "text/strings.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "networks/readers.hpp"
 #include "system/interrupt.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <set>
 
 #include "system/errors.hpp"
 #include "system/interrupt.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
+#include "text/wording.hpp"
 #include "topology/distances.hpp"
 
 namespace gapsim {

@@ -1,14 +1,11 @@
 // Tells a network file's format by the marks that it leaves in the text, and has it read.
-#include <fmt/format.h>
 
 #include <regex>
 
-#include "inputs/formats.hpp"
-#include "inputs/link_log.hpp"
-#include "inputs/refusal.hpp"
+#include "link_logs/link_log.hpp"
 #include "networks/readers.hpp"
-#include "system/lines.hpp"
-#include "system/text.hpp"
+#include "tables/formats.hpp"
+#include "tables/refusal.hpp"
 
 namespace gapsim {
 namespace {

@@ -20,8 +20,7 @@ struct ReadNetwork {
 
 // All of these throw BadInput for a network that is not connected, or is past a limit.
 
-/// Edges in any format; with a range, positions. Advice on a range puts `range_words` before the
-/// number.
+/// Edges in any format; with a range, positions. Advice on a range puts `range_words` before the number.
 ReadNetwork read_network(std::string text, const std::string& file, std::optional<double> range,
                          std::string_view range_words);
 

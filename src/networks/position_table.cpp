@@ -1,13 +1,9 @@
 // Tables with a node and its position in each row.
-#include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
-#include "inputs/numerals.hpp"
 #include "networks/readers.hpp"
-#include "system/interrupt.hpp"
-#include "system/text.hpp"
+#include "tables/numerals.hpp"
 
 namespace gapsim {
 namespace {

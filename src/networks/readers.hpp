@@ -3,9 +3,9 @@
 
 #include <pugixml.hpp>
 
-#include "inputs/table.hpp"
 #include "networks/network_builder.hpp"
 #include "system/errors.hpp"
+#include "tables/table.hpp"
 
 namespace gapsim {
 
@@ -56,5 +56,18 @@ auto at_line(std::size_t line, const Read& read) try {
 } catch (const BadInput& error) {
   throw BadInput("line " + std::to_string(line) + ": " + error.what());
 }
+
+struct EdgeColumns {
+  std::size_t from = 0;
+  std::size_t to = 1;
+  std::optional<std::size_t> weight;
+  bool weight_is_chance = false;  ///< Such as a delivery rate, where 0 is never an edge.
+  bool is_headed = false;         ///< Otherwise the table's header, if it has one, is an edge.
+  std::size_t first_row = 0;
+};
+
+/// Throws BadInput where the table could mean two things. `is_konect` says that it has that collection's
+/// columns.
+EdgeColumns edge_columns(const Table& table, bool is_konect);
 
 }  // namespace gapsim

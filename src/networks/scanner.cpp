@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cctype>
 
 #include "system/errors.hpp"
-#include "system/interrupt.hpp"
-#include "system/lines.hpp"
-#include "system/text.hpp"
+#include "text/lines.hpp"
+#include "text/strings.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 

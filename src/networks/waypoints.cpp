@@ -3,7 +3,8 @@
 
 #include "networks/readers.hpp"
 #include "system/interrupt.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

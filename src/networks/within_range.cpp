@@ -1,13 +1,13 @@
 // Neighbours by distance.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
 #include "networks/network_builder.hpp"
 #include "system/interrupt.hpp"
+#include "text/strings.hpp"
 
 namespace gapsim {
 namespace {

@@ -50,13 +50,14 @@ constexpr std::uint64_t uniform_below(std::uint64_t bound, std::uint64_t word) {
 }
 
 /// The words of one draw, as a generator that Boost.Random can read as far as it likes.
-class Words {
+class RandomBits {
  public:
   using result_type = std::uint64_t;
 
-  Words(const Stream& stream, std::uint64_t index, std::uint64_t first)
+  RandomBits(const Stream& stream, std::uint64_t index, std::uint64_t first)
       : stream_(stream), index_(index), first_(first) {}
-  Words(const Stream& stream, std::uint64_t index) : Words(stream, index, stream.block(index).first) {}
+  RandomBits(const Stream& stream, std::uint64_t index)
+      : RandomBits(stream, index, stream.block(index).first) {}
 
   static constexpr result_type min() { return 0; }
   static constexpr result_type max() { return std::numeric_limits<result_type>::max(); }

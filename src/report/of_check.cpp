@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "model/states.hpp"
 #include "report/report.hpp"
 #include "results/format_1.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 #include "words/check_words.hpp"
 
 namespace gapsim {
@@ -63,8 +62,7 @@ static Json report_of(const Check& check, const Path& folder, const OnProgress& 
       {"text", check_findings(check, /*with_events=*/false)},
       {"command", check_command_line(check.subject)},
       {"algorithm", declaration_json(algorithm)},
-      {"story",
-       (found != nullptr ? tell_story(algorithm, *found, check.subject.messaging.with_hold) : Story()).events},
+      {"story", (found != nullptr ? tell_story(algorithm, *found, check.subject.messaging()) : Story()).events},
       {"isLoop", found != nullptr && found->loop > 0},
       {"witnesses", witnesses}};
   return report;

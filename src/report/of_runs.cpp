@@ -2,14 +2,11 @@
 #include <nlohmann/json.hpp>
 
 #include "report/fault_list.hpp"
-#include "report/gap_list.hpp"
 #include "report/of_tables.hpp"
-#include "report/overview.hpp"
 #include "report/recorder.hpp"
 #include "report/report.hpp"
 #include "results/summary_json.hpp"
-#include "system/text.hpp"
-#include "words/narrative.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
@@ -147,9 +144,9 @@ struct Replay {
   Json json;
 };
 
-Replay replay(const TimedScenario& scenario, RunOptions options, std::span<const Stretch> stretches,
+Replay replay(const TimedScenario& scenario, RunOptions options, std::span<const KeptPart> parts,
               std::size_t runs) {
-  Recorder recorder(scenario, stretches);
+  Recorder recorder(scenario, parts);
   Overview overview(scenario, runs);
   GapList gaps(room_for_gaps / runs);
   FaultList faults(scenario, room_for_faults / runs);
@@ -178,11 +175,11 @@ Json from_tables(const SavedRun& run, std::span<const SavedRun> runs) {
   return json;
 }
 
-Json from_replay(const SavedRun& run, std::span<const SavedRun> runs, std::span<const Stretch> stretches,
+Json from_replay(const SavedRun& run, std::span<const SavedRun> runs, std::span<const KeptPart> parts,
                  const OnProgress& progress) {
   if (!run.has_whole_scenario()) return from_tables(run, runs);
-  auto [summary, json] = replay(run.timed(), {.simgrid_options = simgrid_options(run), .progress = progress},
-                                stretches, runs.size());
+  auto [summary, json] =
+      replay(run.timed(), {.simgrid_options = simgrid_options(run), .progress = progress}, parts, runs.size());
   const std::string engine = run.summary().value("engine", "");
   if (!replays_alike(run, summary_json(run.timed(), summary, engine))) return from_tables(run, runs);
   json["summary"] = summary_of(run, runs, name_of(summary.verdict()), narrate(run.checked(), summary, engine));
@@ -214,9 +211,15 @@ Json declaration_json(const Algorithm& algorithm) {
   const Declaration& declared = algorithm.declared();
   std::vector<std::string> variables;
   for (const Variable& variable : declared.variables) variables.push_back(variable.name);
-  return {{"name", declared.name},          {"primer", declared.primer},    {"variables", variables},
-          {"rules", declared.rules},        {"tokens", declared.tokens},    {"marks", lane_marks(algorithm)},
-          {"level", level_name(algorithm)}, {"hasSafe", declared.has_safe}, {"bothWays", declared.reads_right},
+  return {{"name", declared.name},
+          {"primer", declared.primer},
+          {"variables", variables},
+          {"rules", declared.rules},
+          {"tokens", declared.tokens},
+          {"marks", lane_marks(algorithm)},
+          {"level", level_name(algorithm)},
+          {"hasSafe", declared.has_safe},
+          {"bothWays", declared.reads != Reads::left},
           {"site", site_json(algorithm)}};
 }
 
@@ -227,13 +230,13 @@ Json report_of_runs(std::span<const SavedRun> runs, const OnProgress& progress) 
   if (count_steps(runs)) return report_of_convergences(runs, progress);
   std::vector<Outline> outlines;
   for (const SavedRun& run : runs) outlines.push_back(outline_of(run));
-  const auto stretches = choose_stretches(outlines);
+  const auto parts = choose_kept_parts(outlines);
   Json report{{"runs", Json::array()}};
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const OnProgress share = [&](double done) {
       progress((static_cast<double>(i) + done) / static_cast<double>(runs.size()));
     };
-    report["runs"].push_back(from_replay(runs[i], runs, stretches[i], share));
+    report["runs"].push_back(from_replay(runs[i], runs, parts[i], share));
   }
   return report;
 }
@@ -245,7 +248,7 @@ Json report_of_scenario(const CheckedScenario& checked, const OnProgress& progre
       outline_of(scenario, static_cast<double>(summary.traffic.sent), static_cast<double>(summary.moves));
   return {{"runs",
            Json::array(
-               {replay(scenario, {.progress = progress}, choose_stretches({&outline, 1}).front(), 1).json})}};
+               {replay(scenario, {.progress = progress}, choose_kept_parts({&outline, 1}).front(), 1).json})}};
 }
 
 }  // namespace gapsim

@@ -1,13 +1,10 @@
 #include "report/of_tables.hpp"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "inputs/quantities.hpp"
-#include "model/states.hpp"
+#include "quantities/quantities.hpp"
 #include "results/read_table.hpp"
 #include "results/summary_json.hpp"
-#include "system/text.hpp"
 
 namespace gapsim {
 

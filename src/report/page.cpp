@@ -3,19 +3,51 @@
 #include <nlohmann/json.hpp>
 
 #include <fstream>
+#include <regex>
 
+#include "figures/palette.hpp"
 #include "report/report.hpp"
 #include "results/summary_json.hpp"
 #include "system/embedded.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
 
-/// The modules become one, since a page on disk may not load others. Their imports come first in each.
-std::string without_imports(std::string_view module) {
-  const std::size_t last = module.rfind("\nimport ");
-  return std::string(last == std::string_view::npos ? module : module.substr(module.find(";\n", last) + 1));
+/// The glossary's terms with their meanings, but for everyday words that would be marked in most sentences.
+Json glossary_json(std::string_view page) {
+  static const std::regex row(R"(\| ([a-z -]+) \| ([A-Z].*) \|)");
+  static const std::regex markup(R"(\]\([^)]*\)|[\[*])");
+  Json meanings;
+  for (const std::string_view line : lines_of(page)) {
+    std::cmatch cells;
+    if (!std::regex_match(line.begin(), line.end(), cells, row)) continue;
+    if (!is_one_of(cells.str(1),
+                   {"cell", "configuration", "enabled", "hold", "move", "scenario", "seed", "sweep", "token"}))
+      meanings[cells.str(1)] = std::regex_replace(cells.str(2), markup, "");
+  }
+  return meanings;
+}
+
+Json house_json(std::string_view glossary) {
+  Json house{{"ramps", {{"harm", palette::harm}, {"good", palette::good}}},
+             {"glossary", glossary_json(glossary)}};
+  for (const auto& [name, size, from] : readable_units)
+    house["timeUnits"].push_back({{"name", name}, {"size", size.count()}, {"from", from.count()}});
+  return house;
+}
+
+std::string colour_style() {
+  std::string style =
+      fmt::format(":root, .for-print {{ --gap: #{:06x}; --ink: #{:06x}; ", palette::gap, palette::ink);
+  for (std::size_t i = 0; i < palette::series.size(); ++i)
+    style += fmt::format("--colour-{}: #{:06x}; ", i, palette::series.at(i));
+  return style + "}\n";
+}
+
+/// With no < in it, nothing in the data can end its element.
+std::string as_script(const Json& data) {
+  return boost::algorithm::replace_all_copy(compact(data), "<", "\\u003c");
 }
 
 }  // namespace
@@ -37,18 +69,15 @@ void write_report(Json report, const Path& file) {
   for (const char* list : {"runs", "convergences"}) report.emplace(list, Json::array());
 
   std::map<std::string_view, std::string_view> files;
-  std::string script;
-  std::string style;
+  std::string style = colour_style();
   for (const auto& [name, text] : embedded_page()) {
     files[name] = text;
     if (name.ends_with(".css")) style += text;
-    if (name.ends_with(".js") && name != "main.js") script += without_imports(text);
   }
-  // With no < in it, nothing in the data can end its element.
   const std::string page =
       fmt::format(fmt::runtime(files.at("page.html")), fmt::arg("style", style),
-                  fmt::arg("report", boost::algorithm::replace_all_copy(compact(report), "<", "\\u003c")),
-                  fmt::arg("script", script + without_imports(files.at("main.js"))));
+                  fmt::arg("house", as_script(house_json(files.at("glossary.md")))),
+                  fmt::arg("report", as_script(report)), fmt::arg("script", files.at("page.js")));
   create_directories(absolute(file).parent_path());
   replace_file(file, page);
 }

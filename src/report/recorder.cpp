@@ -3,17 +3,16 @@
 #include <nlohmann/json.hpp>
 
 #include "model/process.hpp"
-#include "model/states.hpp"
 #include "results/saved_run.hpp"
 #include "transform/draw_start.hpp"
 
 namespace gapsim {
 
-Recorder::Recorder(const TimedScenario& scenario, std::span<const Stretch> stretches)
+Recorder::Recorder(const TimedScenario& scenario, std::span<const KeptPart> parts)
     : scenario_(&scenario), holdings_(*scenario.algorithm, [this](const Holding& holding) {
         for (Detail& detail : overlapping({holding.from, holding.to})) detail.holdings.push_back(holding);
       }) {
-  for (const Stretch& stretch : stretches) details_.push_back({stretch});
+  for (const KeptPart& part : parts) details_.push_back({part});
   Start start = draw_start(scenario);
   const Topology& topology = scenario.topology();
   for (NodeId id = 0; id < topology.size(); ++id) {
@@ -43,11 +42,7 @@ void Recorder::on_cache_update(const CacheUpdate& update, const View& view) {
 }
 
 void Recorder::on_move(const Move& move, const View& view) {
-  std::vector<State> real(view.neighbours.size());
-  for (Port port = 0; port < real.size(); ++port)
-    real[port] = nodes_[scenario_->topology().neighbour(view.id, port)].self;
-  const RuleSet enabled = scenario_->algorithm->evaluate({view.id, nodes_[view.id].self, real}).enabled;
-  add(move.time, contains(enabled, move.rule) ? Kind::move : Kind::misled_move, move.rule, view, move.tokens);
+  add(move.time, move.misled ? Kind::misled_move : Kind::move, move.rule, view, move.tokens);
 }
 
 void Recorder::on_fault_effect(const FaultEffect& effect, const View& view) {
@@ -180,11 +175,10 @@ class Recorder::Packer {
 
   [[nodiscard]] Fate fate(const Message& message) const {
     if (message.due >= scenario_->duration) return Fate::in_flight;
-    if (message.discarded) return Fate::discarded;
-    return message.lost                        ? Fate::lost
-           : message.garbled || message.struck ? Fate::garbled
-           : message.is_copy                   ? Fate::copy
-                                               : Fate::arrives;
+    if (message.fate == Message::Fate::discarded) return Fate::discarded;
+    if (message.is_lost()) return Fate::lost;
+    if (message.content != Message::Content::as_sent) return Fate::garbled;
+    return message.is_copy() ? Fate::copy : Fate::arrives;
   }
 
   const TimedScenario* scenario_;

@@ -7,16 +7,16 @@
 namespace gapsim {
 
 /// A part of a run to keep whole. It is cut short if it has more changes and messages than `most_rows`.
-struct Stretch {
+struct KeptPart {
   Window window;
   std::size_t most_rows = 0;
 };
 
-/// Keeps every change and message of some stretches of a run, in the form that page/embedded.d.ts declares.
+/// Keeps every change and message of some parts of a run, in the form that page/embedded.d.ts declares.
 class Recorder final : public Observer {
  public:
-  /// The stretches are in order, and do not overlap.
-  Recorder(const TimedScenario& scenario, std::span<const Stretch> stretches);
+  /// The parts are in order, and do not overlap.
+  Recorder(const TimedScenario& scenario, std::span<const KeptPart> parts);
 
   [[nodiscard]] bool wants_messages() const override { return !details_.empty(); }
   void on_cache_update(const CacheUpdate& update, const View& view) override;
@@ -55,7 +55,7 @@ class Recorder final : public Observer {
     Window window;
   };
 
-  struct Detail : Stretch {
+  struct Detail : KeptPart {
     std::vector<Node> start;
     std::vector<Event> events;
     std::vector<std::pair<LinkId, Message>> messages;
@@ -85,7 +85,7 @@ class Recorder final : public Observer {
   std::multimap<LinkId, Time> cut_since_;  ///< Outages of one link may overlap.
 };
 
-/// Of a larger network, no stretch is kept whole.
+/// Of a larger network, no part is kept whole.
 constexpr NodeId most_nodes_kept = 20'000;
 
 /// The most gaps and faults that a page keeps every message around.
@@ -102,6 +102,6 @@ struct Outline {
 
 /// For each run, what a page has room to keep whole: everything, or the start and the time around the worst
 /// gaps and faults. All runs keep the same times, so that they can be compared.
-std::vector<std::vector<Stretch>> choose_stretches(std::span<const Outline> runs);
+std::vector<std::vector<KeptPart>> choose_kept_parts(std::span<const Outline> runs);
 
 }  // namespace gapsim

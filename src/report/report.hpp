@@ -13,6 +13,9 @@ Json report_of_scenario(const CheckedScenario& checked, const OnProgress& progre
 
 Json report_of_check(const Path& folder, const OnProgress& progress);
 
+class Analysis;
+Json report_of_sweep(const Analysis& analysis);
+
 Json declaration_json(const Algorithm& algorithm);
 
 /// Throws BadInput unless the name ends in .html, and nothing but an earlier report is there.

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "check/dead_rules.hpp"
-#include "model/states.hpp"
 #include "results/saved_run.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 
@@ -29,12 +27,12 @@ Json result_json(const Algorithm& algorithm, const StateReadingResult& result) {
   };
   Json json{{"configurations", result.configurations},
             {"legitimate", result.legitimate},
-            {"legitimacy", algorithm.declared().legitimacy},
+            {"legitimacy", algorithm.declared().legitimacy()},
             {"min_holders", holders(result.min_holders)},
             {"max_holders", holders(result.max_holders)}};
   Json failures = Json::object();
   for (const Claim& claim : claims) {
-    if (!claim.applies(algorithm.declared()) && has_word(" safe silent ", claim.key)) continue;
+    if (!claim.applies(algorithm.declared()) && is_one_of(claim.key, {"safe", "silent"})) continue;
     const bool fails = result.failures.contains(claim.key);
     json[std::string(claim.key)] = result.decides(claim, algorithm.declared()) ? Json(!fails) : Json();
     if (fails) failures[std::string(claim.key)] = witness_json(algorithm, result.failures.at(claim.key));
@@ -183,35 +181,23 @@ Json subject_json(const CheckSubject& subject) {
             {"version", version()},
             {"algorithm", (*subject.instance.resolved)["algorithm"]},
             {"nodes", algorithm.real_nodes()},
-            {"k", algorithm.declared().uses_k ? Json(algorithm.k()) : Json()},
-            {"model", subject.daemon ? "state-reading" : "message-passing"}};
+            {"k", algorithm.declared().k != UseOfK::none ? Json(algorithm.k()) : Json()},
+            {"model", subject.asks<StateReading>() ? "state-reading" : "message-passing"}};
   const Json keys = instance_keys(subject.instance);
   for (const char* key : {"topology", "parameters"}) {
     if (keys.contains(key)) json[key] = keys[key];
   }
   if (algorithm.on_tour()) json["tour"] = algorithm.site()->tour;
-  if (subject.daemon) json["daemon"] = name_of(*subject.daemon);
-  if (!subject.daemon) json["with_hold"] = subject.messaging.with_hold;
-  if (subject.messaging.capacity > 1)
-    json.update({{"capacity", subject.messaging.capacity}, {"order", name_of(subject.messaging.order)}});
-  if (subject.from_every_start) json["start"] = "any";
-  if (subject.faults > 0) json["faults"] = subject.faults;
-  return json;
-}
-
-Check run_check(const CheckSubject& subject, const SearchOptions& options, const OnProgress& progress) {
-  const Algorithm& algorithm = subject.instance.algorithm();
-  Check check{subject};
-  if (subject.daemon) {
-    check.result =
-        check_state_reading(algorithm, *subject.daemon, options.memory_limit, progress, subject.faults);
-  } else if (subject.from_every_start) {
-    check.result = check_every_start(algorithm, subject.messaging, options);
-  } else {
-    check.result = check_message_passing(algorithm, subject.messaging, options);
+  if (const auto* question = std::get_if<StateReading>(&subject.question)) {
+    json["daemon"] = name_of(question->daemon);
+    if (question->faults > 0) json["faults"] = question->faults;
+    return json;
   }
-  check.dead_rules = dead_rules(algorithm);
-  return check;
+  const auto [with_hold, capacity, order] = subject.messaging();
+  json["with_hold"] = with_hold;
+  if (capacity > 1) json.update({{"capacity", capacity}, {"order", name_of(order)}});
+  if (subject.asks<FromEveryStart>()) json["start"] = "any";
+  return json;
 }
 
 Json check_json(const Check& check) {
@@ -232,18 +218,18 @@ Check read_check(const Path& folder) {
   for (const char* key : {"format_version", "algorithm", "nodes", "k", "topology", "parameters"})
     keys[key] = saved.value(key, Json());
   const CheckedScenario instance = read_instance(keys, (folder / "check.json").string(), folder);
-  Check check{{.instance = instance,
-               .paths = paths_in(folder, instance),
-               .messaging = {saved.value("with_hold", false), saved.value("capacity", 1U),
-                             named<Order>(order_names, saved.value("order", "fifo"))},
-               .from_every_start = saved.contains("start"),
-               .faults = saved.value("faults", 0U)}};
+  Check check{{instance, paths_in(folder, instance)}};
+  const Messaging messaging{saved.value("with_hold", false), saved.value("capacity", 1U),
+                            named<Order>(order_names, saved.value("order", "fifo"))};
   if (saved.contains("daemon")) {
-    check.subject.daemon = named<Daemon>(daemon_names, saved["daemon"]);
+    check.subject.question =
+        StateReading{named<Daemon>(daemon_names, saved["daemon"]), saved.value("faults", 0U)};
     check.result = state_reading_in(saved, instance.algorithm());
-  } else if (check.subject.from_every_start) {
+  } else if (saved.contains("start")) {
+    check.subject.question = FromEveryStart{messaging};
     check.result = every_start_in(saved, folder);
   } else {
+    check.subject.question = FromLegitimate{messaging};
     check.result = message_passing_in(saved, folder);
   }
   std::visit([&](auto& result) { result.has_choice = saved.contains("several_rules_enabled"); }, check.result);

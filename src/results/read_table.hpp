@@ -5,11 +5,11 @@
 #include <array>
 #include <tuple>
 
-#include "inputs/csv_reader.hpp"
 #include "system/errors.hpp"
 #include "system/file.hpp"
 #include "system/interrupt.hpp"
-#include "system/text.hpp"
+#include "tables/csv_reader.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 

@@ -31,7 +31,7 @@ Json start_json(const Algorithm& algorithm, const Snapshot& start) {
 /// It heads the chart, which must not blame an algorithm for what takes links that reorder.
 std::string replay_name(const CheckSubject& subject, const Counterexample& counterexample) {
   const std::string instance = describe_instance(subject.instance.algorithm());
-  const bool reorders = subject.messaging.capacity > 1 && subject.messaging.order == Order::any;
+  const bool reorders = subject.messaging().capacity > 1 && subject.messaging().order == Order::any;
   const std::string_view links = reorders ? ", where links reorder" : "";
   return counterexample.loop > 0
              ? fmt::format("A fair run of {} that never settles{}", instance, links)
@@ -49,8 +49,9 @@ Json replay_scenario(const CheckSubject& subject, const Counterexample& countere
                 {"description", "Found by gapsim check. Event number i happens at i ms."}};
   scenario.update(instance_keys(subject.instance));
   scenario.update({{"duration", time_of(counterexample.events.size() + 2)}, {"send", "scripted"}});
-  if (subject.messaging.capacity > 1)
-    scenario["links"] = {{"capacity", subject.messaging.capacity}, {"order", name_of(subject.messaging.order)}};
+  if (subject.messaging().capacity > 1)
+    scenario["links"] = {{"capacity", subject.messaging().capacity},
+                         {"order", name_of(subject.messaging().order)}};
 
   // For each link and message: where its delay goes, and when it was sent.
   std::map<LinkId, std::vector<std::pair<Json::json_pointer, std::size_t>>> sent;
@@ -66,7 +67,7 @@ Json replay_scenario(const CheckSubject& subject, const Counterexample& countere
   }
   scenario["script"] = {{"sends", Json::array()}};
   Json& script = scenario["script"];
-  if (subject.messaging.with_hold) script["moves"] = Json::array();
+  if (subject.messaging().with_hold) script["moves"] = Json::array();
   for (std::size_t number = 1; number <= counterexample.events.size(); ++number) {
     const auto& [kind, node, port, message, outcome] = counterexample.events[number - 1];
     if (kind == Event::Kind::send) {

@@ -2,14 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <set>
 #include <thread>
 
 #include "scenario/inputs.hpp"
 #include "scenario/kept.hpp"
 #include "system/errors.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
@@ -21,7 +19,7 @@ constexpr std::string_view drafting = ".gapsim-drafting";
 constexpr std::string_view clearing = ".gapsim-clearing-";
 constexpr std::string_view moving = ".gapsim-moving-";
 
-Path stage(const Path& folder, std::string_view name, FolderKind kind) {
+Path stage(const Path& folder, std::string_view name, const FolderKind& kind) {
   return folder / fmt::format("{}{}", name, kind.marker);
 }
 
@@ -36,7 +34,7 @@ std::set<std::string> names_in(const Path& folder) {
   return names;
 }
 
-void carry_on(const Path& folder, FolderKind kind) {
+void carry_on(const Path& folder, const FolderKind& kind) {
   const Path source = stage(folder, moving, kind);
   if (fs::exists(stage(folder, clearing, kind))) {
     fs::remove(folder / kind.marker);
@@ -57,16 +55,18 @@ void carry_on(const Path& folder, FolderKind kind) {
 
 bool FolderKind::has_picture(std::string_view name) const {
   const Path path = name;
-  return name == "report.html" || (has_word(figures, path.stem().string()) &&
-                                   has_word(" .csv .svg .png .pdf .gp .dat ", path.extension().string()));
+  return name == "report.html" ||
+         (figures.contains(path.stem().string()) &&
+          is_one_of(path.extension().string(), {".csv", ".svg", ".png", ".pdf", ".gp", ".dat"}));
 }
 
 bool FolderKind::owns(std::string_view name) const {
-  return name == marker || has_word(files, name) || has_picture(name) || original_name(name) != name ||
+  return name == marker || files.contains(name) || has_picture(name) || original_name(name) != name ||
          is_kept_name(name);
 }
 
-ResultFolder::ResultFolder(Path path, FolderKind kind, bool force, const std::function<Contents()>& contents)
+ResultFolder::ResultFolder(Path path, const FolderKind& kind, bool force,
+                           const std::function<Contents()>& contents)
     : path_(std::move(path)), kind_(kind) {
   if (path_.empty()) throw BadInput("--out: is empty; expected the name of a folder");
   if (fs::exists(path_) && !fs::is_directory(path_)) {
@@ -126,7 +126,7 @@ void ResultFolder::commit() {
   fs::create_directory(draft());
 }
 
-bool holds_result(const Path& folder, FolderKind kind) {
+bool holds_result(const Path& folder, const FolderKind& kind) {
   if (fs::exists(stage(folder, clearing, kind)) || fs::exists(stage(folder, moving, kind))) {
     if (const FolderLock lock(folder); lock.refusal().empty()) carry_on(folder, kind);
   }

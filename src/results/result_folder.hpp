@@ -1,18 +1,16 @@
 #pragma once
 
-#include <optional>
-#include <span>
-
-#include "system/file.hpp"
+#include "results/folder_lock.hpp"
+#include "text/strings.hpp"
 
 namespace gapsim {
 
 /// The files of one kind of result.
 struct FolderKind {
-  std::string_view marker;   ///< A result is complete once this is there.
-  std::string_view files;    ///< The other names, with a blank on each side of each.
-  std::string_view figures;  ///< The same for stems, of figures in any format with their data.
-  bool resumable = false;    ///< Work goes on in its own folder whatever else has been put there.
+  std::string_view marker;  ///< A result is complete once this is there.
+  WordSet files;            ///< The other names.
+  WordSet figures;          ///< The stems of figures in any format, with their data.
+  bool resumable = false;   ///< Work goes on in its own folder whatever else has been put there.
 
   [[nodiscard]] bool has_picture(std::string_view name) const;
 
@@ -20,14 +18,16 @@ struct FolderKind {
   [[nodiscard]] bool owns(std::string_view name) const;
 };
 
-inline constexpr FolderKind run_folder{
-    "summary.json",
-    " scenario.json holdings.csv gaps.csv faults.csv nodes.csv unsafe.csv waking.csv states.csv tour.csv ",
-    " timeline convergence sequence network "};
-inline constexpr FolderKind check_folder{"check.json", " check.txt counterexample.json ", " sequence "};
-inline constexpr FolderKind sweep_folder{
-    "sweep.db", " sweep.db-journal sweep.db-wal sweep.db-shm scenario.json runs.csv cells.csv shards ",
-    " target heatmap curves trade-off ", true};
+inline const FolderKind run_folder{"summary.json",
+                                   {"scenario.json", "holdings.csv", "gaps.csv", "faults.csv", "nodes.csv",
+                                    "unsafe.csv", "waking.csv", "states.csv", "tour.csv"},
+                                   {"timeline", "convergence", "sequence", "network"}};
+inline const FolderKind check_folder{"check.json", {"check.txt", "counterexample.json"}, {"sequence"}};
+inline const FolderKind sweep_folder{
+    "sweep.db",
+    {"sweep.db-journal", "sweep.db-wal", "sweep.db-shm", "scenario.json", "runs.csv", "cells.csv", "shards"},
+    {"target", "heatmap", "curves", "trade-off"},
+    true};
 
 /// What a folder's marker shows it to hold, beside what is about to be written.
 enum class Contents : std::uint8_t { none, same_result, other_result };
@@ -38,7 +38,7 @@ class ResultFolder {
  public:
   /// Throws BadInput if writing here would mix results or lose something. With `force`, another result of this
   /// kind may be replaced; files that are not gapsim's never are.
-  ResultFolder(Path path, FolderKind kind, bool force, const std::function<Contents()>& contents);
+  ResultFolder(Path path, const FolderKind& kind, bool force, const std::function<Contents()>& contents);
   ResultFolder(const ResultFolder&) = delete;
   ResultFolder& operator=(const ResultFolder&) = delete;
   ~ResultFolder();
@@ -61,6 +61,6 @@ class ResultFolder {
 };
 
 /// Whether the folder has a complete result of this kind. A commit that was cut short is completed first.
-bool holds_result(const Path& folder, FolderKind kind);
+bool holds_result(const Path& folder, const FolderKind& kind);
 
 }  // namespace gapsim

@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "results/tables.hpp"
-#include "system/text.hpp"
 
 namespace gapsim {
 namespace {

@@ -1,13 +1,11 @@
 #include "results/saved_run.hpp"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "inputs/quantities.hpp"
 #include "monitor/sight.hpp"
+#include "quantities/quantities.hpp"
 #include "results/format_1.hpp"
 #include "results/read_table.hpp"
-#include "system/text.hpp"
 
 namespace gapsim {
 namespace {

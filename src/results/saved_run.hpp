@@ -35,7 +35,7 @@ class SavedRun {
   /// From the summary, to the precision of a double.
   [[nodiscard]] std::optional<Time> stabilized_at() const;
 
-  /// Each stretch of time with the number of holders in it, or without tokens what level_name() says.
+  /// Each interval with the number of holders in it, or without tokens what level_name() says.
   void read_holders(const std::function<void(Time from, Time to, NodeId holders)>& visit) const;
   void read_states(
       const std::function<void(Time from, NodeId node, State state)>& visit) const;  ///< Only without tokens.

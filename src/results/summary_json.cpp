@@ -6,7 +6,8 @@
 
 #include "results/battery_life.hpp"
 #include "scenario/read_scenario.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 
@@ -34,16 +35,27 @@ bool with_several_holders(const TimedScenario& scenario) {
 bool with_safe(const TimedScenario& scenario) { return scenario.algorithm->declared().has_safe; }
 
 /// These keys are null for an algorithm without tokens, and the others without `safe` either.
-constexpr std::string_view keys_of_tokens =
-    " in_bounds_since_s gap_count gap_time_s gap_fraction longest_gap_s gap_count_stabilized "
-    "gap_time_stabilized_s worst_gap gaps_by_cause excess_time_s excess_time_stabilized_s min_holders "
-    "max_holders holder_time_s blind_time_s blind_fraction ";
-constexpr std::string_view keys_of_model_gaps =
-    " model_gap_tolerant model_gap_time_s model_gap_time_stabilized_s ";
+const WordSet keys_of_tokens{"in_bounds_since_s",
+                             "gap_count",
+                             "gap_time_s",
+                             "gap_fraction",
+                             "longest_gap_s",
+                             "gap_count_stabilized",
+                             "gap_time_stabilized_s",
+                             "worst_gap",
+                             "gaps_by_cause",
+                             "excess_time_s",
+                             "excess_time_stabilized_s",
+                             "min_holders",
+                             "max_holders",
+                             "holder_time_s",
+                             "blind_time_s",
+                             "blind_fraction"};
+const WordSet keys_of_model_gaps{"model_gap_tolerant", "model_gap_time_s", "model_gap_time_stabilized_s"};
 
 bool is_null(std::string_view key, const TimedScenario& scenario) {
   return !scenario.algorithm->has_tokens() &&
-         (has_word(keys_of_tokens, key) || (has_word(keys_of_model_gaps, key) && !with_safe(scenario)));
+         (keys_of_tokens.contains(key) || (keys_of_model_gaps.contains(key) && !with_safe(scenario)));
 }
 
 /// One with no label is no metric.
@@ -198,13 +210,13 @@ constexpr std::array stepped_metrics{Metric{"converged", proportion, "share of r
                                      Metric{"rounds", student, "rounds to converge"}};
 
 /// Scripts count on this order of columns. Metrics that it does not name follow.
-constexpr std::string_view first_columns =
-    " gap_fraction gap_count gap_time_s longest_gap_s gap_count_stabilized gap_time_stabilized_s "
-    "model_gap_time_s model_gap_time_stabilized_s excess_time_s excess_time_stabilized_s violated "
-    "model_gap_tolerant stabilized_at_s in_bounds_since_s stabilized_time_s min_holders max_holders converged "
-    "steps rounds moves messages_sent messages_lost mean_delay_s messages_duplicated messages_corrupted "
-    "messages_lost_to_outages messages_lost_to_crashes fault_count faults_unrecovered recovery_time_s "
-    "longest_recovery_s blind_time_s blind_fraction duty_cycle energy_j battery_life_s ";
+constexpr std::string_view first_header =
+    "gap_fraction, gap_count, gap_time_s, longest_gap_s, gap_count_stabilized, gap_time_stabilized_s, "
+    "model_gap_time_s, model_gap_time_stabilized_s, excess_time_s, excess_time_stabilized_s, violated, "
+    "model_gap_tolerant, stabilized_at_s, in_bounds_since_s, stabilized_time_s, min_holders, max_holders, "
+    "converged, steps, rounds, moves, messages_sent, messages_lost, mean_delay_s, messages_duplicated, "
+    "messages_corrupted, messages_lost_to_outages, messages_lost_to_crashes, fault_count, faults_unrecovered, "
+    "recovery_time_s, longest_recovery_s, blind_time_s, blind_fraction, duty_cycle, energy_j, battery_life_s";
 
 }  // namespace
 
@@ -215,8 +227,9 @@ std::span<const Metric> metrics() {
     for (const Key& key : keys) {
       if (!key.metric.label.empty()) all.push_back(key.metric);
     }
+    const std::vector<std::string> first_columns = split(first_header, ", ");
     std::ranges::stable_sort(
-        all, {}, [](const Metric& metric) { return first_columns.find(fmt::format(" {} ", metric.name)); });
+        all, {}, [&](const Metric& metric) { return std::ranges::find(first_columns, metric.name); });
     return all;
   }();
   return list;
@@ -234,7 +247,7 @@ bool reports(const Scenario& scenario, std::string_view metric) {
 bool is_void(const Json& summary, std::string_view metric) {
   const auto found = summary.find("gap_count");
   return found != summary.end() && found->is_null() &&
-         (has_word(keys_of_tokens, metric) || has_word(keys_of_model_gaps, metric));
+         (keys_of_tokens.contains(metric) || keys_of_model_gaps.contains(metric));
 }
 
 std::string format_fingerprint(std::uint64_t fingerprint) { return fmt::format("{:016x}", fingerprint); }
@@ -295,12 +308,9 @@ std::string label_of(const Metric& metric, bool with_waking) {
 }
 
 std::string describe_value(const Metric& metric, double value, bool as_rate) {
-  constexpr double day_s = 86'400;
   if (metric.method == Method::rare_share)
     return as_rate ? describe_share_of_time(value) : percent(value) + " of a run";
-  if (!metric.is_time()) return short_number(value);
-  return value >= 2 * day_s ? short_number(value / day_s) + " days"
-                            : describe_duration(round_to_time(value * 1e9));
+  return metric.is_time() ? describe_duration(std::chrono::duration<double>(value)) : short_number(value);
 }
 
 }  // namespace gapsim

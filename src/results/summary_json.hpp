@@ -3,19 +3,9 @@
 
 #include "run/simulate.hpp"
 #include "scenario/json.hpp"
+#include "statistics/intervals.hpp"
 
 namespace gapsim {
-
-/// Which interval suits a mean over runs.
-enum class Method : std::uint8_t {
-  student,     ///< Student's t, for what every run has plenty of.
-  extreme,     ///< The same for a least or greatest count, which a rare run may take one further.
-  longest,     ///< The same for the longest of many times, whose law is skewed.
-  proportion,  ///< Clopper and Pearson, for a yes or no in each run.
-  rare_count,  ///< The gamma interval, for events that most runs may lack;
-  rare_time,   ///< and for the seconds or
-  rare_share,  ///< the share of time that such events take.
-};
 
 /// A figure of a summary that a sweep averages.
 struct Metric {

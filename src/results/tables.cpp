@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "results/battery_life.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 

@@ -4,7 +4,6 @@
 #include "results/holdings.hpp"
 #include "results/row_writer.hpp"
 #include "run/simulate.hpp"
-#include "system/file.hpp"
 
 namespace gapsim {
 

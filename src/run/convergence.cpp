@@ -1,5 +1,7 @@
 #include "check/state_reading.hpp"
+#include "monitor/fingerprint.hpp"
 #include "run/simulate.hpp"
+#include "transform/draw_start.hpp"
 
 namespace gapsim {
 

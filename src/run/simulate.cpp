@@ -1,14 +1,16 @@
 #include "run/simulate.hpp"
 
-#include "check/space.hpp"
+#include "check/configuration_graph.hpp"
 #include "engines/simgrid/simgrid_engine.hpp"
+#include "monitor/monitor.hpp"
+#include "transform/draw_start.hpp"
 
 namespace gapsim {
 
 void check_engine(const Scenario& scenario, const RunOptions& options) {
   if (const auto* stepped = std::get_if<SteppedScenario>(&scenario)) {
     if (stepped->adversary.pick == Pick::worst)
-      Space::checked_size(*stepped->algorithm, default_memory_limit());
+      ConfigurationGraph::checked_size(*stepped->algorithm, default_memory_limit());
     return;
   }
   const auto& timed = std::get<TimedScenario>(scenario);
@@ -29,16 +31,14 @@ void check_engine(const Scenario& scenario, const RunOptions& options) {
 
 Summary simulate(const TimedScenario& scenario, const RunOptions& options) {
   check_engine(scenario, options);
+  if (options.engine == Engine::native) return simulate_natively(scenario, options);
   Start start = draw_start(scenario);
   if (scenario.platform) {
     for (Fault& fault : survey_platform(scenario, options.simgrid_options))
       start.faults.push_back({std::move(fault)});
   }
   Monitor monitor(scenario, start, options.observers);
-  return monitor.finish(
-      options.engine == Engine::native
-          ? run_natively(scenario, start, monitor, options.progress, options.native)
-          : run_on_simgrid(scenario, start, monitor, options.progress, options.simgrid_options));
+  return monitor.finish(run_on_simgrid(scenario, start, monitor, options.progress, options.simgrid_options));
 }
 
 }  // namespace gapsim

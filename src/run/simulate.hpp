@@ -1,8 +1,7 @@
 #pragma once
 
 #include "engines/native/native_engine.hpp"
-#include "monitor/monitor.hpp"
-#include "transform/draw_start.hpp"
+#include "monitor/findings.hpp"
 
 namespace gapsim {
 
@@ -30,6 +29,9 @@ void check_engine(const Scenario& scenario, const RunOptions& options);
 
 /// One scenario through an engine and the monitor.
 Summary simulate(const TimedScenario& scenario, const RunOptions& options = {});
+
+/// The same, for a program that does not link SimGrid. The scenario must have no platform.
+Summary simulate_natively(const TimedScenario& scenario, const RunOptions& options);
 
 /// One execution of a state-reading scenario, until it is legitimate, stuck or out of steps.
 struct Convergence {

@@ -4,7 +4,7 @@
 
 #include "model/states.hpp"
 #include "scenario/sections.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

@@ -1,16 +1,12 @@
 #include "scenario/document.hpp"
 
-#include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <charconv>
-#include <limits>
-
 #include "scenario/kept.hpp"
-#include "scenario/migration.hpp"
 #include "system/errors.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
@@ -21,9 +17,8 @@ constexpr std::size_t longest_key = 8;
 /// The place for `step` inside `parent`, made if need be. Null if there can be none.
 Json* child(Json& parent, const std::string& step) {
   if (!parent.is_array()) return parent.is_object() || parent.is_null() ? &parent[step] : nullptr;
-  std::size_t index = 0;
-  const auto [rest, error] = std::from_chars(step.data(), step.data() + step.size(), index);
-  return error == std::errc{} && *rest == '\0' && index < parent.size() ? &parent[index] : nullptr;
+  const std::size_t index = exact_number<std::size_t>(step).value_or(parent.size());
+  return index < parent.size() ? &parent[index] : nullptr;
 }
 
 }  // namespace
@@ -78,8 +73,7 @@ Document Document::with(const std::string& key, const Json& value, std::string_v
     copy.problems_.push_back(fmt::format("{}: {}", copy.locate(key), why));
     return copy;
   };
-  std::vector<std::string> steps;
-  boost::algorithm::split(steps, key, [](char c) { return c == '.'; });
+  std::vector<std::string> steps = split(key, ".");
   // Under sweep.vary, the rest is itself one dotted key.
   if (const std::string vary = "sweep.vary."; key.starts_with(vary))
     steps = {"sweep", "vary", key.substr(vary.size())};

@@ -1,8 +1,6 @@
 #include "scenario/inputs.hpp"
 
-#include <algorithm>
-
-#include "system/text.hpp"
+#include "text/strings.hpp"
 
 namespace gapsim {
 namespace {

@@ -1,7 +1,7 @@
 // Files that a scenario names. A copy of each is saved with a result, so that its folder replays on its own.
 #pragma once
 
-#include "inputs/link_log.hpp"
+#include "link_logs/link_log.hpp"
 #include "lua/lua_algorithm.hpp"
 #include "system/file.hpp"
 

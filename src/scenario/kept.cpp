@@ -11,7 +11,7 @@
 #include "scenario/json.hpp"
 #include "system/errors.hpp"
 #include "system/interrupt.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
 
 namespace gapsim {
 

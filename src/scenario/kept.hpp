@@ -5,7 +5,7 @@
 // then a line of numbers for each row of the log or edge of the network.
 #pragma once
 
-#include "inputs/link_log.hpp"
+#include "link_logs/link_log.hpp"
 #include "networks/networks.hpp"
 
 namespace gapsim {

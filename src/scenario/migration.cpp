@@ -1,9 +1,8 @@
-#include "scenario/migration.hpp"
-
 #include <nlohmann/json.hpp>
 
 #include <fstream>
 
+#include "scenario/document.hpp"
 #include "scenario/read_scenario.hpp"
 
 namespace gapsim {

@@ -2,11 +2,10 @@
 #include <nlohmann/json.hpp>
 
 #include "algorithms/catalogue.hpp"
-#include "lua/lua_algorithm.hpp"
 #include "model/states.hpp"
 #include "scenario/sections.hpp"
 #include "system/errors.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
 
 namespace gapsim {
 namespace {

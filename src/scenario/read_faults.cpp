@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "scenario/sections.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "model/states.hpp"
 #include "scenario/sections.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
 
 namespace gapsim {
 namespace {
@@ -23,9 +23,9 @@ std::vector<LinkId> links_between(const Algorithm& algorithm, NodeId from, NodeI
 
 void refuse_link(const Field& field, const Algorithm& algorithm, const std::string& from,
                  const std::string& to) {
-  const std::string_view reach = algorithm.declared().reads_neighbours      ? "its neighbours"
-                                 : algorithm.topology().sends_on(left_port) ? "its two neighbours"
-                                                                            : "its successor only";
+  const std::string_view reach = algorithm.declared().reads == Reads::neighbours ? "its neighbours"
+                                 : algorithm.topology().sends_on(left_port)      ? "its two neighbours"
+                                                                                 : "its successor only";
   field.refuse(fmt::format("there is no link from {} to {}; under {} a node sends to {}", from, to,
                            algorithm.declared().name, reach));
 }

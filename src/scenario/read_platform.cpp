@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
-#include "inputs/platform_xml.hpp"
+#include "platforms/platform_xml.hpp"
 #include "scenario/sections.hpp"
 #include "system/errors.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

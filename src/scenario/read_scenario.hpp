@@ -1,7 +1,6 @@
 #pragma once
 
 #include "model/scenario.hpp"
-#include "networks/networks.hpp"
 #include "scenario/document.hpp"
 
 namespace gapsim {

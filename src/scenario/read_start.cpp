@@ -86,7 +86,7 @@ void check_start(const Field& root, const TimedScenario& scenario) {
     if (++counts[message.link] == scenario.law_of(message.link).capacity + 1)
       root["start"]["messages"].refuse("a link is listed twice, or more often than its capacity");
   }
-  if (!scenario.algorithm || !scenario.algorithm->declared().counts_laps ||
+  if (!scenario.algorithm || scenario.algorithm->declared().k != UseOfK::counts_laps ||
       scenario.send == SendPolicy::scripted)
     return;
 

@@ -3,7 +3,8 @@
 
 #include "scenario/sections.hpp"
 #include "system/errors.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

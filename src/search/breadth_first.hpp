@@ -8,7 +8,7 @@
 #include "system/interrupt.hpp"
 #include "system/limits.hpp"
 #include "system/parallel.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 
@@ -28,8 +28,8 @@ class BreadthFirst {
   using Failure = typename Model::Failure;
 
   struct Path {
-    std::vector<Word> start;
-    std::vector<std::pair<Action, std::vector<Word>>> steps;  ///< Each action with the state after it.
+    std::vector<PackedBits> start;
+    std::vector<std::pair<Action, std::vector<PackedBits>>> steps;  ///< Each action with the state after it.
   };
 
   struct Result {
@@ -44,7 +44,7 @@ class BreadthFirst {
     for (unsigned i = 0; i < options.threads; ++i) parts_.emplace_back(words_, options.threads);
   }
 
-  void add_start(const Word* state) { offer(parts_.front(), levels(), state); }
+  void add_start(const PackedBits* state) { offer(parts_.front(), levels(), state); }
 
   /// From the starts that were added. If it finds no failure it may go on from further starts, and then passes
   /// over what it has seen. Throws Inconclusive at the memory limit.
@@ -75,7 +75,7 @@ class BreadthFirst {
                            })->states.size();
   }
 
-  [[nodiscard]] std::size_t number_of(const Word* state) const {
+  [[nodiscard]] std::size_t number_of(const PackedBits* state) const {
     const std::uint64_t hash = StateSet::hash_of(state, words_);
     const std::size_t owner = owner_of(hash);
     return parts_[owner].states.place_of(state, hash) * parts_.size() + owner;
@@ -94,7 +94,7 @@ class BreadthFirst {
   }
 
   /// No parents are stored. Each is found again among the levels before.
-  [[nodiscard]] Path path_to(std::vector<Word> state, std::size_t level) const {
+  [[nodiscard]] Path path_to(std::vector<PackedBits> state, std::size_t level) const {
     const std::size_t first = *std::prev(std::ranges::upper_bound(first_levels_, level));
     Path path;
     while (level > first) {
@@ -112,27 +112,27 @@ class BreadthFirst {
   }
 
  private:
-  using Words = std::vector<Word>;
+  using PackedState = std::vector<PackedBits>;
 
   struct alignas(64) Part {
-    Part(std::size_t words, std::size_t parts) : states(words) { found.fill(std::vector<Words>(parts)); }
+    Part(std::size_t words, std::size_t parts) : states(words) { found.fill(std::vector<PackedState>(parts)); }
 
     StateSet states;
     std::vector<std::size_t> level_starts{0};
-    std::array<std::vector<Words>, 3> found;  ///< By level modulo 3, then by the part they belong to.
+    std::array<std::vector<PackedState>, 3> found;  ///< By level modulo 3, then by the part they belong to.
     typename Model::Totals totals;
-    std::optional<std::pair<Failure, Words>> bad;
+    std::optional<std::pair<Failure, PackedState>> bad;
   };
 
   [[nodiscard]] std::size_t levels() const { return parts_.front().level_starts.size() - 1; }
   [[nodiscard]] std::size_t owner_of(std::uint64_t hash) const { return (hash >> 16U) * parts_.size() >> 32U; }
 
   /// True if the state may be new.
-  bool offer(Part& finder, std::size_t level, const Word* state) {
+  bool offer(Part& finder, std::size_t level, const PackedBits* state) {
     const std::uint64_t hash = StateSet::hash_of(state, words_);
     const std::size_t owner = owner_of(hash);
     if (parts_[owner].states.contains(state, hash)) return false;
-    Words& list = finder.found.at(level % 3)[owner];
+    PackedState& list = finder.found.at(level % 3)[owner];
     list.insert(list.end(), state, state + words_);
     return true;
   }
@@ -141,38 +141,38 @@ class BreadthFirst {
     std::uint64_t offered = 0;
     for (std::size_t i = part.level_starts[level]; i < part.states.size() && !out_of_room_; ++i) {
       throw_if_interrupted();
-      model_->for_each_successor(part.states[i], [&](const Action& action, const Word* next) {
+      model_->for_each_successor(part.states[i], [&](const Action& action, const PackedBits* next) {
         if (offer(part, level + action.events(), next)) ++offered;
       });
-      if (offered * words_ * sizeof(Word) > room) out_of_room_ = true;
+      if (offered * words_ * sizeof(PackedBits) > room) out_of_room_ = true;
     }
   }
 
   void take_in(std::size_t owner, std::size_t level) {
     Part& part = parts_[owner];
     for (Part& finder : parts_) {
-      const Words list = std::exchange(finder.found.at(level % 3)[owner], {});
-      for (const Word* state = list.data(); state != list.data() + list.size(); state += words_) {
+      const PackedState list = std::exchange(finder.found.at(level % 3)[owner], {});
+      for (const PackedBits* state = list.data(); state != list.data() + list.size(); state += words_) {
         throw_if_interrupted();
         const std::optional<Failure> failure =
             part.states.insert(state) ? model_->label(state, part.totals) : std::nullopt;
         if (!failure) continue;
-        const std::pair bad(*failure, Words(state, state + words_));
+        const std::pair bad(*failure, PackedState(state, state + words_));
         part.bad = std::min(part.bad.value_or(bad), bad);
       }
     }
     part.level_starts.push_back(part.states.size());
   }
 
-  using Parent = std::optional<std::pair<Words, Action>>;
+  using Parent = std::optional<std::pair<PackedState, Action>>;
 
-  void look_for_parent(const Part& part, const Words& child, std::size_t level, std::size_t events,
+  void look_for_parent(const Part& part, const PackedState& child, std::size_t level, std::size_t events,
                        Parent& least) const {
     for (std::size_t i = part.level_starts[level - events]; i < part.level_starts[level - events + 1]; ++i) {
       throw_if_interrupted();
-      model_->for_each_successor(part.states[i], [&](const Action& action, const Word* next) {
+      model_->for_each_successor(part.states[i], [&](const Action& action, const PackedBits* next) {
         if (action.events() != events || !std::equal(child.begin(), child.end(), next)) return;
-        const Words parent(part.states[i], part.states[i] + words_);
+        const PackedState parent(part.states[i], part.states[i] + words_);
         if (!least || parent < least->first) least = {parent, action};
       });
     }
@@ -181,13 +181,14 @@ class BreadthFirst {
   [[nodiscard]] std::size_t waiting(std::size_t level) const {
     std::size_t count = 0;
     for (const Part& part : parts_) {
-      for (const Words& list : part.found.at(level % 3)) count += list.size() / words_;
+      for (const PackedState& list : part.found.at(level % 3)) count += list.size() / words_;
     }
     return count;
   }
 
   [[nodiscard]] std::uint64_t memory(std::size_t level) const {
-    std::uint64_t bytes = model_->bytes() + (waiting(0) + waiting(1) + waiting(2)) * words_ * sizeof(Word);
+    std::uint64_t bytes =
+        model_->bytes() + (waiting(0) + waiting(1) + waiting(2)) * words_ * sizeof(PackedBits);
     for (const Part& part : parts_) bytes += part.states.bytes_with(waiting(level) / parts_.size());
     return bytes;
   }

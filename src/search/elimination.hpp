@@ -4,14 +4,9 @@
 // Nothing is subtracted, so a coin of 1e-9 loses no more digits than a fair one.
 #pragma once
 
-#include <functional>
 #include <map>
-#include <span>
-#include <vector>
 
 #include "search/expected_steps.hpp"
-#include "system/interrupt.hpp"
-#include "system/limits.hpp"
 
 namespace gapsim {
 

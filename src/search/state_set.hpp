@@ -8,7 +8,7 @@
 
 namespace gapsim {
 
-using Word = std::uint64_t;
+using PackedBits = std::uint64_t;
 
 /// Packed states in the order in which they were added, with a hash index over them.
 class StateSet {
@@ -16,26 +16,26 @@ class StateSet {
   explicit StateSet(std::size_t words) : words_(words), slots_(1024) {}
 
   [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] const Word* operator[](std::size_t i) const {
+  [[nodiscard]] const PackedBits* operator[](std::size_t i) const {
     return &blocks_[i / block_size][i % block_size * words_];
   }
-  [[nodiscard]] bool contains(const Word* state, std::uint64_t hash) const {
+  [[nodiscard]] bool contains(const PackedBits* state, std::uint64_t hash) const {
     return slots_[find(state, hash)] != 0;
   }
 
   /// The state must be there.
-  [[nodiscard]] std::size_t place_of(const Word* state, std::uint64_t hash) const {
+  [[nodiscard]] std::size_t place_of(const PackedBits* state, std::uint64_t hash) const {
     return slots_[find(state, hash)] - 1;
   }
 
   /// The most memory that it could take on the way to holding this many more.
   [[nodiscard]] std::uint64_t bytes_with(std::size_t more) const {
-    return (size_ + more) * words_ * sizeof(Word) +
+    return (size_ + more) * words_ * sizeof(PackedBits) +
            std::max(slots_.size(), std::bit_ceil(2 * (size_ + more))) * sizeof(std::uint32_t);
   }
 
   /// False if it was there already.
-  bool insert(const Word* state) {
+  bool insert(const PackedBits* state) {
     std::uint32_t& slot = slots_[find(state, hash_of(state, words_))];
     if (slot != 0) return false;
     if (size_ % block_size == 0) blocks_.emplace_back().reserve(block_size * words_);
@@ -45,7 +45,7 @@ class StateSet {
     return true;
   }
 
-  static std::uint64_t hash_of(const Word* state, std::size_t words) {
+  static std::uint64_t hash_of(const PackedBits* state, std::size_t words) {
     std::uint64_t hash = 0;
     for (std::size_t i = 0; i < words; ++i) {
       hash = (hash ^ state[i]) * 0x9e3779b97f4a7c15;
@@ -57,7 +57,7 @@ class StateSet {
  private:
   static constexpr std::size_t block_size = 1U << 12U;
 
-  [[nodiscard]] std::size_t find(const Word* state, std::uint64_t hash) const {
+  [[nodiscard]] std::size_t find(const PackedBits* state, std::uint64_t hash) const {
     const std::size_t mask = slots_.size() - 1;
     std::size_t at = hash & mask;
     while (slots_[at] != 0 && !std::equal(state, state + words_, (*this)[slots_[at] - 1], std::equal_to()))
@@ -76,7 +76,7 @@ class StateSet {
 
   std::size_t words_;
   std::size_t size_ = 0;
-  std::vector<std::vector<Word>> blocks_;
+  std::vector<std::vector<PackedBits>> blocks_;
   std::vector<std::uint32_t> slots_;  ///< A state's position plus one, or 0.
 };
 

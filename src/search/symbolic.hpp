@@ -3,14 +3,13 @@
 
 #include <bdd.h>
 
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "system/limits.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 

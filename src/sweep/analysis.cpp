@@ -1,19 +1,20 @@
 #include "sweep/analysis.hpp"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <numeric>
 
 #include "system/errors.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
 
 constexpr std::size_t failures_kept = 3;
 
-Surface::Axis surface_axis(const Axis& axis) {
-  Surface::Axis result{.key = axis.key, .labels = axis.labels};
+MetricGrid::Axis grid_axis(const Axis& axis) {
+  MetricGrid::Axis result{.key = axis.key, .labels = axis.labels};
   for (std::size_t i = 0; i < axis.values.size(); ++i) {
     if (const std::optional<double> number = axis.number(i)) result.numbers.push_back(*number);
   }
@@ -141,28 +142,27 @@ std::string Analysis::effort(std::span<const std::size_t> cells) const {
   return duration(longest) > duration(shortest) ? text + " to " + format_duration(duration(longest)) : text;
 }
 
-Surface Analysis::surface(std::size_t metric) const {
+MetricGrid Analysis::grid(std::size_t metric) const {
   std::vector<std::size_t> all(cells_.size());
   std::iota(all.begin(), all.end(), std::size_t{0});
-  Surface surface{.title = plan().name,
+  MetricGrid grid{.title = plan().name,
                   .label = label(metrics()[metric]),
                   .effort = effort(all),
                   .rare = metrics()[metric].is_rare(),
                   .more_is_better = metrics()[metric].more_is_better,
                   .share_of_time = metrics()[metric].method == Method::rare_share && no_rate_.empty()};
-  for (const Axis& axis : plan().axes) surface.axes.push_back(surface_axis(axis));
+  for (const Axis& axis : plan().axes) grid.axes.push_back(grid_axis(axis));
   for (const CellResult& cell : cells_) {
-    surface.cells.push_back(cell.estimates[metric]);
-    surface.cautioned.push_back(!cell.cautions.empty());
-    if (cell.outcome && plan().target->metric == metrics()[metric].name)
-      surface.outcomes.push_back(*cell.outcome);
-    if (surface.caution_words.empty() && !cell.cautions.empty()) surface.caution_words = cell.cautions.front();
+    grid.cells.push_back(cell.estimates[metric]);
+    grid.cautioned.push_back(!cell.cautions.empty());
+    if (cell.outcome && plan().target->metric == metrics()[metric].name) grid.outcomes.push_back(*cell.outcome);
+    if (grid.caution_words.empty() && !cell.cautions.empty()) grid.caution_words = cell.cautions.front();
   }
   if (const auto& target = plan().target) {
-    surface.target_words = target->describe(no_rate_.empty());
-    if (target->metric == metrics()[metric].name) surface.target = target->value;
+    grid.target_words = target->describe(no_rate_.empty());
+    if (target->metric == metrics()[metric].name) grid.target = target->value;
   }
-  return surface;
+  return grid;
 }
 
 std::string Analysis::longest_gaps(std::span<const std::size_t> cells) const {

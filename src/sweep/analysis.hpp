@@ -1,6 +1,5 @@
 #pragma once
 
-#include "figures/gnuplot.hpp"
 #include "sweep/store.hpp"
 
 namespace gapsim {
@@ -50,7 +49,7 @@ class Analysis {
   /// Throws BadInput if the runs have no such metric.
   [[nodiscard]] std::size_t find_metric(std::string_view name) const;
 
-  [[nodiscard]] Surface surface(std::size_t metric) const;
+  [[nodiscard]] MetricGrid grid(std::size_t metric) const;
 
   /// Why no share of time is given as so much a day or a year. Empty if they are.
   [[nodiscard]] const std::string& no_rate() const { return no_rate_; }
@@ -85,32 +84,16 @@ class Analysis {
 /// Writes runs.csv and cells.csv. No figure or report outlives the table that it showed.
 void write_tables(const Analysis& analysis);
 
-/// The table for a terminal, with what to do next.
-std::string describe(const Analysis& analysis);
+/// The cells with this outcome: the best by `against` first, or else by the target's metric.
+std::vector<std::size_t> ranked_cells(const Analysis& analysis, Outcome outcome);
 
-/// Which setting to take, of those that meet the target. Empty without a target.
-std::string describe_decision(const Analysis& analysis);
+/// What they are ranked by. Less is better.
+double cost_of(const Analysis& analysis, std::size_t cell);
 
-/// That setting's cell. Nothing if none meets the target without stalling.
+/// The best cell that meets the target without stalling, if there is one.
 std::optional<std::size_t> chosen_cell(const Analysis& analysis);
 
 /// With a target, whether some cell was chosen; and without one, whether every run held.
 bool passes(const Analysis& analysis);
-
-/// What `sweep --json` prints.
-Json sweep_json(const Analysis& analysis);
-
-/// The data of the HTML report.
-Json report_of_sweep(const Analysis& analysis);
-
-/// What is not given is chosen from the sweep.
-struct FigureChoice {
-  std::optional<std::string> metric;
-  std::optional<std::string> x;
-  std::optional<std::string> y;
-};
-
-/// The figures that fit the choice, the most telling first. `x` without `y` asks for curves.
-std::vector<NamedFigure> sweep_figures(const Analysis& analysis, const FigureChoice& choice);
 
 }  // namespace gapsim

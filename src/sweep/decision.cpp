@@ -1,149 +1,34 @@
-// The sentences with which a sweep that has a target ends.
-
-#include <cmath>
-
+// Which setting to take.
 #include "sweep/analysis.hpp"
-#include "system/text.hpp"
 
 namespace gapsim {
-namespace {
 
-class Decision {
- public:
-  Decision(const Analysis& analysis, const Target& target)
-      : analysis_(&analysis),
-        plan_(&analysis.plan()),
-        target_(&target),
-        metric_(&metric_named(target.metric)),
-        surface_(analysis.surface(analysis.find_metric(target.metric))),
-        ranked_by_(&metric_named(plan_->against.empty() ? target.metric : plan_->against)),
-        ranks_(analysis.surface(analysis.find_metric(ranked_by_->name))) {}
-
-  [[nodiscard]] std::string words() const {
-    const std::vector<std::size_t> met = best_first(Outcome::met);
-    const std::vector<std::size_t> undecided = best_first(Outcome::undecided);
-    std::string text = fmt::format("\nTarget: {}. {} met, {} missed, {} undecided.\n", surface_.target_words,
-                                   grouped(met.size()), grouped(best_first(Outcome::missed).size()),
-                                   grouped(undecided.size()));
-    if (!undecided.empty() && (met.empty() || cost(undecided[0]) < cost(met[0])))
-      text += what_would_decide(undecided[0]);
-    if (met.empty())
-      return text + (undecided.empty() ? "No setting meets the target.\n"
-                                       : "No setting is known to meet the target.\n");
-    const std::optional<std::size_t> best = chosen();
-    if (best != met[0]) text += fmt::format("{} meets it, but its token stalled.\n", plan_->describe(met[0]));
-    return text + (best ? recommend(*best, met) : "No setting meets the target without stalling.\n");
-  }
-
-  /// A ring that stands still meets any target on gaps, so it is passed over.
-  [[nodiscard]] std::optional<std::size_t> chosen() const {
-    for (const std::size_t cell : best_first(Outcome::met)) {
-      if (analysis_->cells()[cell].stalled == 0) return cell;
-    }
-    return std::nullopt;
-  }
-
- private:
-  [[nodiscard]] double cost(std::size_t cell) const {
-    const Estimate& estimate = ranks_.cells[cell];
-    if (!estimate.mean) return std::numeric_limits<double>::infinity();
-    return (plan_->against.empty() ? target_->above : ranks_.more_is_better) ? -*estimate.mean : *estimate.mean;
-  }
-
-  [[nodiscard]] std::vector<std::size_t> best_first(Outcome outcome) const {
-    std::vector<std::size_t> cells;
-    for (std::size_t cell = 0; cell < surface_.cells.size(); ++cell) {
-      if (surface_.outcomes[cell] == outcome) cells.push_back(cell);
-    }
-    std::ranges::stable_sort(cells, {}, [&](std::size_t cell) { return cost(cell); });
-    return cells;
-  }
-
-  [[nodiscard]] std::string what_would_decide(std::size_t cell) const {
-    const Estimate& estimate = surface_.cells[cell];
-    const std::uint64_t runs = analysis_->cells()[cell].runs;
-    std::string advice = "raise sweep.target.max_replications";
-    const Risks& risks = plan_->cells[cell].risks;
-    if (analysis_->cells()[cell].outdated > 0) {
-      advice = "some of its runs are from gapsim 1.0, so sweep again";
-    } else if (risks.is_too_short()) {
-      advice = "they are too short, so use a duration of " +
-               format_duration(std::max(risks.needed_by_faults, risks.needed_by_hold));
-    } else if (const std::string& no_rate = analysis_->cells()[cell].no_rate;
-               target_->is_rate && !no_rate.empty()) {
-      advice = no_rate +
-               ", so they show no time per day or year; a target such as 0.001 asks for a share of the run";
-    } else if (runs < target_->max_replications) {
-      advice = "some of its runs are missing or failed";
-    } else if (!estimate.high && runs > 1) {
-      advice = "some of its runs have no such value, so try a longer duration";
-    } else if (target_->judge(estimate) == Outcome::met) {
-      advice = fmt::format("they met too few {}, so {} or lengthen the runs", risks.rare_events, advice);
-    } else if (estimate.none_seen) {
-      // The bound falls as the runs grow. Half as many again pay for the further looks.
-      const double by_bound = 1.5 * static_cast<double>(runs) * estimate.high.value_or(1) / target_->value;
-      const double needed = std::max(by_bound, risks.runs_for_enough_events());
-      const double step = std::pow(10, std::max(0.0, std::floor(std::log10(needed)) - 1));
-      advice += " to about " + rounded(std::ceil(needed / step) * step);
-    }
-    return fmt::format("{} is undecided after {}: {}.\n", plan_->describe(cell), counted(runs, "run"), advice);
-  }
-
-  /// The runs stand for a day or a year only if somebody keeps the nodes charged.
-  [[nodiscard]] std::string assumption_on_batteries(std::size_t cell) const {
-    const Metric& life = metric_named("battery_life_s");
-    const auto& shortest = analysis_->cells()[cell].worst[static_cast<std::size_t>(&life - metrics().data())];
-    if (!shortest || !target_->is_rate) return "";
-    return fmt::format(
-        "Assumed: batteries are charged or changed before they are empty, which takes as little as {}.\n",
-        analysis_->describe(life, shortest->value));
-  }
-
-  [[nodiscard]] std::string recommend(std::size_t cell, std::span<const std::size_t> met) const {
-    std::string text;
-    if (metric_->method >= Method::rare_time && !target_->above) {
-      const std::optional<Time> silence = plan_->cells[cell].risks.longest_gap;
-      const bool is_silence = !target_->longest_gap && silence && silence < plan_->cells[cell].duration;
-      text += fmt::format("Assumed: a gap that no run met lasts at most {}{}.\n",
-                          analysis_->longest_gaps({&cell, 1}),
-                          is_silence ? ", the longest silence to expect on a link" : "");
-    }
-    text += assumption_on_batteries(cell);
-    for (const std::string& caution : analysis_->cells()[cell].cautions)
-      text += fmt::format("Caution: {}.\n", caution);
-    const Estimate& estimate = surface_.cells[cell];
-    const std::string bound =
-        fmt::format("{} {} {}", target_->metric, target_->above ? "at least" : "at most",
-                    analysis_->describe(*metric_, (target_->above ? estimate.low : estimate.high).value_or(0)));
-    const std::optional<double> rank = ranks_.cells[cell].mean;
-    if (plan_->against.empty() || !rank) {
-      return text + fmt::format("{} meets the target, with {}{}.\n", plan_->describe(cell), bound,
-                                met.size() > 1 ? "; sweep.against would rank those that do" : "");
-    }
-    return text + fmt::format("Of the settings that meet the target, {} is best by {}: {}, with {}.\n",
-                              plan_->describe(cell), ranked_by_->name, analysis_->describe(*ranked_by_, *rank),
-                              bound);
-  }
-
-  const Analysis* analysis_;
-  const Plan* plan_;
-  const Target* target_;
-  const Metric* metric_;
-  Surface surface_;
-  const Metric* ranked_by_;
-  Surface ranks_;
-};
-
-}  // namespace
-
-std::string describe_decision(const Analysis& analysis) {
-  const std::optional<Target>& target = analysis.plan().target;
-  return target && !analysis.reported().empty() ? Decision(analysis, *target).words() : "";
+double cost_of(const Analysis& analysis, std::size_t cell) {
+  const Plan& plan = analysis.plan();
+  const Target& target = plan.target.value();
+  const std::size_t metric = analysis.find_metric(plan.against.empty() ? target.metric : plan.against);
+  const std::optional<double> mean = analysis.cells()[cell].estimates[metric].mean;
+  if (!mean) return std::numeric_limits<double>::infinity();
+  const bool more_is_better = plan.against.empty() ? target.above : metrics()[metric].more_is_better;
+  return more_is_better ? -*mean : *mean;
 }
 
+std::vector<std::size_t> ranked_cells(const Analysis& analysis, Outcome outcome) {
+  std::multimap<double, std::size_t> by_cost;
+  for (std::size_t cell = 0; cell < analysis.cells().size(); ++cell) {
+    if (analysis.cells()[cell].outcome == outcome) by_cost.emplace(cost_of(analysis, cell), cell);
+  }
+  std::vector<std::size_t> cells;
+  for (const auto& [cost, cell] : by_cost) cells.push_back(cell);
+  return cells;
+}
+
+/// A ring that stands still meets any target on gaps, so it is passed over.
 std::optional<std::size_t> chosen_cell(const Analysis& analysis) {
-  const std::optional<Target>& target = analysis.plan().target;
-  return target && !analysis.reported().empty() ? Decision(analysis, *target).chosen() : std::nullopt;
+  for (const std::size_t cell : ranked_cells(analysis, Outcome::met)) {
+    if (analysis.cells()[cell].stalled == 0) return cell;
+  }
+  return std::nullopt;
 }
 
 bool passes(const Analysis& analysis) {

@@ -3,8 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "results/format_1.hpp"
-#include "results/summary_json.hpp"
-#include "run/simulate.hpp"
 
 namespace gapsim {
 

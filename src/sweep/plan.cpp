@@ -6,9 +6,10 @@
 
 #include <sstream>
 
-#include "inputs/quantities.hpp"
+#include "quantities/quantities.hpp"
 #include "system/errors.hpp"
-#include "system/text.hpp"
+#include "text/strings.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
@@ -26,8 +27,8 @@ std::vector<Axis> read_axes(const Field& vary) {
       vary[key].refuse("the seed cannot vary; replication r runs with seed + r, so use `replications`");
     if (key == "model" || key.starts_with("sweep")) vary[key].refuse("this key cannot vary");
     axes.push_back({key, {}});
-    for (const Json& value : read_values(
-             vary[key], has_word(" nodes k max_steps topology.rows topology.columns topology.seed ", key))) {
+    for (const Json& value : read_values(vary[key], is_one_of(key, {"nodes", "k", "max_steps", "topology.rows",
+                                                                    "topology.columns", "topology.seed"}))) {
       axes.back().values.push_back(compact(value));
     }
     axes.back().choose_labels(axes.back().values);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "scenario/read_scenario.hpp"
-#include "sweep/intervals.hpp"
 #include "sweep/risks.hpp"
 #include "sweep/target.hpp"
 

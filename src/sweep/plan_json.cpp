@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "inputs/quantities.hpp"
+#include "quantities/quantities.hpp"
 #include "sweep/plan.hpp"
 
 namespace gapsim {

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "model/rates.hpp"
+#include "model/scenario.hpp"
 #include "scenario/read_scenario.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

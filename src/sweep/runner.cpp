@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "system/errors.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

@@ -13,18 +13,6 @@ void run_sweep(Store& store, Shard shard, const RunOptions& options, unsigned jo
 /// Throws CouldNotFinish if they differ.
 std::string cross_check(const Store& store, std::uint64_t run);
 
-struct SlurmOptions {
-  std::uint64_t tasks = 1;
-  std::vector<std::string> for_sbatch;
-  std::vector<std::string> for_gapsim;  ///< The command that each task gives gapsim, up to its scenario.
-  std::function<void(const std::string&)> tell;
-  OnProgress progress;
-};
-
-/// Submits the missing runs as a job array, waits for it and takes in its rows. Each task has a store of its
-/// own under shards/, since SQLite's locks cannot be trusted across machines.
-void run_on_slurm(Store& store, const SlurmOptions& options);
-
 /// Gives a run's summary as JSON on one line, or throws.
 using Work = std::function<std::string(std::uint64_t run, const OnProgress& progress)>;
 

@@ -1,11 +1,8 @@
 #include <fmt/format.h>
 
-#include <set>
-
-#include "model/rates.hpp"
+#include "model/scenario.hpp"
 #include "results/saved_run.hpp"
 #include "sweep/format_1.hpp"
-#include "sweep/store.hpp"
 
 namespace gapsim {
 namespace {

@@ -1,9 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include <set>
-
 #include "sweep/analysis.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "inputs/quantities.hpp"
-#include "results/summary_json.hpp"
+#include "quantities/quantities.hpp"
 
 namespace gapsim {
 namespace {

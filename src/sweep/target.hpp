@@ -1,8 +1,8 @@
 #pragma once
 
 #include "results/summary_json.hpp"
-#include "results/surface.hpp"
 #include "scenario/field.hpp"
+#include "sweep/metric_grid.hpp"
 
 namespace gapsim {
 

@@ -3,9 +3,9 @@
 
 #include <cmath>
 
-#include "inputs/quantities.hpp"
+#include "quantities/quantities.hpp"
 #include "sweep/plan.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

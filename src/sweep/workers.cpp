@@ -8,7 +8,7 @@
 #include "sweep/runner.hpp"
 #include "system/errors.hpp"
 #include "system/process.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

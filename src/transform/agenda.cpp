@@ -3,7 +3,7 @@
 namespace gapsim {
 namespace {
 
-/// Every node wakes at the end of a stretch, so each should have much more to do than that.
+/// Every node wakes at the end of a batch, so each should have much more to do than that.
 constexpr double strikes_a_node = 16;
 
 }  // namespace
@@ -44,24 +44,24 @@ void Agenda::add(const Occurrences& occurrence, TimedEvent::Kind kind, std::vect
   }
 }
 
-std::span<const TimedEvent> Agenda::next_stretch() {
+std::span<const TimedEvent> Agenda::next_batch() {
   if (fixed_.empty() && beginnings_.empty()) return {};
   until_ += length_;
-  stretch_.clear();
-  for (; !fixed_.empty() && fixed_.back().at < until_; fixed_.pop_back()) stretch_.push_back(fixed_.back());
+  batch_.clear();
+  for (; !fixed_.empty() && fixed_.back().at < until_; fixed_.pop_back()) batch_.push_back(fixed_.back());
   for (Occurrences& each : endings_) {
-    for (; each.ends() < until_; each.advance()) add(each, TimedEvent::Kind::fault_ends, stretch_);
+    for (; each.ends() < until_; each.advance()) add(each, TimedEvent::Kind::fault_ends, batch_);
   }
   for (Occurrences& each : beginnings_) {
-    for (; each.at() < until_; each.advance()) add(each, TimedEvent::Kind::fault_begins, stretch_);
+    for (; each.at() < until_; each.advance()) add(each, TimedEvent::Kind::fault_begins, batch_);
   }
   for (NodeId id = 0; id < topology_->size(); ++id)
-    stretch_.push_back({.at = until_, .node = id, .kind = TimedEvent::Kind::next_stretch});
+    batch_.push_back({.at = until_, .node = id, .kind = TimedEvent::Kind::next_batch});
   // In one instant, faults go in the order of the scenario, and then the listed events.
-  std::ranges::stable_sort(stretch_, {}, [](const TimedEvent& event) {
+  std::ranges::stable_sort(batch_, {}, [](const TimedEvent& event) {
     return std::tuple(event.node, event.at, event.is_listed(), event.fault);
   });
-  return stretch_;
+  return batch_;
 }
 
 }  // namespace gapsim

@@ -4,15 +4,15 @@
 
 namespace gapsim {
 
-/// The events of a run, from its list and its faults. Those of faults that recur are drawn a stretch of time
-/// at once, so that memory does not grow with the duration.
+/// The events of a run, from its list and its faults. Those of faults that recur are drawn in batches, so that
+/// memory does not grow with the duration.
 class Agenda {
  public:
   Agenda(const TimedScenario& scenario, std::span<const FaultLaw> faults);
 
-  /// The next stretch, sorted by node and then by time. Each node's events end with one of the kind
-  /// `next_stretch`. Empty if the run has no event at all. It is valid until the next call.
-  std::span<const TimedEvent> next_stretch();
+  /// The next batch, sorted by node and then by time. Each node's events end with one of the kind
+  /// `next_batch`. Empty if the run has no event at all. It is valid until the next call.
+  std::span<const TimedEvent> next_batch();
 
  private:
   void add(const Occurrences& occurrence, TimedEvent::Kind kind, std::vector<TimedEvent>& events) const;
@@ -24,7 +24,7 @@ class Agenda {
   std::vector<Occurrences> endings_;
   Time length_ = never;
   Time until_{};
-  std::vector<TimedEvent> stretch_;
+  std::vector<TimedEvent> batch_;
 };
 
 }  // namespace gapsim

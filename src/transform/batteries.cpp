@@ -32,7 +32,8 @@ Batteries::Batteries(const TimedScenario& scenario, std::span<Link> links)
       device_(scenario.device.value()),
       links_(links),
       batteries_(algorithm_->real_nodes()),
-      awake_(algorithm_->n()) {}
+      awake_(algorithm_->n()),
+      ran_out_(algorithm_->n()) {}
 
 template <class Visit>
 void Batteries::for_each_cost(NodeId node, const Visit& visit) const {
@@ -61,6 +62,12 @@ DeviceUse Batteries::use_of(NodeId node, Time now) {
   return use;
 }
 
+bool Batteries::runs_out(NodeId stop, Time now) {
+  if (ran_out_[stop]) return false;
+  ran_out_[stop] = is_empty(stop, now);
+  return ran_out_[stop];
+}
+
 bool Batteries::is_empty(NodeId stop, Time now) {
   const NodeId node = algorithm_->real_node(stop);
   Battery& battery = batteries_[node];
@@ -78,13 +85,12 @@ bool Batteries::is_empty(NodeId stop, Time now) {
 void Batteries::look_at_receivers(NodeId stop, Time now) {
   const Topology& topology = algorithm_->topology();
   topology.for_each_output(stop, [&](Port port) {
-    if (links_[topology.link_from(stop, port)].message().due == now)
+    if (links_[topology.link_from(stop, port)].busy_until() == now)
       is_empty(topology.neighbour(stop, port), now);
   });
 }
 
-/// A third of the charge is for the power and the ticks, a third for unforeseen sends, and the rest is to
-/// spare.
+/// A third of the charge is for the power and the ticks, a third for unforeseen sends, and a third to spare.
 void Batteries::plan_look(NodeId node, Time now, Wide zeptojoules_left) {
   const double third = static_cast<double>(zeptojoules_left) * joules_a_zeptojoule / 3;
   const Time least_period = scenario_->timer.period - scenario_->timer.jitter;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <utility>
-
 #include "transform/link.hpp"
 
 namespace gapsim {
@@ -18,10 +16,12 @@ class Batteries {
   /// The scenario must have a device.
   Batteries(const TimedScenario& scenario, std::span<Link> links);
 
-  [[nodiscard]] Time next_look(NodeId stop) const { return batteries_[algorithm_->real_node(stop)].next_look; }
+  [[nodiscard]] Time next_look(NodeId stop) const {
+    return ran_out_[stop] ? never : batteries_[algorithm_->real_node(stop)].next_look;
+  }
 
-  /// Comes first in a stop's instant. Once it is true for one stop, it is in that instant for the others.
-  bool is_empty(NodeId stop, Time now);
+  /// Comes first in a stop's instant. It is true once for each stop of a node, all in one instant.
+  bool runs_out(NodeId stop, Time now);
 
   /// These tell of all that a look could not foresee. Each may bring some node's next look forward.
   void note_awake(NodeId stop, Time now, bool awake);
@@ -29,8 +29,7 @@ class Batteries {
   void note_landing(LinkId link, Time now);
 
   /// A link that frees in this instant forgets the message that is arriving. So any look that its receiver has
-  /// due
-  /// must come before the end of the sender's turn.
+  /// due must come before the end of the sender's turn.
   void look_at_receivers(NodeId stop, Time now);
 
   /// A message has reached a node that is down, and cost it nothing.
@@ -58,6 +57,7 @@ class Batteries {
   template <class Visit>
   void for_each_cost(NodeId node, const Visit& visit) const;
 
+  bool is_empty(NodeId stop, Time now);
   void plan_look(NodeId node, Time now, Wide zeptojoules_left);
   [[nodiscard]] Time next_draw_on_low_battery(NodeId node, Time now, Wide zeptojoules_left) const;
   void spend(NodeId node, Time now, double joules);
@@ -68,7 +68,8 @@ class Batteries {
   Device device_;
   std::span<Link> links_;
   std::vector<Battery> batteries_;
-  std::vector<bool> awake_;  ///< By stop.
+  std::vector<bool> awake_;  ///< These two by stop.
+  std::vector<bool> ran_out_;
   std::vector<NodeId> hurried_;
 };
 

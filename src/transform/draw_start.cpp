@@ -1,7 +1,6 @@
 #include "transform/draw_start.hpp"
 
 #include "model/states.hpp"
-#include "transform/conditions.hpp"
 #include "transform/environment.hpp"
 
 namespace gapsim {

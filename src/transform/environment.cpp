@@ -19,6 +19,8 @@ Environment::Environment(const TimedScenario& scenario, std::span<const FaultLaw
       timer_(scenario.timer),
       worth_skipping_(timer_.jitter == Time{} ? 8 * timer_.period : never),
       watcher_(watcher),
+      shortcuts_(sound_shortcuts(scenario, watcher != nullptr ? Audience::messages : Audience::changes)),
+      most_are_plain_(has_plain_messages(scenario.links)),
       vectors_(vectors),
       batch_(batch_for(scenario.topology().port_count())),
       draws_(batch_ * scenario.topology().port_count()),
@@ -32,9 +34,15 @@ Environment::Environment(const TimedScenario& scenario, std::span<const FaultLaw
   }
 }
 
+bool Environment::is_plain(LinkId link) const {
+  const LinkLaw& law = scenario_->law_of(link);
+  if (!shortcuts_.plain_links || law.depends_on_time() || outages_.has(link)) return false;
+  return &law == &scenario_->links ? most_are_plain_ : has_plain_messages(law);
+}
+
 void Environment::apply_outages(LinkId link, Message& message) {
-  if (message.lost || !outages_.meet(link, message.entered, message.due)) return;
-  message.lost = true;
+  if (message.is_lost() || !outages_.meet(link, message.entered, message.due)) return;
+  message.fate = Message::Fate::lost;
   count(&Traffic::lost_to_outages);
   if (!mishaps_.empty()) ++mishaps_[link].cut_off;
 }

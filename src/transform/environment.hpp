@@ -1,10 +1,7 @@
 #pragma once
 
 #include <atomic>
-#include <map>
 
-#include "model/changes.hpp"
-#include "model/faults.hpp"
 #include "random/philox/batch.hpp"
 #include "system/large_array.hpp"
 #include "transform/conditions.hpp"
@@ -37,6 +34,7 @@ class Environment {
 
   [[nodiscard]] const TimedScenario& scenario() const { return *scenario_; }
   [[nodiscard]] MessageSink* watcher() const { return watcher_; }
+  [[nodiscard]] const Shortcuts& shortcuts() const { return shortcuts_; }
   [[nodiscard]] Time period() const { return timer_.period; }
 
   /// How far behind a link must be before it pays to take its ticks in bulk. With jitter it never can.
@@ -57,7 +55,8 @@ class Environment {
   /// For a link that holds several messages.
   [[nodiscard]] Queue& queue(LinkId link) { return queues_[link]; }
 
-  [[nodiscard]] bool has_outages(LinkId link) const { return outages_.has(link); }
+  /// Whether all that happens to the link's messages is in their draws.
+  [[nodiscard]] bool is_plain(LinkId link) const;
 
   /// Loses the message if its link is out at any moment from its entering up to its arrival.
   void apply_outages(LinkId link, Message& message);
@@ -71,6 +70,9 @@ class Environment {
   }
 
   void count_copy(LinkId link);
+
+  void count_bulk_ticks(std::uint64_t ticks) { bulk_ticks_.fetch_add(ticks, std::memory_order_relaxed); }
+  [[nodiscard]] std::uint64_t bulk_ticks() const { return bulk_ticks_; }
 
   /// Kept only for a scenario with a device, whose batteries need them.
   struct Mishaps {
@@ -86,6 +88,8 @@ class Environment {
   TimerLaw timer_;
   Time worth_skipping_;
   MessageSink* watcher_;
+  Shortcuts shortcuts_;
+  bool most_are_plain_;
   philox::Vectors vectors_;
   std::size_t batch_;
   LargeArray<Draw> draws_;
@@ -93,6 +97,7 @@ class Environment {
   std::vector<Queue> queues_;           ///< The same.
   Outages outages_;
   Traffic totals_;
+  std::atomic<std::uint64_t> bulk_ticks_ = 0;
   std::vector<Mishaps> mishaps_;
 };
 

@@ -1,7 +1,5 @@
 #include "transform/link.hpp"
 
-#include <utility>
-
 #include "model/states.hpp"
 
 namespace gapsim {
@@ -19,16 +17,13 @@ State another_state(const Algorithm& algorithm, NodeId sender, State state, std:
 Link::Link(Environment& environment, LinkId id, State sender_state)
     : environment_(&environment), state_(sender_state), next_tick_(environment.tick_interval(id, 0)), id_(id) {
   const LinkLaw& law = environment.scenario().law_of(id);
-  if (law.when_busy == WhenBusy::drop) mode_ |= drops;
-  if (law.depends_on_time() || environment.has_outages(id) || environment.watcher() != nullptr)
-    mode_ |= special;
-  if (law.duplication.possible() || law.corruption.possible()) mode_ |= copies_or_garbles;
-  if (law.queues()) mode_ |= queued;
-  if (law.trace) mode_ |= traced;
+  drops_ = law.when_busy == WhenBusy::drop;
+  queued_ = law.queues();
+  is_plain_ = environment.is_plain(id);
   use_draws(0);
 }
 
-void Link::send(const TimedEvent& event) { message_.due >= event.at ? refuse() : enter_specially(event); }
+void Link::send(const TimedEvent& event) { busy_until_ >= event.at ? refuse() : enter_specially(event); }
 
 Draw Link::draw_at(Time now) const {
   return environment_->scenario().law_of(id_).depends_on_time()
@@ -37,29 +32,34 @@ Draw Link::draw_at(Time now) const {
 }
 
 void Link::enter_specially(const TimedEvent& event) {
+  const Draw draw = draw_at(event.at);
+  const Time due = event.at + event.delay.value_or(draw.delay());
+  if (message_.copy_follows()) {
+    environment_->count_copy(id_);
+    return inject({.state = message_.state, .entered = event.at, .due = due, .copy = Message::Copy::is_this});
+  }
+  deferred_ = false;
+  if (silenced_) return;
+  Message message{state_, event.at, due, Message::lost_if(event.lost.value_or(draw.lost())), missed_};
+  if (!message.is_lost()) copy_or_garble(message);
+  inject(message);
+  if (!queued_) missed_ |= message_.is_lost() || message_.is_garbled();
+}
+
+void Link::copy_or_garble(Message& message) {
   const TimedScenario& scenario = environment_->scenario();
   const LinkLaw& law = scenario.law_of(id_);
-  const Draw draw = draw_at(event.at);
-  Message message{state_, event.at, event.at + event.delay.value_or(draw.delay()),
-                  event.lost.value_or(draw.lost()), missed_};
-
-  if ((pending_ & copy) != 0) {
-    pending_ &= own_state;
-    environment_->count_copy(id_);
-    return inject({.state = message_.state, .entered = message.entered, .due = message.due, .is_copy = true});
+  if (!law.corruption.possible() && !law.duplication.possible()) return;
+  RandomBits bits({scenario.seed, id_, Purpose::copy_or_garble}, sent_);
+  const bool garbles = law.corruption.happens(bits());
+  const bool copies = law.duplication.happens(bits());
+  if (garbles) {
+    message.content = Message::Content::garbled;
+    message.state = another_state(*scenario.algorithm, scenario.topology().sender(id_), state_, bits());
+    environment_->count(&Traffic::corrupted);
+  } else if (copies) {
+    message.copy = Message::Copy::follows;
   }
-  pending_ = 0;
-  if ((mode_ & silenced) != 0) return;
-  if (is_unpredictable() && !message.lost) {
-    Words words({scenario.seed, id_, Purpose::copy_or_garble}, sent_);
-    message.garbled = law.corruption.happens(words());
-    message.copy_follows = law.duplication.happens(words()) && !message.garbled;
-    if (message.garbled)
-      message.state = another_state(*scenario.algorithm, scenario.topology().sender(id_), state_, words());
-    if (message.garbled) environment_->count(&Traffic::corrupted);
-  }
-  inject(message);
-  if (!is_queued()) missed_ |= message_.lost || message_.garbled;
 }
 
 /// A copy is drawn with its original, since later messages may have to wait for it.
@@ -69,57 +69,59 @@ void Link::enqueue(Message message) {
     earlier_delays_ += ended.due - ended.entered;
     if (environment_->watcher() != nullptr) environment_->watcher()->on_message(id_, ended);
   });
-  const bool copied = std::exchange(message.copy_follows, false);
-  message.queued = true;
+  const bool copied = std::exchange(message.copy, Message::Copy::none) == Message::Copy::follows;
   message.due = messages.end_of(message.due);
-  lost_ += message.lost ? 1 : 0;
+  lost_ += message.is_lost() ? 1 : 0;
   environment_->apply_outages(id_, message);
-  missed_ |= message.state == state_ ? message.lost : message.garbled;
+  missed_ |= message.state == state_ ? message.is_lost() : message.is_garbled();
   messages.add(message);
   use_draws(1);
-  if (copied && !message.lost && message.due < environment_->scenario().duration) {
+  if (copied && !message.is_lost() && message.due < environment_->scenario().duration) {
     Message second{.state = message.state,
                    .entered = message.entered,
                    .due = message.due + draw_at(message.entered).delay(),
-                   .is_copy = true,
-                   .queued = true};
+                   .copy = Message::Copy::is_this};
     environment_->apply_outages(id_, second);
     second.entered = message.due;
     environment_->count_copy(id_);
     messages.add(second);
     use_draws(1);
   }
-  message_ = {.due = messages.full_until(), .lost = true};
+  busy_until_ = messages.full_until();
 }
 
 void Link::inject(Message message) {
   if (is_queued()) return enqueue(message);
   tell_watcher();
-  lost_ += message.lost ? 1 : 0;
+  lost_ += message.is_lost() ? 1 : 0;
   if (!environment_->scenario().platform) environment_->apply_outages(id_, message);
-  message.copy_follows &= !message.lost;
-  if (message.copy_follows) pending_ |= copy;
+  if (message.is_lost() && message.copy_follows()) message.copy = Message::Copy::none;
   occupy(message);
 }
 
 void Link::land(Time now) {
   message_.due = now;
+  busy_until_ = now;
   environment_->apply_outages(id_, message_);
-  if (!message_.lost) return;
+  if (!message_.is_lost()) return;
   missed_ |= message_.state == state_;
-  pending_ &= own_state;
+  if (message_.copy_follows()) message_.copy = Message::Copy::none;
 }
 
 void Link::silence(bool sender_is_down) {
-  mode_ = static_cast<std::uint8_t>(sender_is_down ? mode_ | silenced : mode_ & ~silenced);
-  if (sender_is_down) pending_ &= copy;
+  silenced_ = sender_is_down;
+  is_plain_ = !sender_is_down && environment_->is_plain(id_);
+  if (sender_is_down) deferred_ = false;
 }
 
 void Link::corrupt(Time now, State state) {
-  const auto strike = [&](Message& message) { message.struck |= std::exchange(message.state, state) != state; };
+  const auto strike = [&](Message& message) {
+    if (message.state != state && !message.is_garbled()) message.content = Message::Content::struck;
+    message.state = state;
+  };
   if (message_.entered < now && now < message_.due) strike(message_);
   for (Message& message : is_queued() ? queue().entries() : std::span<Queue::Entry>()) {
-    if ((message.entered < now || message.is_copy) && now < message.due) strike(message);
+    if ((message.entered < now || message.is_copy()) && now < message.due) strike(message);
   }
 }
 
@@ -129,15 +131,14 @@ void Link::tell_watcher() const {
 }
 
 std::uint64_t Link::arrivals_before(Time now) const {
-  const auto is_to_come = [&](const Message& message) { return !message.lost && message.due >= now; };
+  const auto is_to_come = [&](const Message& message) { return !message.is_lost() && message.due >= now; };
   const std::ptrdiff_t to_come =
       is_queued() ? std::ranges::count_if(queue().entries(), is_to_come) : is_to_come(message_);
   return sent_ - lost_ - environment_->mishaps(id_).cut_off - static_cast<std::uint64_t>(to_come);
 }
 
 Time Link::next_activity(Time from) const {
-  const Time next =
-      std::min((mode_ & silenced) != 0 ? never : next_tick_, message_.due >= from ? message_.due : never);
+  const Time next = std::min(silenced_ ? never : next_tick_, busy_until_ >= from ? busy_until_ : never);
   return is_queued() ? std::min(next, queue().next_arrival(from)) : next;
 }
 
@@ -160,12 +161,12 @@ void Link::add_totals(Time end, Traffic& traffic) const {
 /// one tick to take, so that the message under way at the end is set by tick() alone.
 void Link::skip_ticks(Time until) {
   const Time period = environment_->period();
-  if ((mode_ & silenced) != 0 && !pending()) {
+  if (silenced_ && !pending()) {
     const Time::rep idle_ticks = (until - next_tick_ - Time{1}) / period;
     next_tick_ += period * idle_ticks;
     ticks_ += static_cast<std::uint64_t>(idle_ticks);
   }
-  if (!is_plain()) return;
+  if (!is_plain_) return;
   const std::int64_t slowest = Draw::of(period, true).bits;
   for (auto spare = static_cast<std::size_t>((until - next_tick_ - Time{1}) / period); spare > 0;) {
     const std::size_t count = std::min<std::size_t>(spare, draws_left_);
@@ -185,6 +186,7 @@ void Link::skip_ticks(Time until) {
     missed_ |= lost > 0;
     earlier_delays_ += Draw{sum - lost}.delay();
     use_draws(count);
+    environment_->count_bulk_ticks(count);
     spare -= count;
   }
 }

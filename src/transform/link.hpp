@@ -1,7 +1,8 @@
 #pragma once
 
+#include <utility>
+
 #include "transform/environment.hpp"
-#include "transform/turns.hpp"
 
 namespace gapsim {
 
@@ -15,28 +16,23 @@ class Link {
 
   Link(Environment& environment, LinkId id, State sender_state);
 
-  /// The last message that entered. With a queue it is a stand-in, lost, that lasts as long as the link is
-  /// full.
+  /// The last message that entered, unless the link has a queue.
   [[nodiscard]] const Message& message() const { return message_; }
+
+  /// It frees at the end of this instant.
+  [[nodiscard]] Time busy_until() const { return busy_until_; }
   [[nodiscard]] std::uint64_t sent() const { return sent_; }
   [[nodiscard]] Time next_tick() const { return next_tick_; }
   [[nodiscard]] State sender_state() const { return state_; }
 
   /// Something enters as soon as the link frees.
-  [[nodiscard]] bool pending() const { return pending_ != 0; }
+  [[nodiscard]] bool pending() const { return deferred_ || message_.copy_follows(); }
 
   /// An attempt to send the sender's present state was lost or skipped.
   [[nodiscard]] bool missed() const { return missed_; }
 
-  /// It may deliver what its sender's state does not foretell, so it is never quiet.
-  [[nodiscard]] bool is_unpredictable() const { return (mode_ & (copies_or_garbles | queued)) != 0; }
-
-  [[nodiscard]] bool is_queued() const { return (mode_ & queued) != 0; }
-
-  /// Its sender is down, and the last message is over.
-  [[nodiscard]] bool is_dead(Time now) const {
-    return (mode_ & (silenced | queued)) == silenced && !pending() && message_.due < now;
-  }
+  [[nodiscard]] bool is_silenced() const { return silenced_; }
+  [[nodiscard]] bool is_queued() const { return queued_; }
   [[nodiscard]] Queue& queue() const { return environment_->queue(id_); }
 
   /// The sender has a new state. This and all that sends need a link that has caught up.
@@ -46,29 +42,29 @@ class Link {
   }
 
   /// A send that a receipt or a rule asks for. They come first in an instant, so a link that frees now is busy.
-  void send(Time now) { message_.due >= now ? refuse() : enter(now); }
+  void send(Time now) { busy_until_ >= now ? refuse() : enter(now); }
 
   /// A listed send, which may set its delay and fate.
   void send(const TimedEvent& event);
 
   /// The message's delay is over.
   void free() {
-    if (pending()) enter(message_.due);
+    if (pending()) enter(busy_until_);
   }
 
   /// The tick is last in its instant, so a link that frees at that instant is idle.
   void tick() {
-    message_.due > next_tick_ ? refuse() : enter(next_tick_);
-    next_tick_ += environment_->tick_interval(id_, ++ticks_);
+    const Time now = pass_tick();
+    busy_until_ > now ? refuse() : enter(now);
   }
 
   /// Takes every free() and tick() before `until` that has not been taken yet.
   void catch_up(Time until) {
     for (bool skipped = false;;) {
-      while (pending() && message_.due <= next_tick_ && message_.due < until) free();
+      while (pending() && busy_until_ <= next_tick_ && busy_until_ < until) free();
       if (next_tick_ >= until) return;
       // After a slow message has spoilt one try, the next waits for a few more draws.
-      if (until - next_tick_ > environment_->worth_skipping() && message_.due <= next_tick_ &&
+      if (until - next_tick_ > environment_->worth_skipping() && busy_until_ <= next_tick_ &&
           (!skipped || draws_left_ % 8 == 0)) {
         skip_ticks(until);
         skipped = true;
@@ -77,38 +73,28 @@ class Link {
     }
   }
 
-  /// These two do what send() at several turns and then catch_up(until) would, with hardly a branch. The link
-  /// must be plain and defer, its sender's state must stay, and neither a second tick nor the end of its next
-  /// message may come before `until`. The first gives the turn at which a message enters. If that is in the
-  /// window, the second must follow.
-  Turns plan_sends(Turns sends, Time until) {
-    if (next_tick_ < until) {
-      sends.add(Turns::of(next_tick_, until, Turns::tick));
-      next_tick_ += environment_->tick_interval(id_, ++ticks_);
-    }
-    pending_ |=
-        static_cast<std::uint8_t>(static_cast<int>(sends.first < 0) & static_cast<int>(message_.due >= until));
-    const std::int64_t frees =
-        Turns::of(std::clamp(message_.due, until - std::chrono::days{1}, until), until, Turns::link_frees);
-    const std::int64_t waits = -static_cast<std::int64_t>(pending_);  // All ones, or 0.
-    return {std::max(frees, (frees & waits) | (sends.first & ~waits)), sends.last};
+  /// The parts of tick() and send(), for an engine that works out their order itself.
+  Time pass_tick() {
+    return std::exchange(next_tick_, next_tick_ + environment_->tick_interval(id_, ++ticks_));
   }
-  void send_as_planned(Turns plan, Time until) {
-    enter_plainly(Turns::time_of(plan.first, until));
-    pending_ = plan.last > plan.first ? own_state : 0;
+  void defer_if(bool wanted) { deferred_ |= wanted; }
+  [[nodiscard]] bool is_deferring() const { return deferred_; }
+
+  /// The link must be plain.
+  void enter_plainly(Time now) {
+    const bool lost = next_draw_->lost();
+    occupy({state_, now, now + next_draw_->delay(), Message::lost_if(lost), missed_});
+    missed_ |= lost;
+    lost_ += lost ? 1 : 0;
+    deferred_ = false;
   }
-  [[nodiscard]] bool is_plain_and_defers() const { return mode_ == 0; }
-  [[gnu::always_inline]] void prefetch_draw() const { __builtin_prefetch(next_draw_ + 1); }
+
+  [[nodiscard]] const Draw& next_draw() const { return *next_draw_; }
 
   /// The message after the present one is due no sooner, unless the sender sends before its next tick.
   [[nodiscard]] Time next_due_at_the_earliest() const {
-    return (pending() ? message_.due : std::max(message_.due, next_tick_)) +
-           (is_plain() ? next_draw_->delay() : Time{1});
-  }
-
-  /// The same, whatever the sender does from this time on.
-  [[nodiscard]] Time next_due_at_the_earliest(Time from) const {
-    return std::max(message_.due, from) + ((mode_ & traced) == 0 ? next_draw_->delay() : Time{1});
+    return (pending() ? busy_until_ : std::max(busy_until_, next_tick_)) +
+           (is_plain_ ? next_draw_->delay() : Time{1});
   }
 
   /// Puts a message on the idle link, whatever the sender's state and the link's law. Outages still apply.
@@ -132,43 +118,24 @@ class Link {
   void add_totals(Time end, Traffic& traffic) const;
 
  private:
-  enum Mode : std::uint8_t {
-    drops = 1,
-    special = 2,
-    copies_or_garbles = 4,
-    silenced = 8,
-    queued = 16,
-    traced = 32
-  };
-  enum Pending : std::uint8_t { own_state = 1, copy = 2 };
-
-  /// Plain links have a fast path: all that happens to their messages is in the batch of draws.
-  [[nodiscard]] bool is_plain() const { return mode_ <= drops; }
-
   void skip_ticks(Time until);
 
   void refuse() {
-    if ((mode_ & drops) != 0) {
+    if (drops_) {
       missed_ = true;
     } else {
-      pending_ |= own_state;
+      deferred_ = true;
     }
   }
 
   void enter(Time now) {
-    if (!is_plain()) [[unlikely]]
+    if (!is_plain_) [[unlikely]]
       return enter_specially({.at = now});
     enter_plainly(now);
   }
 
-  void enter_plainly(Time now) {
-    occupy({state_, now, now + next_draw_->delay(), next_draw_->lost(), missed_});
-    missed_ |= message_.lost;
-    lost_ += message_.lost ? 1 : 0;
-    pending_ = 0;
-  }
-
   void enter_specially(const TimedEvent& event);
+  void copy_or_garble(Message& message);
   void enqueue(Message message);
   [[nodiscard]] Draw draw_at(Time now) const;
   void tell_watcher() const;
@@ -176,6 +143,7 @@ class Link {
   void occupy(const Message& message) {
     earlier_delays_ += message_.due - message_.entered;
     message_ = message;
+    busy_until_ = message.due;
     use_draws(1);
   }
 
@@ -194,6 +162,7 @@ class Link {
   const Draw* next_draw_ = nullptr;
   State state_ = 0;
   Message message_;
+  Time busy_until_{-1};
   Time next_tick_ = never;
   std::uint64_t ticks_ = 0;
   std::uint64_t sent_ = 0;
@@ -201,8 +170,11 @@ class Link {
   Time earlier_delays_{};
   LinkId id_ = 0;
   std::uint8_t draws_left_ = 0;
-  std::uint8_t mode_ = 0;
-  std::uint8_t pending_ = 0;
+  bool drops_ = false;
+  bool queued_ = false;
+  bool is_plain_ = false;  ///< And its sender is up.
+  bool silenced_ = false;
+  bool deferred_ = false;  ///< A send waits for the link to free.
   bool missed_ = false;
 };
 

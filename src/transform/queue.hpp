@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "model/changes.hpp"
 #include "model/link_law.hpp"
 
@@ -27,8 +25,8 @@ class Queue {
   }
 
   void add(const Message& message) {
-    if (message.is_copy) entries_.back().frees_slot = false;
-    entries_.push_back({message, message.is_copy ? sent_ : ++sent_});
+    if (message.is_copy()) entries_.back().frees_slot = false;
+    entries_.push_back({message, message.is_copy() ? sent_ : ++sent_});
     last_due_ = message.due;
   }
 
@@ -56,16 +54,17 @@ class Queue {
   [[nodiscard]] Time next_arrival(Time from) const {
     Time next = never;
     for (const Entry& entry : entries_) {
-      if (!entry.lost && entry.due >= from) next = std::min(next, entry.due);
+      if (!entry.is_lost() && entry.due >= from) next = std::min(next, entry.due);
     }
     return next;
   }
 
   /// False if the receiver discards it.
   bool take(Entry& entry) {
-    entry.discarded = order_ == Order::newest && entry.number < newest_taken_;
+    const bool is_overtaken = order_ == Order::newest && entry.number < newest_taken_;
+    if (is_overtaken) entry.fate = Message::Fate::discarded;
     newest_taken_ = std::max(newest_taken_, entry.number);
-    return !entry.discarded;
+    return !is_overtaken;
   }
 
  private:

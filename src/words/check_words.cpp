@@ -5,7 +5,7 @@
 
 #include "check/packed_model.hpp"
 #include "model/states.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 #include "words/trace_table.hpp"
 
 namespace gapsim {
@@ -26,7 +26,7 @@ std::string instance_arguments(const CheckSubject& subject) {
                                             ? topology["kind"].get<std::string>()
                                             : compact(topology));
   }
-  if (algorithm.declared().uses_k) text += fmt::format(" --k {}", algorithm.k());
+  if (algorithm.declared().k != UseOfK::none) text += fmt::format(" --k {}", algorithm.k());
   for (const auto& [name, value] : algorithm.setting().parameters)
     text += " --parameter " + shell_word(fmt::format("{}={}", name, value));
   return text;
@@ -43,7 +43,7 @@ std::string trace_command(const CheckSubject& subject, const Witness& witness,
     return fmt::format("  start     {}\n  schedule  {}\n", start,
                        witness.schedule.empty() ? "none" : format_schedule(witness.schedule));
   return fmt::format("  gapsim trace {} --daemon {} --start {} {}\n", instance_arguments(subject),
-                     name_of(subject.daemon.value()), shell_word(start),
+                     name_of(subject.state_reading().daemon), shell_word(start),
                      witness.schedule.empty() ? std::string(without_schedule)
                                               : "--schedule " + format_schedule(witness.schedule));
 }
@@ -59,11 +59,11 @@ NodeId first_idle_node(const Schedule& schedule) {
 
 std::string way_back(const CheckSubject& subject, const StateReadingResult& result) {
   const Algorithm& algorithm = subject.instance.algorithm();
-  if (subject.faults == 0 || !algorithm.has_tokens()) return "";
-  const std::string text =
-      fmt::format("\nOn the way back there are {}, so it {} its bounds through {}.\n",
-                  counted(result.min_holders, result.max_holders, "holder"),
-                  result.bounds_lost ? "does not keep" : "keeps", counted(subject.faults, "fault"));
+  if (subject.state_reading().faults == 0 || !algorithm.has_tokens()) return "";
+  const std::string text = fmt::format("\nOn the way back there are {}, so it {} its bounds through {}.\n",
+                                       counted(result.min_holders, result.max_holders, "holder"),
+                                       result.bounds_lost ? "does not keep" : "keeps",
+                                       counted(subject.state_reading().faults, "fault"));
   return result.bounds_lost
              ? text + "A shortest way out of them:\n" + TraceTable(algorithm, *result.bounds_lost).text() +
                    trace_command(subject, *result.bounds_lost)
@@ -74,7 +74,7 @@ std::string findings(const CheckSubject& subject, const StateReadingResult& resu
   const Algorithm& algorithm = subject.instance.algorithm();
   std::string text =
       fmt::format("{}, of which {} are legitimate ({}).\n\n", counted(result.configurations, "configuration"),
-                  grouped(result.legitimate), algorithm.declared().legitimacy);
+                  grouped(result.legitimate), algorithm.declared().legitimacy());
   if (result.legitimate == 0)
     text += "No configuration is legitimate, so there is nothing to say of closure, starvation or holders.\n";
   std::string failures;
@@ -84,7 +84,7 @@ std::string findings(const CheckSubject& subject, const StateReadingResult& resu
     text += fmt::format(
         "  {}  {}\n", fails ? "FAILS" : "holds",
         fmt::format(fmt::runtime(claim.words),
-                    fmt::arg("holders", subject.faults > 0
+                    fmt::arg("holders", subject.state_reading().faults > 0
                                             ? ""
                                             : fmt::format(" ({} seen)", counted(result.min_holders,
                                                                                 result.max_holders, "holder"))),
@@ -108,7 +108,8 @@ std::string findings(const CheckSubject& subject, const StateReadingResult& resu
     text += fmt::format(
         "\nThe worst case is expected to take {:.6g} steps to converge. One run from its start:\n{}",
         worst->steps, trace_command(subject, {worst->start, {}}, "--pick worst"));
-  if (algorithm.declared().coins != 0 && !result.holds() && subject.daemon != Daemon::synchronous)
+  if (algorithm.declared().coins != 0 && !result.holds() &&
+      subject.state_reading().daemon != Daemon::synchronous)
     failures += "\nIf the algorithm is meant for another daemon, name it with --daemon.\n";
   return text + way_back(subject, result) + failures;
 }
@@ -145,7 +146,7 @@ std::string findings(const CheckSubject& subject, const MessagePassingResult& re
   const std::optional<Counterexample>& found = result.counterexample;
   const Algorithm& algorithm = subject.instance.algorithm();
   if (!found) return what_holds(algorithm, result);
-  const Story story = tell_story(algorithm, *found, subject.messaging.with_hold);
+  const Story story = tell_story(algorithm, *found, subject.messaging());
   return fmt::format("Fails: {} after {}{}. No shorter run fails{}.\n\n{}\n", found->failure,
                      counted(found->events.size(), "event"),
                      found->start ? ", from another legitimate configuration than the usual start" : "",
@@ -182,7 +183,7 @@ std::string findings(const CheckSubject& subject, const EveryStartResult& result
   if (!result.counterexample) return text;
   if (result.counterexample->loop == 0)
     return text + "\n" + findings(subject, result.once_settled.value(), with_events);
-  const Story story = tell_story(algorithm, *result.counterexample, subject.messaging.with_hold);
+  const Story story = tell_story(algorithm, *result.counterexample, subject.messaging());
   return text + fmt::format("\nThis loop of {} never settles{}:\n\n{}\n",
                             counted(result.counterexample->loop, "event"),
                             result.probability_one == false ? ", and no run from it can" : "",
@@ -196,8 +197,8 @@ std::string reservations(const Check& check) {
   for (const Rule rule : rules_in(check.dead_rules))
     text += fmt::format("Rule {} ({}) is never enabled, in any configuration of this network.\n", rule,
                         printable(declared.rules[rule - 1]));
-  const bool has_specification = declared.has_safe || declared.has_own_legitimacy || !declared.tokens.empty();
-  const bool starts_at_rest = !check.subject.daemon && !check.subject.from_every_start;
+  const bool has_specification = declared.has_safe || declared.own_legitimacy || !declared.tokens.empty();
+  const bool starts_at_rest = check.subject.asks<FromLegitimate>();
   if (declared.silent && !has_specification && check.holds())
     text += fmt::format("{}. The algorithm has no specification, such as `safe`, so its result may be wrong.\n",
                         starts_at_rest
@@ -207,14 +208,24 @@ std::string reservations(const Check& check) {
 }
 
 std::string model_words(const CheckSubject& subject) {
-  if (subject.daemon)
-    return fmt::format("state-reading model, unfair {} daemon{}", name_of(*subject.daemon),
-                       subject.faults > 0 ? ", after up to " + counted(subject.faults, "fault") : "");
-  const auto [with_hold, capacity, order] = subject.messaging;
+  if (const auto* question = std::get_if<StateReading>(&subject.question))
+    return fmt::format("state-reading model, unfair {} daemon{}", name_of(question->daemon),
+                       question->faults > 0 ? ", after up to " + counted(question->faults, "fault") : "");
+  const auto [with_hold, capacity, order] = subject.messaging();
   return fmt::format(
       "message-passing model with {}{}{}", with_hold ? "any hold" : "hold 0",
       capacity > 1 ? fmt::format(", {} messages a link, order {}", capacity, name_of(order)) : "",
-      subject.from_every_start ? ", from every start" : "");
+      subject.asks<FromEveryStart>() ? ", from every start" : "");
+}
+
+std::string model_arguments(const CheckSubject& subject) {
+  if (const auto* question = std::get_if<StateReading>(&subject.question))
+    return fmt::format("state-reading --daemon {}{}", name_of(question->daemon),
+                       question->faults > 0 ? fmt::format(" --faults {}", question->faults) : "");
+  const auto [with_hold, capacity, order] = subject.messaging();
+  return fmt::format("message-passing{}{}{}", with_hold ? " --with-hold" : "",
+                     capacity > 1 ? fmt::format(" --capacity {} --order {}", capacity, name_of(order)) : "",
+                     subject.asks<FromEveryStart>() ? " --start any" : "");
 }
 
 }  // namespace
@@ -224,7 +235,8 @@ std::string check_title(const CheckSubject& subject) {
   return fmt::format(
       "{}{}{}, {}", describe_instance(algorithm),
       algorithm.on_tour() ? fmt::format(", along a tour of {},", counted(algorithm.n(), "stop")) : "",
-      algorithm.declared().uses_k ? fmt::format(" with k = {}", algorithm.k()) : "", model_words(subject));
+      algorithm.declared().k != UseOfK::none ? fmt::format(" with k = {}", algorithm.k()) : "",
+      model_words(subject));
 }
 
 std::string check_findings(const Check& check, bool with_events) {
@@ -236,21 +248,13 @@ std::string check_findings(const Check& check, bool with_events) {
 std::string check_json_text(const Check& check) {
   Json json = check_json(check);
   if (const Counterexample* found = check.counterexample())
-    json["story"] = tell_story(check.subject.instance.algorithm(), *found, check.subject.messaging.with_hold)
-                        .numbered_lines();
+    json["story"] =
+        tell_story(check.subject.instance.algorithm(), *found, check.subject.messaging()).numbered_lines();
   return pretty(json);
 }
 
 std::string check_command_line(const CheckSubject& subject) {
-  return fmt::format(
-      "gapsim check {} --model {}{}{}{}{}", instance_arguments(subject),
-      subject.daemon ? fmt::format("state-reading --daemon {}", name_of(*subject.daemon)) : "message-passing",
-      subject.messaging.with_hold ? " --with-hold" : "",
-      subject.messaging.capacity > 1 ? fmt::format(" --capacity {} --order {}", subject.messaging.capacity,
-                                                   name_of(subject.messaging.order))
-                                     : "",
-      subject.from_every_start ? " --start any" : "",
-      subject.faults > 0 ? fmt::format(" --faults {}", subject.faults) : "");
+  return fmt::format("gapsim check {} --model {}", instance_arguments(subject), model_arguments(subject));
 }
 
 }  // namespace gapsim

@@ -27,6 +27,6 @@ struct Story {
   [[nodiscard]] std::vector<std::string> numbered_lines() const;
 };
 
-Story tell_story(const Algorithm& algorithm, const Counterexample& counterexample, bool with_hold);
+Story tell_story(const Algorithm& algorithm, const Counterexample& counterexample, const Messaging& messaging);
 
 }  // namespace gapsim

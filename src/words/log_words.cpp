@@ -1,11 +1,10 @@
-#include "words/log_words.hpp"
-
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <cmath>
 
-#include "system/text.hpp"
+#include "text/wording.hpp"
+#include "words/input_words.hpp"
 
 namespace gapsim {
 Time length_of(const TraceRows& trace) {

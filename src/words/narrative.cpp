@@ -5,9 +5,9 @@
 
 #include <numeric>
 
-#include "model/rates.hpp"
+#include "model/scenario.hpp"
 #include "results/battery_life.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
@@ -281,7 +281,7 @@ Narrative narrate(const CheckedScenario& checked, const Convergence& convergence
                       ? fmt::format("The {} converged after {}.", whole, effort)
                       : fmt::format("The {} had not converged after {}, when {}.", whole, effort,
                                     last.enabled == 0 ? "no node could move" : "max_steps ran out"),
-      .verdict = fmt::format("Legitimate here means {}.", scenario.algorithm->declared().legitimacy),
+      .verdict = fmt::format("Legitimate here means {}.", scenario.algorithm->declared().legitimacy()),
       .findings = {{"enabled",
                     fmt::format("{} at the start, {} at the end",
                                 counted(convergence.samples.front().enabled, "node"), grouped(last.enabled))}}};

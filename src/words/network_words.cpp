@@ -1,10 +1,9 @@
-#include "words/network_words.hpp"
-
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "system/text.hpp"
+#include "text/wording.hpp"
 #include "topology/distances.hpp"
+#include "words/input_words.hpp"
 
 namespace gapsim {
 namespace {

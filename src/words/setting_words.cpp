@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "system/text.hpp"
+#include "text/wording.hpp"
 #include "words/narrative.hpp"
 
 namespace gapsim {

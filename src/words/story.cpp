@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "model/process.hpp"
 #include "model/states.hpp"
 #include "words/check_words.hpp"
 
@@ -8,31 +7,22 @@ namespace gapsim {
 
 namespace {
 
-/// Follows the events and puts each into words.
+/// Puts each scene into words, and keeps the last.
 class Narrator {
  public:
-  Narrator(const Algorithm& algorithm, bool with_hold, const Snapshot& start)
-      : algorithm_(&algorithm),
-        topology_(algorithm.topology()),
-        with_hold_(with_hold),
-        caches_(start.caches),
-        sent_(start.links) {
-    for (NodeId id = 0; id < algorithm.n(); ++id)
-      nodes_.emplace_back(algorithm, id, start.states[id],
-                          std::span(&caches_[topology_.link_from(id, 0)], topology_.degree(id)));
-  }
+  Narrator(const Algorithm& algorithm, Snapshot start)
+      : algorithm_(&algorithm), topology_(algorithm.topology()), now_(std::move(start)) {}
 
   /// For a start that is not the usual one.
   [[nodiscard]] std::string describe_start() const {
-    std::vector<std::string> states;
-    for (const Process& node : nodes_) states.push_back(text(node.self));
-    std::string lines = fmt::format("At the start the states are {}.{}", fmt::join(states, " "), holders());
+    std::string lines = fmt::format("At the start the states are {}.{}",
+                                    format_configuration(*algorithm_, now_.states), holders());
     topology_.for_each_link([&](LinkId link) {
       const NodeId from = topology_.sender(link);
       std::vector<std::string> parts;
-      if (const State cached = caches_[topology_.reverse(link)]; cached != nodes_[from].self)
+      if (const State cached = now_.caches[topology_.reverse(link)]; cached != now_.states[from])
         parts.push_back("the cache shows " + text(cached));
-      for (const State state : sent_[link]) parts.push_back(text(state) + " is on its way");
+      for (const State state : now_.links[link]) parts.push_back(text(state) + " is on its way");
       if (!parts.empty())
         lines += fmt::format("\n    From {} to {}, {}.", name(from), name(topology_.receiver(link)),
                              fmt::join(parts, ", and "));
@@ -40,43 +30,35 @@ class Narrator {
     return lines;
   }
 
-  std::string tell(const Event& event, std::size_t number) {
-    Process& node = nodes_[last_ = event.node];
-    if (event.kind == Event::Kind::send) {
-      const LinkId link = topology_.link_from(node.id, event.port);
-      sent_[link].push_back(node.self);
-      return fmt::format("{} sends {} to {}.", subject(node.id), text(node.self),
-                         name(topology_.receiver(link)));
-    }
+  std::string tell(const Scene& scene, std::size_t number) {
+    const auto& [event, message, overtaken, rule, after] = scene;
+    now_ = after;
+    last_ = event.node;
+    const std::string other = name(topology_.neighbour(event.node, event.port));
+    if (event.kind == Event::Kind::send)
+      return fmt::format("{} sends {} to {}.", subject(last_), text(message), other);
+
     std::vector<std::string> deeds;
     if (event.kind == Event::Kind::delivery) {
-      const LinkId link = topology_.link_into(node.id, event.port);
-      const State state = sent_[link].at(event.message);
-      const bool overtaken = event.message < newest_[link];
-      newest_[link] = std::max(newest_[link], event.message);
-      node.receive(*algorithm_, event.port, state);
-      heard_at_[link] = number;
-      deeds.push_back(fmt::format("receives {}{} from {}", overtaken ? "the overtaken " : "", text(state),
-                                  name(topology_.sender(link))));
+      heard_at_[topology_.link_into(last_, event.port)] = number;
+      deeds.push_back(
+          fmt::format("receives {}{} from {}", overtaken ? "the overtaken " : "", text(message), other));
     }
-    if (node.is_enabled() && (event.kind == Event::Kind::rule || !with_hold_)) {
-      const Rule rule = node.move(*algorithm_, [&](const Outcomes& outcomes) {
-        return std::min(event.outcome.value_or(0), outcomes.size() - 1);
-      });
+    if (rule != 0)
       deeds.push_back(fmt::format("runs rule {} ({}), to {}", rule, algorithm_->declared().rules[rule - 1],
-                                  text(node.self)));
-    }
+                                  text(now_.states[last_])));
     if (deeds.empty()) deeds.emplace_back("has no rule to run");
-    return fmt::format("{} {}.{}", subject(node.id), fmt::join(deeds, " and "), holders());
+    return fmt::format("{} {}.{}", subject(last_), fmt::join(deeds, " and "), holders());
   }
 
   /// With a space in front, unless it is empty.
   [[nodiscard]] std::string holders() const {
     std::vector<std::string> names;
-    for (const Process& node : nodes_) {
-      if (node.evaluation.tokens != 0)
-        names.push_back(fmt::format("{} ({})", algorithm_->name_of(algorithm_->real_node(node.id)),
-                                    format_tokens(*algorithm_, node.evaluation.tokens)));
+    for (NodeId id = 0; id < topology_.size(); ++id) {
+      const TokenSet tokens = algorithm_->evaluate(now_.view(topology_, id)).tokens;
+      if (tokens != 0)
+        names.push_back(fmt::format("{} ({})", algorithm_->name_of(algorithm_->real_node(id)),
+                                    format_tokens(*algorithm_, tokens)));
     }
     std::string safe = algorithm_->declared().has_safe ? " " + safety() : "";
     if (!algorithm_->has_tokens()) return safe;
@@ -85,14 +67,12 @@ class Narrator {
   }
 
   [[nodiscard]] std::string safety() const {
-    Configuration states;
-    for (const Process& node : nodes_) states.push_back(node.self);
-    for (const Process& node : nodes_) {
-      if (!algorithm_->is_safe(TrueView(topology_, states, node.id))) return subject(node.id) + " is not safe.";
+    for (NodeId id = 0; id < topology_.size(); ++id) {
+      if (!algorithm_->is_safe(TrueView(topology_, now_.states, id))) return subject(id) + " is not safe.";
     }
-    for (const Process& node : nodes_) {
-      if (!algorithm_->is_safe(node.view()))
-        return fmt::format("All are safe, but by its caches {} is not.", name(node.id));
+    for (NodeId id = 0; id < topology_.size(); ++id) {
+      if (!algorithm_->is_safe(now_.view(topology_, id)))
+        return fmt::format("All are safe, but by its caches {} is not.", name(id));
     }
     return "All are safe.";
   }
@@ -103,16 +83,16 @@ class Narrator {
     std::vector<std::string> others;
     topology_.for_each_link([&](LinkId link) {
       const NodeId reader = topology_.receiver(link);
-      const Process& sender = nodes_[topology_.sender(link)];
-      const State cached = caches_[topology_.reverse(link)];
-      if (cached == sender.self || (reader != last_ && sender.id != last_)) return;
+      const NodeId sender = topology_.sender(link);
+      const State cached = now_.caches[topology_.reverse(link)];
+      if (cached == now_.states[sender] || (reader != last_ && sender != last_)) return;
       const auto heard = heard_at_.find(link);
       (reader == last_ ? own : others)
           .push_back(
               fmt::format("{0}'s cache of {1} is stale: it has shown {2} since {3}, but {1} is at {4}.",
-                          subject(reader), name(sender.id), text(cached),
+                          subject(reader), name(sender), text(cached),
                           heard == heard_at_.end() ? "the start" : fmt::format("event {}", heard->second),
-                          text(sender.self)));
+                          text(now_.states[sender])));
     });
     return own.empty() ? others : own;
   }
@@ -124,11 +104,7 @@ class Narrator {
 
   const Algorithm* algorithm_;
   Topology topology_;
-  bool with_hold_;
-  std::vector<State> caches_;
-  std::vector<std::vector<State>> sent_;
-  std::vector<Process> nodes_;
-  std::map<LinkId, std::size_t> newest_;
+  Snapshot now_;
   std::map<LinkId, std::size_t> heard_at_;
   NodeId last_ = 0;
 };
@@ -146,18 +122,16 @@ bool has_lingering_message(const Topology& topology, const Counterexample& run) 
 
 }  // namespace
 
-Story tell_story(const Algorithm& algorithm, const Counterexample& counterexample, bool with_hold) {
-  Narrator narrator(algorithm, with_hold,
-                    counterexample.start ? *counterexample.start : legitimate_snapshot(algorithm));
-  const bool legitimate = is_legitimate(algorithm, legitimate_configuration(algorithm));
+Story tell_story(const Algorithm& algorithm, const Counterexample& counterexample, const Messaging& messaging) {
+  const Snapshot usual = calm_snapshot(algorithm.topology(), legitimate_configuration(algorithm));
+  Narrator narrator(algorithm, counterexample.start.value_or(usual));
+  const bool legitimate = is_legitimate(algorithm, usual.states);
   Story story{
       {fmt::format("The {} starts {}, with every cache current.{}", ring_or_network(algorithm),
                    legitimate ? "legitimate" : "outside its legitimate configurations", narrator.holders())}};
   if (counterexample.start) story.events[0] = narrator.describe_start();
-  for (const Event& event :
-       std::span(counterexample.events)
-           .first(counterexample.loop > 0 ? counterexample.loop : counterexample.events.size()))
-    story.events.push_back(narrator.tell(event, story.events.size()));
+  for (const Scene& scene : replay({&algorithm, messaging}, counterexample))
+    story.events.push_back(narrator.tell(scene, story.events.size()));
   story.explanation = narrator.stale_caches();
   if (counterexample.loop > 0)
     story.explanation = {

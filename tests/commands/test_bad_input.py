@@ -3,31 +3,40 @@ import os
 from pathlib import Path
 
 import pytest
-from conftest import SMALL, gapsim, summary, write
+from helpers import SMALL, gapsim, summary, write
 
 
-@pytest.mark.parametrize("keys, words", [
-    ({"nodes": 2}, "nodes: found 2; expected a whole number from 3"),
-    ({"nodes": 3.5}, "nodes: found 3.5"),
-    ({"nodes": "five"}, 'nodes: found "five"'),
-    ({"duration": 60}, 'write "60s" for seconds'),
-    ({"duration": "1,5s"}, "duration: found"),
-    ({"duration": "101d"}, "to 100d"),
-    ({"duration": None}, "duration: is missing"),
-    ({"algorithm": "ssrmim"}, 'did you mean "ssrmin"?'),
-    ({"duratoin": "1s"}, 'duratoin: unknown key (did you mean "duration"?)'),
-    ({"links": {"loss": 30}}, 'links.loss: found 30; expected a share from 0 to 1: for 30%, write "30%" or 0.3'),
-    ({"links": {"delay": {"distribution": "uniform", "min": "9ms", "max": "2ms"}}}, "links.delay.max"),
-    ({"links": {"delay": {"distribution": "uniform", "min": "1ms", "max": "2ms", "mean": "1ms"}}}, "not both"),
-    ({"links": {"delay": {"distribution": "pareto", "shape": 1}}}, "links.delay.shape"),
-    ({"links": 5}, "links: found 5; expected an object"),
-    ({"timer": {"period": 0}}, "timer.period: found 0; expected a duration from 1ns"),
-    ({"timer": {"jitter": "50ms"}}, "below the period of 50ms"),
-    ({"start": {"states": ["0.0.1", "0.0.0"]}}, "found 2 states; expected one for each of the 3 nodes"),
-    ({"start": {"states": "0.0.1 9.0.0 0.0.0"}}, "start.states.1: found \"9.0.0\"; expected \"random\" or a state of node 1"),
-    ({"algorithm": "dijkstra-k", "start": {"messages": [{"from": 1, "to": 0, "state": 0}]}}, "no link from node 1 to node 0"),
-    ({"format_version": 3, "novelty": 1}, "format 3 is from a newer gapsim"),
-])
+@pytest.mark.parametrize(
+    "keys, words",
+    [
+        ({"nodes": 2}, "nodes: found 2; expected a whole number from 3"),
+        ({"nodes": 3.5}, "nodes: found 3.5"),
+        ({"nodes": "five"}, 'nodes: found "five"'),
+        ({"duration": 60}, 'write "60s" for seconds'),
+        ({"duration": "1,5s"}, "duration: found"),
+        ({"duration": "101d"}, "to 100d"),
+        ({"duration": None}, "duration: is missing"),
+        ({"algorithm": "ssrmim"}, 'did you mean "ssrmin"?'),
+        ({"duratoin": "1s"}, 'duratoin: unknown key (did you mean "duration"?)'),
+        ({"links": {"loss": 30}}, 'links.loss: found 30; expected a share from 0 to 1: for 30%, write "30%" or 0.3'),
+        ({"links": {"delay": {"distribution": "uniform", "min": "9ms", "max": "2ms"}}}, "links.delay.max"),
+        ({"links": {"delay": {"distribution": "uniform", "min": "1ms", "max": "2ms", "mean": "1ms"}}}, "not both"),
+        ({"links": {"delay": {"distribution": "pareto", "shape": 1}}}, "links.delay.shape"),
+        ({"links": 5}, "links: found 5; expected an object"),
+        ({"timer": {"period": 0}}, "timer.period: found 0; expected a duration from 1ns"),
+        ({"timer": {"jitter": "50ms"}}, "below the period of 50ms"),
+        ({"start": {"states": ["0.0.1", "0.0.0"]}}, "found 2 states; expected one for each of the 3 nodes"),
+        (
+            {"start": {"states": "0.0.1 9.0.0 0.0.0"}},
+            'start.states.1: found "9.0.0"; expected "random" or a state of node 1',
+        ),
+        (
+            {"algorithm": "dijkstra-k", "start": {"messages": [{"from": 1, "to": 0, "state": 0}]}},
+            "no link from node 1 to node 0",
+        ),
+        ({"format_version": 3, "novelty": 1}, "format 3 is from a newer gapsim"),
+    ],
+)
 @pytest.mark.parametrize("command", ["run", "validate"])
 def test_a_bad_value_is_named_and_nothing_is_written(command, keys, words):
     done = gapsim(command, write(**keys), status=2)
@@ -37,42 +46,58 @@ def test_a_bad_value_is_named_and_nothing_is_written(command, keys, words):
 
 
 def test_every_problem_comes_at_once():
-    Path("ring.json").write_text('{"algorithm": "x", "nodes": 2, "nodes": 1, "duration": 5, "links": {"los": 0, "delay": 3}}')
+    Path("ring.json").write_text(
+        '{"algorithm": "x", "nodes": 2, "nodes": 1, "duration": 5, "links": {"los": 0, "delay": 3}}'
+    )
     lines = gapsim("run", "ring.json", status=2).stderr.splitlines()
-    assert sorted(line.split(": ")[2] for line in lines) == ["algorithm", "duration", "links.delay", "links.los", "nodes", "nodes"]
+    assert sorted(line.split(": ")[2] for line in lines) == [
+        "algorithm",
+        "duration",
+        "links.delay",
+        "links.los",
+        "nodes",
+        "nodes",
+    ]
 
 
-@pytest.mark.parametrize("text, words", [
-    (b'{\n  "nodes": 3,\n  "x" 1\n}', "line 3, column 7"),
-    (b"", "line 1, column 1"),
-    (b"[1]", "expected a scenario"),
-    (b'{"nodes": 1e999}', "number overflow"),
-    ('{"name": "café"}'.encode("latin-1"), "UTF-8"),
-    ("{}".encode("utf-16"), "UTF-8"),
-    (b"[" * 100000, "nested more than 32 deep"),
-], ids=lambda value: value if isinstance(value, str) else "")
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        (b'{\n  "nodes": 3,\n  "x" 1\n}', "line 3, column 7"),
+        (b"", "line 1, column 1"),
+        (b"[1]", "expected a scenario"),
+        (b'{"nodes": 1e999}', "number overflow"),
+        ('{"name": "café"}'.encode("latin-1"), "UTF-8"),
+        ("{}".encode("utf-16"), "UTF-8"),
+        (b"[" * 100000, "nested more than 32 deep"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
 def test_broken_text_is_located(text, words):
     Path("ring.json").write_bytes(text)
     assert words in gapsim("run", "ring.json", status=2).stderr
 
 
-@pytest.mark.parametrize("arguments, words", [
-    (["run", "absent.json"], "absent.json: cannot be read: No such file"),
-    (["run", "."], "Is a directory"),
-    (["run", "/dev/zero"], "larger than the limit"),
-    (["run", "ring.json", "--set", "nodes"], "expected KEY=VALUE"),
-    (["run", "ring.json", "--set", "link.loss=0"], 'did you mean "links"?'),
-    (["run", "ring.json", "--set", "nodes.x=0"], "nodes.x (from --set)"),
-    (["run", "ring.json", "--seed", "-1"], "seed (from --seed)"),
-    (["run", "ring.json", "--frobnicate"], "gapsim run --help"),
-    (["run", "ring.json", "--out", "ring.json"], "is a file"),
-    (["run", "ring.json", "--cfg", "no/such:1"], "no/such"),
-    (["run", "ring.json", "--cfg", "network/model:Nothing"], "Nothing"),
-    (["run", "ring.json", "--cfg", "network/latency-factor:2"], "was due at"),
-    (["rnu"], "expected a command"),
-    (["init", "camera"], "--list"),
-    (["plot", "."], "no summary.json"),
-])
+@pytest.mark.parametrize(
+    "arguments, words",
+    [
+        (["run", "absent.json"], "absent.json: cannot be read: No such file"),
+        (["run", "."], "Is a directory"),
+        (["run", "/dev/zero"], "larger than the limit"),
+        (["run", "ring.json", "--set", "nodes"], "expected KEY=VALUE"),
+        (["run", "ring.json", "--set", "link.loss=0"], 'did you mean "links"?'),
+        (["run", "ring.json", "--set", "nodes.x=0"], "nodes.x (from --set)"),
+        (["run", "ring.json", "--seed", "-1"], "seed (from --seed)"),
+        (["run", "ring.json", "--frobnicate"], "gapsim run --help"),
+        (["run", "ring.json", "--out", "ring.json"], "is a file"),
+        (["run", "ring.json", "--cfg", "no/such:1"], "no/such"),
+        (["run", "ring.json", "--cfg", "network/model:Nothing"], "Nothing"),
+        (["run", "ring.json", "--cfg", "network/latency-factor:2"], "was due at"),
+        (["rnu"], "expected a command"),
+        (["init", "camera"], "--list"),
+        (["plot", "."], "no summary.json"),
+    ],
+)
 def test_bad_usage_is_explained(arguments, words):
     write()
     message = gapsim(*arguments, status=2).stderr
@@ -81,8 +106,10 @@ def test_bad_usage_is_explained(arguments, words):
 
 
 def test_a_file_as_people_save_it_gives_the_clean_result():
-    untidy = ('\ufeff// Caméras 📷\r\n{"$schema": "x", "description": "näive", /* five */ "algorithm": "SSRmin",\r\n'
-              '"nodes": 3.0, "duration": "2000 ms", "send": "On-Update", "links": {"loss": "30 %"}}\r\n')
+    untidy = (
+        '\ufeff// Caméras 📷\r\n{"$schema": "x", "description": "näive", /* five */ "algorithm": "SSRmin",\r\n'
+        '"nodes": 3.0, "duration": "2000 ms", "send": "On-Update", "links": {"loss": "30 %"}}\r\n'
+    )
     Path("my ring.json").write_bytes(untidy.encode())
     for arguments, options in ((["my ring.json"], {}), (["-"], {"input": untidy})):
         assert json.loads(gapsim("run", *arguments, "--json", "--summary-only", **options).stdout) == summary(SMALL)
@@ -90,8 +117,11 @@ def test_a_file_as_people_save_it_gives_the_clean_result():
 
 def test_set_spells_out_shorthands_before_defaults_are_derived():
     write(links={"delay": "10ms"})
-    resolved = json.loads(gapsim("validate", "ring.json", "--json", "--set", "links.delay.distribution=uniform",
-                                 "--set", "nodes=9").stdout)
+    resolved = json.loads(
+        gapsim(
+            "validate", "ring.json", "--json", "--set", "links.delay.distribution=uniform", "--set", "nodes=9"
+        ).stdout
+    )
     assert resolved["links"]["delay"] == {"distribution": "uniform", "mean": "10ms", "spread": 0.5}
     assert (resolved["nodes"], resolved["k"]) == (9, "auto")
     assert summary(SMALL, "--set", "nodes=9") == summary({**SMALL, "nodes": 9, "k": 10})

@@ -5,8 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import SCENARIOS, SMALL, gapsim, rows, summary, write
-from test_plot import texts
+from helpers import SCENARIOS, SMALL, gapsim, rows, summary, texts, write
 
 # With ticks at 50, 100, ... ms and 10 ms links, node 0 holds until 80 ms; then each holds for 20 ms after 10 in flight.
 CLOCKWORK = {"algorithm": "dijkstra-k", "nodes": 3, "duration": "1s", "hold": "20ms", "timer": {"phase": "aligned"}}
@@ -23,8 +22,10 @@ def cells(name, *arguments):
 
 
 def test_bursts_blind_ssrmin_far_more_than_the_same_loss_spread_out():
-    gaps = {(row["links.loss.model"], row["algorithm"]): float(row["gap_count_mean"])
-            for row in cells("bursts-sweep", "--set", "sweep.replications=4", "--set", "sweep.vary.links.loss.mean=[0.2]")}
+    gaps = {
+        (row["links.loss.model"], row["algorithm"]): float(row["gap_count_mean"])
+        for row in cells("bursts-sweep", "--set", "sweep.replications=4", "--set", "sweep.vary.links.loss.mean=[0.2]")
+    }
     assert gaps["burst", "ssrmin"] > 20 * gaps["independent", "ssrmin"] > 0
     assert gaps["burst", "ssrmin-fresh"] == gaps["independent", "ssrmin-fresh"] == 0
 
@@ -52,7 +53,9 @@ def test_the_shipped_faults_are_tabled_marked_and_blamed():
     result = run("faults")
     corrupt, crash, outage = rows("o/faults.csv")
     assert float(crash["blind_time_s"]) >= 0.5 > float(corrupt["blind_time_s"]) + float(outage["blind_time_s"])
-    assert result["recovery_time_s"] == pytest.approx(sum(float(row["recovery_time_s"]) for row in (corrupt, crash, outage)) / 3)
+    assert result["recovery_time_s"] == pytest.approx(
+        sum(float(row["recovery_time_s"]) for row in (corrupt, crash, outage)) / 3
+    )
     assert list(result["gaps_by_cause"]) == ["fault"] and result["verdict"] == "recovered"
     assert min(result["messages_lost"], result["messages_lost_to_outages"], result["messages_lost_to_crashes"]) > 0
     assert {"corrupt", "crash", "outage"} <= set(texts("o/timeline.svg"))
@@ -61,16 +64,27 @@ def test_the_shipped_faults_are_tabled_marked_and_blamed():
 def test_a_crash_by_hand():
     # Node 1 would get the token at 90 ms. Down from 85 to 185, it misses that and the ticks of 100 and 150 ms,
     # and hears at 210. The gap began at 80.
-    result = run({**CLOCKWORK, "duration": "220ms", "faults": [{"at": "85ms", "kind": "crash", "nodes": [1], "for": "100ms"}]})
+    result = run(
+        {**CLOCKWORK, "duration": "220ms", "faults": [{"at": "85ms", "kind": "crash", "nodes": [1], "for": "100ms"}]}
+    )
     assert (result["messages_lost_to_crashes"], result["messages_lost"], result["recovery_time_s"]) == (3, 0, 0.125)
     assert [list(row.values()) for row in rows("o/faults.csv")] == [
-        ["0.085000000", "crash", "", "1", "0.100000000", "0.125000000", "0.125000000"]]
-    assert [(row["from_s"], row["to_s"], row["cause"]) for row in rows("o/gaps.csv")] == [("0.080000000", "0.210000000", "fault")]
+        ["0.085000000", "crash", "", "1", "0.100000000", "0.125000000", "0.125000000"]
+    ]
+    assert [(row["from_s"], row["to_s"], row["cause"]) for row in rows("o/gaps.csv")] == [
+        ("0.080000000", "0.210000000", "fault")
+    ]
 
 
 def test_an_outage_by_hand():
     # It begins while the token's message is under way, and takes that and two ticks.
-    result = run({**CLOCKWORK, "duration": "220ms", "faults": [{"at": "85ms", "kind": "outage", "from": 0, "to": 1, "for": "100ms"}]})
+    result = run(
+        {
+            **CLOCKWORK,
+            "duration": "220ms",
+            "faults": [{"at": "85ms", "kind": "outage", "from": 0, "to": 1, "for": "100ms"}],
+        }
+    )
     assert (result["messages_lost_to_outages"], result["messages_lost"], result["stabilized_time_s"]) == (3, 0, 0.22)
     assert result["gaps_by_cause"] == {"fault": 1} and result["gap_time_s"] == 0.13
     [row] = rows("o/faults.csv")  # The ring is blind until the tick of 200 ms arrives.
@@ -80,8 +94,12 @@ def test_an_outage_by_hand():
 @pytest.mark.parametrize("engine", ["simgrid", "native"])
 def test_an_outdated_message_that_an_outage_will_lose_does_not_delay_stabilization(engine):
     ring = {**CLOCKWORK, "duration": "100ms", "start": {"messages": [{"from": 0, "to": 1, "state": "2"}]}}
-    cut, spared = (summary({**ring, "faults": [{"at": at, "kind": "outage", "from": 0, "to": 1, "for": "1ms"}]}, "--engine", engine)
-                   for at in ("9ms", "10ms"))
+    cut, spared = (
+        summary(
+            {**ring, "faults": [{"at": at, "kind": "outage", "from": 0, "to": 1, "for": "1ms"}]}, "--engine", engine
+        )
+        for at in ("9ms", "10ms")
+    )
     assert cut["stabilized_at_s"] == 0 != spared["stabilized_at_s"]
 
 
@@ -95,8 +113,12 @@ def test_restarts_and_a_crash_for_good():
 
 
 def test_poisson_faults_come_at_their_rate_and_recovery_is_a_metric():
-    write(algorithm="ssrmin-fresh", duration="1000s", sweep={"replications": 10, "metric": "recovery_time_s", "vary": {"faults.0.what": ["states", "all"]}},
-          faults=[{"mean_interval": "10s", "kind": "corrupt", "nodes": "random"}])
+    write(
+        algorithm="ssrmin-fresh",
+        duration="1000s",
+        sweep={"replications": 10, "metric": "recovery_time_s", "vary": {"faults.0.what": ["states", "all"]}},
+        faults=[{"mean_interval": "10s", "kind": "corrupt", "nodes": "random"}],
+    )
     gapsim("sweep", "ring.json", "--out", "s")
     for cell in rows("s/cells.csv"):
         assert 88 < float(cell["fault_count_mean"]) < 112
@@ -112,7 +134,9 @@ def test_the_device_arithmetic_by_hand():
     assert [float(row["duty_cycle"]) for row in rows("o/nodes.csv")] == pytest.approx([2 / 3, 1 / 6, 0])
     assert (result["blind_time_s"], result["gap_time_s"], result["first_empty_node"]) == (0.025, 0.02, 0)
     assert result["battery_life_s"] == pytest.approx(3600 / 0.09 * 0.12)
-    assert summary({**CLOCKWORK, "device": {**device, "wake_up": "25ms"}})["blind_time_s"] == 0.92  # Nobody holds long enough.
+    assert (
+        summary({**CLOCKWORK, "device": {**device, "wake_up": "25ms"}})["blind_time_s"] == 0.92
+    )  # Nobody holds long enough.
 
 
 @pytest.mark.parametrize("engine", ["simgrid", "native"])
@@ -122,16 +146,29 @@ def test_receiving_costs_energy_and_a_charge_needs_its_voltage(engine):
     result = run({**CLOCKWORK, "duration": "120ms", "device": device}, "--engine", engine)
     assert [float(row["energy_j"]) for row in rows("o/nodes.csv")] == pytest.approx([0.002, 0.003, 0.002])
     assert result["battery_life_s"] == pytest.approx(2 * 3600 * 3.6 / 0.003 * 0.12)
-    assert run({**CLOCKWORK, "duration": "120ms", "links": {"loss": 1}, "device": device}, "--engine", engine)["energy_j"] == 0
+    assert (
+        run({**CLOCKWORK, "duration": "120ms", "links": {"loss": 1}, "device": device}, "--engine", engine)["energy_j"]
+        == 0
+    )
 
 
 def test_a_burst_given_as_a_duration_lasts_as_long_whatever_the_timer():
     def longest_wait(period, length):
-        result = summary({**CLOCKWORK, "duration": "2000s", "timer": {"period": period},
-                          "links": {"delay": "1ms", "loss": {"mean": 0.1, "burst_length": length}}}, "--engine", "native")
+        result = summary(
+            {
+                **CLOCKWORK,
+                "duration": "2000s",
+                "timer": {"period": period},
+                "links": {"delay": "1ms", "loss": {"mean": 0.1, "burst_length": length}},
+            },
+            "--engine",
+            "native",
+        )
         return result["longest_gap_s"]
 
-    ticks = summary({**CLOCKWORK, "duration": "2000s", "hold": "1h", "links": {"loss": {"mean": 0.1, "burst_length": "500ms"}}})
+    ticks = summary(
+        {**CLOCKWORK, "duration": "2000s", "hold": "1h", "links": {"loss": {"mean": 0.1, "burst_length": "500ms"}}}
+    )
     assert 0.09 < ticks["messages_lost"] / ticks["messages_sent"] < 0.11
     assert 0.5 < longest_wait("5ms", "500ms") / longest_wait("50ms", "500ms") < 2
     assert longest_wait("5ms", 10) / longest_wait("50ms", 10) < 0.3
@@ -147,11 +184,15 @@ def test_a_stalled_token_is_no_success():
 
 
 def test_the_battery_sweep_marks_exactly_the_unbeaten_settings():
-    table = [(float(row["blind_fraction_mean"]), float(row["battery_life_s_mean"]))
-             for row in cells("battery-sweep", "--set", "sweep.replications=2")]
+    table = [
+        (float(row["blind_fraction_mean"]), float(row["battery_life_s_mean"]))
+        for row in cells("battery-sweep", "--set", "sweep.replications=2")
+    ]
     unbeaten = [a for a in table if not any(b != a and b[0] <= a[0] and b[1] >= a[1] for b in table)]
     marked = Path("s/trade-off.dat").read_text().split("$best")[1].splitlines()[2:-1]
-    assert sorted(float(line.split()[1]) for line in marked) == pytest.approx(sorted(blind for blind, _ in unbeaten), rel=1e-4)
+    assert sorted(float(line.split()[1]) for line in marked) == pytest.approx(
+        sorted(blind for blind, _ in unbeaten), rel=1e-4
+    )
     assert 2 < len(unbeaten) < len(table) / 2
 
 
@@ -170,7 +211,13 @@ CLEAN = "time_s,delay_ms,loss\n0,2.5,0\n0.5,20,0.5\n1.25,7,1\n1.5,7,0.1\n"
 
 def traced(text, loop=True, status=0, **keys):
     Path("link.csv").write_bytes(text.encode())
-    done = gapsim("run", write(duration="5s", links={"trace": {"file": "link.csv", "loop": loop, "offset": 0}}, **keys), "--json", "--summary-only", status=status)
+    done = gapsim(
+        "run",
+        write(duration="5s", links={"trace": {"file": "link.csv", "loop": loop, "offset": 0}}, **keys),
+        "--json",
+        "--summary-only",
+        status=status,
+    )
     return json.loads(done.stdout) if status == 0 else done.stderr
 
 
@@ -181,33 +228,45 @@ def test_a_trace_is_replayed_or_looped():
     assert once["messages_lost"] == 6 * 80 and looped["messages_lost"] == 6 * 40
 
 
-@pytest.mark.parametrize("text", [
-    "\ufeff" + CLEAN.replace("\n", "\r\n"),
-    f"# {CLEAN}# the end\n",
-    CLEAN.replace(",", ";").replace(".", ","),
-    CLEAN.replace(",", "\t").replace("\n", "\r"),
-    'Hallway, 2nd floor,\n,,\n"Loss (%)","RSSI","Time (s)","Delay (ms)"\n0,-60,100,"2,5"\n50,-80,"100,5",20\n,,,\n100,,"101,25",7\n10,-70,"101,5",7',
-    'time_s,delay_ms,loss,note\n0,2.5,0,"door\n""open"", then\n\nshut"\n0.5,20,0.5,\n1.25,7,1,"a"\n1.5,7,0.1,\n',
-    "time_s;delay_ms;loss\n0;2.500;0\n0.500;20.000;0.5\n1.250;7;1\n1.5;7;0.1\n",
-    "time_ms,Delay (µs),loss\n0,2500,0\n500,20000,0.5\n1250,7000,1\n1500,7000,0.1\n",
-    "time,delay,loss\n0,2500us,0%\n500ms,20 ms,50%\n1.25s,7ms,100%\n1.5s,7.0E+00ms,10%\n\n",
-])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        f"# {CLEAN}# the end\n",
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", "\t").replace("\n", "\r"),
+        'Hallway, 2nd floor,\n,,\n"Loss (%)","RSSI","Time (s)","Delay (ms)"\n0,-60,100,"2,5"\n50,-80,"100,5",20\n,,,\n100,,"101,25",7\n10,-70,"101,5",7',
+        'time_s,delay_ms,loss,note\n0,2.5,0,"door\n""open"", then\n\nshut"\n0.5,20,0.5,\n1.25,7,1,"a"\n1.5,7,0.1,\n',
+        "time_s;delay_ms;loss\n0;2.500;0\n0.500;20.000;0.5\n1.250;7;1\n1.5;7;0.1\n",
+        "time_ms,Delay (µs),loss\n0,2500,0\n500,20000,0.5\n1250,7000,1\n1500,7000,0.1\n",
+        "time,delay,loss\n0,2500us,0%\n500ms,20 ms,50%\n1.25s,7ms,100%\n1.5s,7.0E+00ms,10%\n\n",
+    ],
+)
 def test_a_trace_as_a_spreadsheet_saves_it(text):
     assert traced(text) == traced(CLEAN)
 
 
-@pytest.mark.parametrize("text, words", [
-    (CLEAN + "1,7,0\n", "line 6: time runs backwards"),
-    (CLEAN + "2,7,30\n", 'line 6: found the loss "30"'),
-    (CLEAN + "#N/A,7,0\n", 'line 6: found the time "#N/A"'),
-    (CLEAN + "2,7\n", "line 6: has fewer cells"),
-    (CLEAN + '2,"1,200",0\n', 'line 6: "1,200" is ambiguous'),
-    ("time,delay,loss\n0,5,0\n", "line 2: found the delay"),
-    ("time_ms;delay_ms;loss\n0;6;2%\n15.000;21;45%\n16.000;21;45%\n", 'line 3: "15.000" is ambiguous'),
-    ('time_s,delay_ms,loss,note\n0,5,0,5" cable\n1,5,0,\n2,5,0,6" cable\n', "line 2: has a quote that is not closed"),
-    ("time_s,speed_ms,rssi\n0,5,0\n", 'line 1: no column is known to be the delay or the loss; the columns are "time_s", "speed_ms", "rssi"'),
-    ("0,5,0\n", "has no header"),
-])
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        (CLEAN + "1,7,0\n", "line 6: time runs backwards"),
+        (CLEAN + "2,7,30\n", 'line 6: found the loss "30"'),
+        (CLEAN + "#N/A,7,0\n", 'line 6: found the time "#N/A"'),
+        (CLEAN + "2,7\n", "line 6: has fewer cells"),
+        (CLEAN + '2,"1,200",0\n', 'line 6: "1,200" is ambiguous'),
+        ("time,delay,loss\n0,5,0\n", "line 2: found the delay"),
+        ("time_ms;delay_ms;loss\n0;6;2%\n15.000;21;45%\n16.000;21;45%\n", 'line 3: "15.000" is ambiguous'),
+        (
+            'time_s,delay_ms,loss,note\n0,5,0,5" cable\n1,5,0,\n2,5,0,6" cable\n',
+            "line 2: has a quote that is not closed",
+        ),
+        (
+            "time_s,speed_ms,rssi\n0,5,0\n",
+            'line 1: no column is known to be the delay or the loss; the columns are "time_s", "speed_ms", "rssi"',
+        ),
+        ("0,5,0\n", "has no header"),
+    ],
+)
 def test_a_bad_trace_names_its_line(text, words):
     assert f"links.trace.file: link.csv: {words}" in traced(text, status=2)
 
@@ -220,16 +279,28 @@ def test_an_edited_trace_is_another_result():
     assert json.loads(gapsim("run", "o/scenario.json", "--json", "--summary-only").stdout) == traced(CLEAN)
 
 
-@pytest.mark.parametrize("keys, words", [
-    ({"faults": [{"at": "1s", "kind": "crash", "nodes": [3]}]}, "faults.0.nodes.0: found 3; expected a whole number from 0 to 2"),
-    ({"faults": [{"kind": "corrupt", "nodes": "all"}]}, "faults.0: a fault takes either"),
-    ({"faults": [{"mean_interval": "1ns", "kind": "corrupt", "nodes": "all"}]}, "the limit is"),
-    ({"nodes": 5, "links": {"overrides": [{"from": 0, "to": 2, "loss": 1}]}}, "links.overrides.0: there is no link from node 0 to node 2"),
-    ({"nodes": 5, "links": {"overrides": [{"between": [0, 2]}]}}, "two neighbours"),
-    ({"links": {"loss": {"model": "burst", "mean": 0.8, "burst_length": 2}}}, "links.loss.burst_length: bursts of 2 cannot lose 0.8"),
-    ({"links": {"trace": "absent.csv"}}, "links.trace: absent.csv: cannot be read"),
-    ({"device": {"power_awake": "1W", "battery": "2000mAh"}}, "device.battery: found \"2000mAh\""),
-])
+@pytest.mark.parametrize(
+    "keys, words",
+    [
+        (
+            {"faults": [{"at": "1s", "kind": "crash", "nodes": [3]}]},
+            "faults.0.nodes.0: found 3; expected a whole number from 0 to 2",
+        ),
+        ({"faults": [{"kind": "corrupt", "nodes": "all"}]}, "faults.0: a fault takes either"),
+        ({"faults": [{"mean_interval": "1ns", "kind": "corrupt", "nodes": "all"}]}, "the limit is"),
+        (
+            {"nodes": 5, "links": {"overrides": [{"from": 0, "to": 2, "loss": 1}]}},
+            "links.overrides.0: there is no link from node 0 to node 2",
+        ),
+        ({"nodes": 5, "links": {"overrides": [{"between": [0, 2]}]}}, "two neighbours"),
+        (
+            {"links": {"loss": {"model": "burst", "mean": 0.8, "burst_length": 2}}},
+            "links.loss.burst_length: bursts of 2 cannot lose 0.8",
+        ),
+        ({"links": {"trace": "absent.csv"}}, "links.trace: absent.csv: cannot be read"),
+        ({"device": {"power_awake": "1W", "battery": "2000mAh"}}, 'device.battery: found "2000mAh"'),
+    ],
+)
 def test_what_does_not_fit_the_ring_is_refused(keys, words):
     assert words in gapsim("run", write(**keys), status=2).stderr
 

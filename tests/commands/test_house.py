@@ -4,24 +4,38 @@ import re
 import subprocess
 from pathlib import Path
 
-from conftest import ROOT
+from helpers import ROOT
 
-FLOORS = {folder: int(floor) for floor, folder in re.findall(r"^\| (\d+) \| `(\w+)/`", (ROOT / "docs/architecture.md").read_text(), re.M)}
-INCLUDES = [(str(path.relative_to(ROOT)), header) for folder in ("src", "include") for path in (ROOT / folder).rglob("*.?pp")
-            for header in re.findall(r"^#include (\S+)", path.read_text(), re.M)]
+FLOORS = {
+    folder: int(floor)
+    for floor, folder in re.findall(r"^\| (\d+) \| `(\w+)/`", (ROOT / "docs/architecture.md").read_text(), re.M)
+}
+INCLUDES = [
+    (str(path.relative_to(ROOT)), header)
+    for folder in ("src", "include")
+    for path in (ROOT / folder).rglob("*.?pp")
+    for header in re.findall(r"^#include (\S+)", path.read_text(), re.M)
+]
 
 
 def test_includes_point_down():
     assert FLOORS.keys() == {path.name for path in (ROOT / "src").iterdir()}
-    pairs = {(path.split("/")[1], header[1:].split("/")[0]) for path, header in INCLUDES
-             if path.startswith("src/") and header.startswith('"') and not header.startswith('"gapsim/')}
+    pairs = {
+        (path.split("/")[1], header[1:].split("/")[0])
+        for path, header in INCLUDES
+        if path.startswith("src/") and header.startswith('"') and not header.startswith('"gapsim/')
+    }
     assert len(pairs) > 30
     assert [(user, used) for user, used in pairs if user != used and FLOORS[used] >= FLOORS[user]] == []
 
 
 def test_each_library_has_one_home():
-    for library, home in (("<simgrid/", "src/engines/simgrid/"), ("<CLI/", "src/cli/main.cpp"), ("<lua", "src/lua/"),
-                          ("<SQLiteCpp/", "src/sweep/store.cpp")):
+    for library, home in (
+        ("<simgrid/", "src/engines/simgrid/"),
+        ("<CLI/", "src/cli/main.cpp"),
+        ("<lua", "src/lua/"),
+        ("<SQLiteCpp/", "src/sweep/store.cpp"),
+    ):
         users = [path for path, header in INCLUDES if header.startswith(library)]
         assert users and all(path.startswith(home) for path in users)
 
@@ -38,7 +52,10 @@ def test_the_manuals_links_lead_somewhere():
             target = page.parent / path if path else page
             assert target.exists(), (page.name, path)
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else [""]
-            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings], (page.name, anchor)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings], (
+                page.name,
+                anchor,
+            )
 
 
 def test_a_system_without_apt_is_told_what_it_needs():
@@ -48,5 +65,7 @@ def test_a_system_without_apt_is_told_what_it_needs():
     Path("bin").mkdir()
     for name in ("dirname", "readlink", "mkdir", "flock"):
         Path("bin", name).symlink_to(f"/usr/bin/{name}")
-    done = subprocess.run(["/bin/bash", "tools/gapsim"], env={"PATH": str(Path("bin").resolve())}, capture_output=True, text=True)
+    done = subprocess.run(
+        ["/bin/bash", "tools/gapsim"], env={"PATH": str(Path("bin").resolve())}, capture_output=True, text=True
+    )
     assert done.returncode == 3 and "no apt-get" in done.stderr and "libsimgrid-dev" in done.stderr

@@ -6,18 +6,24 @@ import re
 from pathlib import Path
 
 import pytest
-from conftest import SCENARIOS, figures, gapsim, rows, summary, write
-from test_plot import place_of
+from helpers import SCENARIOS, figures, gapsim, inspect_network, place_of, rows, summary, write
 
 TOUR = {"algorithm": "ssrmin-fresh", "duration": "5s", "hold": "5ms"}
 GRAPHML = """<?xml version="1.0"?><graphml xmlns="http://graphml.graphdrawing.org/xmlns"><key id="d0" for="node" attr.name="label"/>
 <graph edgedefault="undirected"><node id="n0"><data key="d0">hall</data></node><node id="n1"><data key="d0">gate</data></node>
 <edge source="n0" target="n1"/><node id="n2"><data key="d0">dock</data></node><node id="n3"><data key="d0">yard</data></node>
 <edge source="n1" target="n2"/><edge source="n2" target="n3"/><edge source="n3" target="n1"/></graph></graphml>"""
-GML = "graph [\n" + "".join(f'node [ id {7 + i} label "{name}" ]\n' for i, name in enumerate(["hall", "gate", "dock", "yard"])) + \
-    "".join(f"edge [ source {7 + a} target {7 + b} ]\n" for a, b in [(0, 1), (1, 2), (2, 3), (3, 1)]) + "]\n"
+GML = (
+    "graph [\n"
+    + "".join(f'node [ id {7 + i} label "{name}" ]\n' for i, name in enumerate(["hall", "gate", "dock", "yard"]))
+    + "".join(f"edge [ source {7 + a} target {7 + b} ]\n" for a, b in [(0, 1), (1, 2), (2, 3), (3, 1)])
+    + "]\n"
+)
 SAME = {
-    "a.graphml": GRAPHML, "a.xml": GRAPHML, "a.gml": GML, "gml.txt": GML,
+    "a.graphml": GRAPHML,
+    "a.xml": GRAPHML,
+    "a.gml": GML,
+    "gml.txt": GML,
     "a.dot": "// a site\ngraph site { hall -- gate -- dock -- yard -- gate }",
     "dot.txt": "strict digraph\n{ hall -> gate; gate -> { dock yard }; dock -> yard; gate -> hall; yard -> yard }",
     "plain.txt": "hall gate\ngate dock\ndock yard\nyard gate\n",
@@ -28,12 +34,6 @@ SAME = {
 }
 
 
-def inspect(name, text, *arguments, status=0):
-    Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
-    done = gapsim("inspect", name, "--json", *arguments, status=status)
-    return json.loads(done.stdout) if status == 0 else done.stderr
-
-
 def refusal(**keys):
     return gapsim("validate", write(TOUR, **keys), status=2).stderr
 
@@ -41,68 +41,97 @@ def refusal(**keys):
 @pytest.mark.parametrize("name", SAME)
 def test_every_format_gives_the_same_network(name):
     for text in (SAME[name], SAME[name].encode("utf-16"), gzip.compress(SAME[name].encode("utf-8-sig"))):
-        read = inspect(name, text, "--as", "network")
-        assert (read["nodes"], read["edges"], read["diameter"], read["names"]) == (4, 4, 2, ["hall", "gate", "dock", "yard"])
+        read = inspect_network(name, text, "--as", "network")
+        assert (read["nodes"], read["edges"], read["diameter"], read["names"]) == (
+            4,
+            4,
+            2,
+            ["hall", "gate", "dock", "yard"],
+        )
     listed = {"edges": [[0, 1], [1, 2], [2, 3], [3, 1]]}
     assert figures({**TOUR, "topology": name}) == figures({**TOUR, "topology": listed})
 
 
 @pytest.mark.parametrize("name", sorted(SAME.keys() - {"own-header.csv"}))
 def test_inspect_knows_a_network(name):
-    assert inspect(name, SAME[name])["edges"] == 4
+    assert inspect_network(name, SAME[name])["edges"] == 4
 
 
 def test_what_is_dropped_is_said():
-    assert inspect("a.dot", SAME["dot.txt"])["assumed"] == ["dropped 1 loop from a node to itself", "a directed edge is taken both ways"]
-    assert "dropped 1 repeated edge" in gapsim("validate", write(TOUR, topology={"edges": [[0, 1], [1, 0], [1, 2]]})).stderr
+    assert inspect_network("a.dot", SAME["dot.txt"])["assumed"] == [
+        "dropped 1 loop from a node to itself",
+        "a directed edge is taken both ways",
+    ]
+    assert (
+        "dropped 1 repeated edge"
+        in gapsim("validate", write(TOUR, topology={"edges": [[0, 1], [1, 0], [1, 2]]})).stderr
+    )
 
 
-@pytest.mark.parametrize("text", ["name,x,y\na,0.1,0\nb,0.4,0\nc,0.4,0.3\n", "a 0.1 0\nb 0.4 0\nc 0.4 0.3\n", "Y (m);Camera;X (m)\n0;a;0,1\n0;b;0,4\n0,3;c;0,4\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,x,y\na,0.1,0\nb,0.4,0\nc,0.4,0.3\n",
+        "a 0.1 0\nb 0.4 0\nc 0.4 0.3\n",
+        "Y (m);Camera;X (m)\n0;a;0,1\n0;b;0,4\n0,3;c;0,4\n",
+    ],
+)
 def test_nodes_at_exactly_the_range_are_neighbours(text):
-    read = inspect("p.csv", text, "--set", "range=0.3")
+    read = inspect_network("p.csv", text, "--set", "range=0.3")
     assert (read["names"], read["edges"]) == (["a", "b", "c"], 2)
-    assert "a range of 0.3 would join" in inspect("p.csv", text, "--set", "range=0.29", status=2)
+    assert "a range of 0.3 would join" in inspect_network("p.csv", text, "--set", "range=0.29", status=2)
 
 
 def test_degrees_and_heights():
     degrees = "name,lat,lon\na,60,10\nb,60,10.001\n"  # 55.6 m apart.
-    assert "range=55.6" in inspect("p.csv", degrees, status=2)
-    assert "range=5" in inspect("p.csv", "name,x,y,z\na,0,0,0\nb,3,0,4\n", status=2)
+    assert "range=55.6" in inspect_network("p.csv", degrees, status=2)
+    assert "range=5" in inspect_network("p.csv", "name,x,y,z\na,0,0,0\nb,3,0,4\n", status=2)
 
 
-@pytest.mark.parametrize("name, text, words", [
-    ("a.txt", "a b\nb c\nc a\nfar away\n", "2 nodes are cut off from the other 3: far, away"),
-    ("a.txt", "0 1 1\n1 0 1\n1 1 0\n", "adjacency matrix"),
-    ("a.txt", "0 0\n", "the network has 1 node"),
-    ("a.dot", "graph { a -- ", "syntax error"),
-    ("a.gml", "graph [ node [ id 1 ] edge [ source 1 target 2 ] ]", "Unknown target node"),
-    ("a.graphml", GRAPHML.replace('target="n3"', 'target="n9"'), '"n9", which is no node'),
-    ("a.graphml", GRAPHML[:-30], "line 4"),
-    ("a.csv", "name,x,y\na,0,0\na,1,1\n", 'line 3: there is a node "a" already'),
-    ("a.csv", "name,x,y\na,0,0\nb,,1\n", 'line 3: found "" for x'),
-    ("a.csv", "", "is empty")])
+@pytest.mark.parametrize(
+    "name, text, words",
+    [
+        ("a.txt", "a b\nb c\nc a\nfar away\n", "2 nodes are cut off from the other 3: far, away"),
+        ("a.txt", "0 1 1\n1 0 1\n1 1 0\n", "adjacency matrix"),
+        ("a.txt", "0 0\n", "the network has 1 node"),
+        ("a.dot", "graph { a -- ", "syntax error"),
+        ("a.gml", "graph [ node [ id 1 ] edge [ source 1 target 2 ] ]", "Unknown target node"),
+        ("a.graphml", GRAPHML.replace('target="n3"', 'target="n9"'), '"n9", which is no node'),
+        ("a.graphml", GRAPHML[:-30], "line 4"),
+        ("a.csv", "name,x,y\na,0,0\na,1,1\n", 'line 3: there is a node "a" already'),
+        ("a.csv", "name,x,y\na,0,0\nb,,1\n", 'line 3: found "" for x'),
+        ("a.csv", "", "is empty"),
+    ],
+)
 def test_a_bad_file_names_its_cause(name, text, words):
     Path(name).write_text(text)
     assert words in refusal(topology=name)
 
 
-@pytest.mark.parametrize("keys, words", [
-    ({"topology": "stat", "nodes": 4}, 'did you mean "star"'),
-    ({"topology": {"kind": "grid", "rows": 2, "columns": 3}, "nodes": 5}, "expected 6"),
-    ({"topology": {"kind": "grid", "rows": 2}, "nodes": 5}, "a multiple of 2"),
-    ({"topology": "star", "nodes": 10_002}, "the limit is 10,000"),
-    ({"topology": "complete", "nodes": 5000}, "10,000,000 edges"),
-    ({"topology": {"kind": "random", "degree": 1}, "nodes": 10}, "from 1.8 to 9"),
-    ({"topology": {"kind": "line", "tour": [0, 1, 2]}, "nodes": 3}, "no edge from node 2 at stop 2 to node 0"),
-    ({"topology": {"kind": "line", "tour": [0, 1, 2, 1, 0]}, "nodes": 3}, "leave out the closing return"),
-    ({"topology": {"kind": "line", "tour": [0, 1, 0, 1]}, "nodes": 3}, "never visits node 2"),
-    ({"topology": "line", "nodes": 3, "start": {"states": "0.0.1 0.0.0 0.0.0"}}, "4 stops of the tour"),
-    ({"nodes": 3, "parameters": {"bias": 1}}, "has no parameters")])
+@pytest.mark.parametrize(
+    "keys, words",
+    [
+        ({"topology": "stat", "nodes": 4}, 'did you mean "star"'),
+        ({"topology": {"kind": "grid", "rows": 2, "columns": 3}, "nodes": 5}, "expected 6"),
+        ({"topology": {"kind": "grid", "rows": 2}, "nodes": 5}, "a multiple of 2"),
+        ({"topology": "star", "nodes": 10_002}, "the limit is 10,000"),
+        ({"topology": "complete", "nodes": 5000}, "10,000,000 edges"),
+        ({"topology": {"kind": "random", "degree": 1}, "nodes": 10}, "from 1.8 to 9"),
+        ({"topology": {"kind": "line", "tour": [0, 1, 2]}, "nodes": 3}, "no edge from node 2 at stop 2 to node 0"),
+        ({"topology": {"kind": "line", "tour": [0, 1, 2, 1, 0]}, "nodes": 3}, "leave out the closing return"),
+        ({"topology": {"kind": "line", "tour": [0, 1, 0, 1]}, "nodes": 3}, "never visits node 2"),
+        ({"topology": "line", "nodes": 3, "start": {"states": "0.0.1 0.0.0 0.0.0"}}, "4 stops of the tour"),
+        ({"nodes": 3, "parameters": {"bias": 1}}, "has no parameters"),
+    ],
+)
 def test_a_bad_topology_names_its_cause(keys, words):
     assert words in refusal(**keys)
 
 
-@pytest.mark.parametrize("topology, edges", [("line", 11), ("star", 11), ("tree", 11), ("complete", 66), ("grid", 17), ({"kind": "random", "degree": 3}, 18)])
+@pytest.mark.parametrize(
+    "topology, edges",
+    [("line", 11), ("star", 11), ("tree", 11), ("complete", 66), ("grid", 17), ({"kind": "random", "degree": 3}, 18)],
+)
 def test_the_generated_kinds_and_their_tours(topology, edges):
     gapsim("run", write(TOUR, topology=topology, nodes=12), "--out", "o", "--no-plot")
     neighbours = [row["neighbours"].split() for row in rows("o/network.csv")]
@@ -117,6 +146,7 @@ def test_a_random_network_follows_the_seed_of_the_run_unless_it_has_one():
     def network(topology, seed):
         gapsim("run", write(TOUR, topology=topology, nodes=12, seed=seed), "--out", "o", "--no-plot", "--force")
         return rows("o/network.csv"), rows("o/tour.csv")
+
     assert network("random", 1) != network("random", 2) == network({"kind": "random", "seed": 2}, 1)
 
 
@@ -125,15 +155,32 @@ def test_nodes_go_by_name_or_number_everywhere():
 
     def keys(hall, gate, dock, yard):
         pairs = [(hall, gate), (gate, dock), (dock, yard), (yard, gate)]
-        Path("log.csv").write_text("time_s,src,dst,delay_ms\n" + "".join(f"0,{a},{b},{5 + i}\n0,{b},{a},7\n" for i, (a, b) in enumerate(pairs)))
-        return {**TOUR, "topology": "a.dot", "links": {"trace": {"file": "log.csv", "per_link": True}, "overrides": [{"between": [gate, yard], "loss": 0.4}]},
-                "faults": [{"at": "1s", "kind": "crash", "nodes": [gate], "for": "1s"}, {"at": "3s", "kind": "outage", "from": hall, "to": gate, "for": "1s"}],
-                "device": {"power_awake": "1W", "battery": "1Wh"}}
+        Path("log.csv").write_text(
+            "time_s,src,dst,delay_ms\n" + "".join(f"0,{a},{b},{5 + i}\n0,{b},{a},7\n" for i, (a, b) in enumerate(pairs))
+        )
+        return {
+            **TOUR,
+            "topology": "a.dot",
+            "links": {
+                "trace": {"file": "log.csv", "per_link": True},
+                "overrides": [{"between": [gate, yard], "loss": 0.4}],
+            },
+            "faults": [
+                {"at": "1s", "kind": "crash", "nodes": [gate], "for": "1s"},
+                {"at": "3s", "kind": "outage", "from": hall, "to": gate, "for": "1s"},
+            ],
+            "device": {"power_awake": "1W", "battery": "1Wh"},
+        }
+
     assert summary(keys("hall", "gate", "dock", "yard")) == summary(keys(0, 1, 2, 3))
     gapsim("run", "ring.json", "--out", "o", "--no-plot")
     assert [row["target"] for row in rows("o/faults.csv")] == ["1", "0>1"] and len(rows("o/nodes.csv")) == 4
     # The gate stands at two stops, and the crash strikes both.
-    assert not [row for row in rows("o/holdings.csv") if row["node"] == "1" and float(row["from_s"]) < 2 and float(row["to_s"]) > 1]
+    assert not [
+        row
+        for row in rows("o/holdings.csv")
+        if row["node"] == "1" and float(row["from_s"]) < 2 and float(row["to_s"]) > 1
+    ]
     assert 'such as "gate"' in refusal(topology="a.dot", faults=[{"at": "1s", "kind": "crash", "nodes": ["gaet"]}])
 
 
@@ -155,47 +202,78 @@ def test_a_folder_keeps_its_network_and_draws_the_names_as_text():
 
 def test_a_platform_has_a_host_for_each_real_node():
     hosts = json.loads((SCENARIOS / "wired-ring.json").read_text())["platform"]["hosts"][:3]
-    run = summary({**TOUR, "topology": "line", "nodes": 3, "platform": {"file": str(SCENARIOS / "wired-ring.xml"), "hosts": hosts}})
+    run = summary(
+        {
+            **TOUR,
+            "topology": "line",
+            "nodes": 3,
+            "platform": {"file": str(SCENARIOS / "wired-ring.xml"), "hosts": hosts},
+        }
+    )
     assert run["verdict"] == "held" and run["moves"] > 100
 
 
 def test_a_sweep_varies_the_kind_the_size_and_the_range():
     vary = {"topology.kind": ["line", "grid", "random"], "nodes": [6, 12]}
-    write({"algorithm": "bfs-tree", "duration": "3s", "start": "random", "topology": {"kind": "random", "degree": 3}}, sweep={"replications": 3, "vary": vary})
+    write(
+        {"algorithm": "bfs-tree", "duration": "3s", "start": "random", "topology": {"kind": "random", "degree": 3}},
+        sweep={"replications": 3, "vary": vary},
+    )
     assert "time to stabilize" in gapsim("sweep", "ring.json", "--out", "s").stdout
     last = rows("s/runs.csv")[-1]
-    assert last["fingerprint"] == json.loads(gapsim("run", "s/scenario.json", "--set", "nodes=12", "--seed", 3, "--json", "--summary-only").stdout)["fingerprint"]
+    assert (
+        last["fingerprint"]
+        == json.loads(
+            gapsim("run", "s/scenario.json", "--set", "nodes=12", "--seed", 3, "--json", "--summary-only").stdout
+        )["fingerprint"]
+    )
     assert "gap_fraction_mean" not in rows("s/cells.csv")[0]
-    gapsim("sweep", SCENARIOS / "campus.json", "--set", 'sweep={"vary": {"topology.range": [30, 200]}}', "--out", "r", "--no-plot")
+    gapsim(
+        "sweep",
+        SCENARIOS / "campus.json",
+        "--set",
+        'sweep={"vary": {"topology.range": [30, 200]}}',
+        "--out",
+        "r",
+        "--no-plot",
+    )
     assert len({row["fingerprint"] for row in rows("r/runs.csv")}) == 2
 
 
-@pytest.mark.parametrize("text, words", [
-    ("p edge 4 2\ne 1 2\ne 2 3\n", "declares 4 nodes, and only 3"),
-    ("%%MatrixMarket matrix coordinate pattern general\n4 4 2\n1 2\n2 3\n", "declares 4 nodes"),
-    ("%%MatrixMarket matrix coordinate pattern general\n2 3 2\n1 2\n2 3\n", "not square"),
-    ("% bip unweighted\n1 1\n1 2\n2 2\n", "bipartite"),
-    ("a b c\nb c\nc d\n", "each node's neighbours"),
-    ("a b\nb c d\nc d\n", "each node's neighbours")])
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        ("p edge 4 2\ne 1 2\ne 2 3\n", "declares 4 nodes, and only 3"),
+        ("%%MatrixMarket matrix coordinate pattern general\n4 4 2\n1 2\n2 3\n", "declares 4 nodes"),
+        ("%%MatrixMarket matrix coordinate pattern general\n2 3 2\n1 2\n2 3\n", "not square"),
+        ("% bip unweighted\n1 1\n1 2\n2 2\n", "bipartite"),
+        ("a b c\nb c\nc d\n", "each node's neighbours"),
+        ("a b\nb c d\nc d\n", "each node's neighbours"),
+    ],
+)
 def test_what_would_be_another_network_is_refused(text, words):
-    assert words in inspect("a.txt", text, "--as", "network", status=2)
+    assert words in inspect_network("a.txt", text, "--as", "network", status=2)
 
 
-@pytest.mark.parametrize("text, keys, edges, words", [
-    ("4 3\n1 2\n2 3\n3 4\n", [], 3, "numbers of nodes and edges"),
-    ("p max 3 2\nn 1 s\nn 3 t\na 1 2 5\na 2 3 7\n", [], 2, "weights"),
-    ("0 0 0\n5 0 0\n", ["--set", "range=1"], 1, "taken for names"),
-    ("name,x,y\na,0,0\nb,0,0\nc,1,0\n", ["--set", "range=1"], 3, "same position"),
-    ('graph { a [pos="0,0"]; a -- b }', [], 1, "only 1 of the nodes"),
-    (GRAPHML.replace("dock", "gate"), [], 4, "share a label")])
+@pytest.mark.parametrize(
+    "text, keys, edges, words",
+    [
+        ("4 3\n1 2\n2 3\n3 4\n", [], 3, "numbers of nodes and edges"),
+        ("p max 3 2\nn 1 s\nn 3 t\na 1 2 5\na 2 3 7\n", [], 2, "weights"),
+        ("0 0 0\n5 0 0\n", ["--set", "range=1"], 1, "taken for names"),
+        ("name,x,y\na,0,0\nb,0,0\nc,1,0\n", ["--set", "range=1"], 3, "same position"),
+        ('graph { a [pos="0,0"]; a -- b }', [], 1, "only 1 of the nodes"),
+        (GRAPHML.replace("dock", "gate"), [], 4, "share a label"),
+    ],
+)
 def test_what_was_assumed_is_said(text, keys, edges, words):
-    read = inspect("a.txt", text, "--as", "network", *keys)
+    read = inspect_network("a.txt", text, "--as", "network", *keys)
     assert read["edges"] == edges and words in " ".join(read["assumed"])
 
 
 def test_heights_count_under_any_of_their_names():
-    assert "range=39.99" in inspect("p.csv", "name,lat,lon,altitude\na,60,10,0\nb,60,10,39.99\n", status=2)
-    assert "add a header" in inspect("p.txt", "0.5 0 0\n3.5 0 4\n", "--set", "range=9", status=2)
+    assert "range=39.99" in inspect_network("p.csv", "name,lat,lon,altitude\na,60,10,0\nb,60,10,39.99\n", status=2)
+    assert "add a header" in inspect_network("p.txt", "0.5 0 0\n3.5 0 4\n", "--set", "range=9", status=2)
 
 
 def test_a_name_stands_on_the_side_of_its_node_that_has_no_edge():
@@ -216,16 +294,26 @@ def test_a_triangle_is_toured_in_three_stops_and_each_has_its_share():
 
 @pytest.mark.parametrize("topology", ["star", "line", "complete"])
 def test_a_daemon_counts_a_node_once_however_many_of_its_stops_hold_a_token(topology):
-    gapsim("run", write({"model": "state-reading", "algorithm": "ssrmin", "topology": topology, "nodes": 7, "start": "random"}), "--out", "out")
+    gapsim(
+        "run",
+        write({"model": "state-reading", "algorithm": "ssrmin", "topology": topology, "nodes": 7, "start": "random"}),
+        "--out",
+        "out",
+    )
     tour = [stop["node"] for stop in rows("out/tour.csv")]
-    table = gapsim("trace", "ssrmin", "--topology", topology, "--nodes", "7", "--start", "random", "--format", "csv").stdout
-    holders = [len({node for node, state in zip(tour, line.split(",")[1:]) if re.search("[PS]", state)}) for line in table.splitlines()[1:]]
+    table = gapsim(
+        "trace", "ssrmin", "--topology", topology, "--nodes", "7", "--start", "random", "--format", "csv"
+    ).stdout
+    holders = [
+        len({node for node, state in zip(tour, line.split(",")[1:]) if re.search("[PS]", state)})
+        for line in table.splitlines()[1:]
+    ]
     counted = {int(row["steps"]): int(row["holders"]) for row in rows("out/convergence.csv")}
     assert len(set(holders)) > 2 and counted == {step: holders[step] for step in counted}
 
 
 def test_advice_fits_the_command():
-    assert "gapsim validate" in inspect("s.json", json.dumps(TOUR), status=2)
-    assert "--as network" in inspect("e.csv", "from,to,kind,year\na,b,c,d\n", status=2)
+    assert "gapsim validate" in inspect_network("s.json", json.dumps(TOUR), status=2)
+    assert "--as network" in inspect_network("e.csv", "from,to,kind,year\na,b,c,d\n", status=2)
     assert "nodes:" not in refusal(topology={"kind": "stat"}, nodes=4)
     assert '"range": ' in gapsim("trace", "unison", "--topology", SCENARIOS / "campus.csv", status=2).stderr

@@ -2,20 +2,9 @@ import os
 import re
 import subprocess
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
-from conftest import SCENARIOS, gapsim, rows, write
-
-
-def place_of(label, path):
-    """In pixels from the top left."""
-    found = re.search(rf'translate\(([-\d.]+),([-\d.]+)\)[^>]*>\s*<text>(<tspan[^>]*>)?{re.escape(label)}<', Path(path).read_text())
-    return float(found[1]), float(found[2])
-
-
-def texts(svg):
-    return [text for element in ElementTree.parse(svg).iter() if (text := (element.text or "").strip())]
+from helpers import SCENARIOS, gapsim, rows, texts, write
 
 
 def block(data, name):

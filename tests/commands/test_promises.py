@@ -9,8 +9,7 @@ import sqlite3
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, SCENARIOS, gapsim, rows, snapshot, summary, write
-from pages import browser, page
+from helpers import ROOT, SCENARIOS, gapsim, rows, snapshot, summary, write
 
 DATA = ROOT / "tests" / "data"
 PINNED = json.loads((DATA / "fingerprints.json").read_text())
@@ -47,9 +46,13 @@ def test_a_scenario_and_its_run_folder(saved):
         later = json.loads(gapsim("run", scenario, "--out", "run", "--json", "--no-plot").stdout)
         assert keeps(later, earlier, but=["verdict"]) and later["verdict"] == "violated"  # It was blind from waking.
     for table in (DATA / "format-1/run").glob("*.csv"):
-        assert all(keeps(*pair, but=["blind_time_s"]) for pair in zip(rows(f"run/{table.name}"), rows(table), strict=True))
+        assert all(
+            keeps(*pair, but=["blind_time_s"]) for pair in zip(rows(f"run/{table.name}"), rows(table), strict=True)
+        )
     # Format 1 left the 10 ms of waking out of a fault's blind time.
-    assert [row["blind_time_s"] for row in rows("run/faults.csv")] == ["0.010000000"] * 2 + ["0.000000000"] * 3 + ["0.076724721"]
+    assert [row["blind_time_s"] for row in rows("run/faults.csv")] == ["0.010000000"] * 2 + ["0.000000000"] * 3 + [
+        "0.076724721"
+    ]
 
 
 def test_a_sweep_store(saved):
@@ -59,12 +62,20 @@ def test_a_sweep_store(saved):
     earlier = rows("sweep/runs.csv")
     assert all(keeps(*pair, but=["verdict"]) for pair in zip(rows("merged/runs.csv"), earlier, strict=True))
     # Their figures do not say whether they were blind from waking while stabilized, so they have no verdict until run again.
-    assert {row["verdict"] for row in rows("merged/runs.csv")} == {""} and "from gapsim 1.0" in rows("merged/cells.csv")[0]["caution"]
+    assert {row["verdict"] for row in rows("merged/runs.csv")} == {""} and "from gapsim 1.0" in rows(
+        "merged/cells.csv"
+    )[0]["caution"]
     for folder in ("sweep", "merged"):
         assert " 8 to do" in gapsim("sweep", "ring.json", "--out", folder, "--no-plot").stderr
-        assert all(keeps(*pair, but=["verdict"]) and pair[0]["verdict"] for pair in zip(rows(f"{folder}/runs.csv"), earlier, strict=True))
+        assert all(
+            keeps(*pair, but=["verdict"]) and pair[0]["verdict"]
+            for pair in zip(rows(f"{folder}/runs.csv"), earlier, strict=True)
+        )
     assert " 0 to do" in gapsim("sweep", "ring.json", "--out", "sweep", "--no-plot").stderr
-    assert " 4 to do" in gapsim("sweep", "sweep/scenario.json", "--out", "sweep", "--no-plot", "--set", "sweep.replications=3").stderr
+    assert (
+        " 4 to do"
+        in gapsim("sweep", "sweep/scenario.json", "--out", "sweep", "--no-plot", "--set", "sweep.replications=3").stderr
+    )
 
 
 def test_results_from_a_log_that_was_misread(saved):
@@ -103,17 +114,30 @@ def test_a_sweep_with_a_ping_log_and_a_target(saved):
     assert [cell["target"] for cell in rows("target/cells.csv")] == ["undecided"] * 2
 
 
-@pytest.mark.parametrize("name, words", [("coins", "3.2 steps"), ("fault", "1 fault"), ("loop", "Node 0 receives 1 from node 2"),
-                                         ("network", "independent-set"), ("queue", "gap after 8 events")])
+@pytest.mark.parametrize(
+    "name, words",
+    [
+        ("coins", "3.2 steps"),
+        ("fault", "1 fault"),
+        ("loop", "Node 0 receives 1 from node 2"),
+        ("network", "independent-set"),
+        ("queue", "gap after 8 events"),
+    ],
+)
 def test_a_check_of_coins_faults_queues_or_every_start(saved, name, words):
     gapsim("report", f"checks/{name}")
     assert words in Path(f"checks/{name}/report.html").read_text()
 
 
-@pytest.mark.parametrize("name, verdict", [("loop", "not-stabilized"), ("network", "not-stabilized"), ("queue", "violated")])
+@pytest.mark.parametrize(
+    "name, verdict", [("loop", "not-stabilized"), ("network", "not-stabilized"), ("queue", "violated")]
+)
 def test_their_counterexamples(saved, name, verdict):
     gapsim("plot", f"checks/{name}")
-    assert json.loads(gapsim("run", f"checks/{name}/counterexample.json", "--json", "--summary-only").stdout)["verdict"] == verdict
+    assert (
+        json.loads(gapsim("run", f"checks/{name}/counterexample.json", "--json", "--summary-only").stdout)["verdict"]
+        == verdict
+    )
 
 
 @pytest.mark.parametrize("name", ["log-defaults", "numbered"])
@@ -122,8 +146,14 @@ def test_the_old_defaults_and_numbering_hold_for_format_1_alone(saved, name):
         return json.loads(gapsim("run", path, "--json", "--summary-only").stdout)["fingerprint"]
 
     earlier = json.loads(Path(f"runs/{name}/summary.json").read_text())["fingerprint"]
-    unmarked = {key: value for key, value in json.loads(Path(f"runs/{name}/scenario.json").read_text()).items() if key != "format_version"}
-    assert fingerprint(f"runs/{name}/scenario.json") == fingerprint(write(unmarked, f"runs/{name}/beside.json")) == earlier
+    unmarked = {
+        key: value
+        for key, value in json.loads(Path(f"runs/{name}/scenario.json").read_text()).items()
+        if key != "format_version"
+    }
+    assert (
+        fingerprint(f"runs/{name}/scenario.json") == fingerprint(write(unmarked, f"runs/{name}/beside.json")) == earlier
+    )
     gapsim("run", f"runs/{name}/scenario.json", "--out", "again", "--no-plot")
     assert fingerprint("again/scenario.json") == earlier
     assert fingerprint(write(unmarked, "again/unmarked.json")) != earlier
@@ -146,7 +176,10 @@ def test_a_sweep_with_the_old_defaults_carries_on_with_todays_verdicts(saved, th
 def test_a_sweep_whose_faults_outlast_its_runs_carries_on_but_meets_nothing(saved):
     done = gapsim("sweep", "short-runs/scenario.json", "--out", "short-runs", "--no-plot", "--strict", status=1)
     assert " 0 to do" in done.stderr and "use a duration of 10h" in done.stdout and " a year" not in done.stdout
-    assert "needs a duration of at least 10h" in gapsim("sweep", "short-runs/scenario.json", "--out", "new", status=2).stderr
+    assert (
+        "needs a duration of at least 10h"
+        in gapsim("sweep", "short-runs/scenario.json", "--out", "new", status=2).stderr
+    )
 
 
 def test_a_run_whose_battery_now_runs_out_is_shown_from_its_tables(saved, page):
@@ -169,7 +202,10 @@ def test_a_result_replays_its_log_and_network_as_they_were_read():
     [log], [network] = Path("o").glob("read-*link*"), Path("o").glob("read-*site*")
     log.write_text(log.read_text().replace(" 4000000 ", " 7000000 "))
     network.write_text(network.read_text().replace("\n1 2\n", "\n0 2\n"))
-    assert json.loads(gapsim("run", "o/scenario.json", "--out", "kept", "--no-plot", "--json").stdout)["mean_delay_s"] == 0.007
+    assert (
+        json.loads(gapsim("run", "o/scenario.json", "--out", "kept", "--no-plot", "--json").stdout)["mean_delay_s"]
+        == 0.007
+    )
     assert rows("kept/network.csv")[0]["neighbours"] == "1 2"
     log.write_text(log.read_text()[:-5])
     assert "is not as gapsim wrote it" in gapsim("run", "o/scenario.json", "--summary-only", status=2).stderr
@@ -180,8 +216,11 @@ def test_a_newer_format_is_refused_by_name_and_left_alone(saved):
         write(json.loads(Path(path).read_text()), path, format_version=99)
     with sqlite3.connect("sweep/sweep.db") as store:
         store.execute("PRAGMA user_version = 99")
-    writers = {"run": ["run", "ring.json"], "sweep": ["sweep", "ring.json"],
-               "check": ["check", "ssrmin", "--nodes", 3, "--model", "message-passing"]}
+    writers = {
+        "run": ["run", "ring.json"],
+        "sweep": ["sweep", "ring.json"],
+        "check": ["check", "ssrmin", "--nodes", 3, "--model", "message-passing"],
+    }
     for folder, writer in writers.items():
         before = snapshot(folder)
         for command in (["plot", folder], ["report", folder], [*writer, "--out", folder, "--force"]):

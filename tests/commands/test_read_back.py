@@ -5,8 +5,7 @@ import random
 from datetime import datetime, timedelta
 
 import pytest
-from conftest import gapsim, rows, write
-from test_logs import figures, inspect
+from helpers import gapsim, inspect_log, log_figures, rows, write
 
 SEEDS = range(3)
 
@@ -60,7 +59,10 @@ NETWORKS = {
         f"*Vertices {len(nodes)}", (f'{a + 1} "n {a}"' for a in nodes), "*Edges", (f"{a + 1} {b + 1}" for a, b in edges)
     ),
     "dot": lambda nodes, edges: lines(
-        "/* a\nsite */ graph G {", "rankdir=LR; node [shape=box]", (f'"n {a}":e -- "n {b}" [label=<<b>x</b>>];' for a, b in edges), "};"
+        "/* a\nsite */ graph G {",
+        "rankdir=LR; node [shape=box]",
+        (f'"n {a}":e -- "n {b}" [label=<<b>x</b>>];' for a, b in edges),
+        "};",
     ),
     "gephi gml": lambda nodes, edges: lines(
         'graph\n[\nCreator "Gephi"\ndirected 0',
@@ -75,7 +77,10 @@ NETWORKS = {
         "</graph></graphml>",
     ),
     "node-link": lambda nodes, edges: json.dumps(
-        {"nodes": [{"id": ["x", a]} for a in nodes], "edges": [{"source": ["x", a], "target": ["x", b]} for a, b in edges]}
+        {
+            "nodes": [{"id": ["x", a]} for a in nodes],
+            "edges": [{"source": ["x", a], "target": ["x", b]} for a, b in edges],
+        }
     ),
     "d3": lambda nodes, edges: json.dumps(
         {"nodes": [{"name": f"n{a}"} for a in nodes], "links": [{"source": a, "target": b} for a, b in edges]}, indent=1
@@ -112,12 +117,18 @@ SITES = {
     "table": lambda places: lines("name,x,y", (f"#{i},{x},{y}" for i, x, y in places), "Total,1,1"),
     "units": lambda places: lines(",camera,x_ft,Y (km)", (f"{i},c{i},{x / 0.3048},{y / 1000}" for i, x, y in places)),
     "unheaded": lambda places: lines(str(len(places)), (f"c{i} {x} {y}" for i, x, y in places)),
-    "degrees": lambda places: lines("Lat;Long;Name", (f"{degrees(y)};{degrees(x)};c{i}".replace(".", ",") for i, x, y in places)),
+    "degrees": lambda places: lines(
+        "Lat;Long;Name", (f"{degrees(y)};{degrees(x)};c{i}".replace(".", ",") for i, x, y in places)
+    ),
     "geojson": lambda places: json.dumps(
         {
             "type": "FeatureCollection",
             "features": [
-                {"type": "Feature", "properties": {"Name": f"c{i}"}, "geometry": {"type": "Point", "coordinates": [degrees(x), degrees(y)]}}
+                {
+                    "type": "Feature",
+                    "properties": {"Name": f"c{i}"},
+                    "geometry": {"type": "Point", "coordinates": [degrees(x), degrees(y)]},
+                }
                 for i, x, y in places
             ],
         },
@@ -135,10 +146,15 @@ SITES = {
     "gpx": lambda places: lines(
         "<gpx>", (f'<wpt lat="{degrees(y)}" lon="{degrees(x)}"><name>c{i}</name></wpt>' for i, x, y in places), "</gpx>"
     ),
-    "networkx gml": lambda places: lines("graph [", (f'node [ id {i} label "c{i}" pos {x} pos {y} ]' for i, x, y in places), "]"),
+    "networkx gml": lambda places: lines(
+        "graph [", (f'node [ id {i} label "c{i}" pos {x} pos {y} ]' for i, x, y in places), "]"
+    ),
     "graphml defaults": lambda places: lines(
         '<graphml><key id="a" for="node" attr.name="x"><default>0</default></key><key id="b" attr.name="y"/><graph>',
-        (f'<node id="c{i}"><data key="b">{y}</data>' + (f'<data key="a">{x}</data>' if x else "") + "</node>" for i, x, y in places),
+        (
+            f'<node id="c{i}"><data key="b">{y}</data>' + (f'<data key="a">{x}</data>' if x else "") + "</node>"
+            for i, x, y in places
+        ),
         "</graph></graphml>",
     ),
 }
@@ -180,7 +196,10 @@ LOGS = {
     ),
     "windows in polish": lambda probes: lines(
         "Badanie 192.0.2.1 z 32 bajtami danych:",
-        (f"Odpowiedź z 192.0.2.1: bajtów=32 czas={rtt}ms TTL=64" if rtt else "Upłynął limit czasu żądania." for rtt in probes),
+        (
+            f"Odpowiedź z 192.0.2.1: bajtów=32 czas={rtt}ms TTL=64" if rtt else "Upłynął limit czasu żądania."
+            for rtt in probes
+        ),
         "Statystyka badania ping dla 192.0.2.1:",
         count(probes, "    Pakiety: Wysłane = {sent}, Odebrane = {received}, Utracone = {lost}"),
     ),
@@ -203,7 +222,8 @@ LOGS = {
         count(probes, "{sent} packets tramitted, {received} packets received, 9% packet loss"),
     ),
     "fping": lambda probes: lines(
-        f"gate : [{i}], " + (f"64 bytes, {rtt} ms" if rtt else "timed out") + " (1.0 avg, 9% loss)" for i, rtt in enumerate(probes)
+        f"gate : [{i}], " + (f"64 bytes, {rtt} ms" if rtt else "timed out") + " (1.0 avg, 9% loss)"
+        for i, rtt in enumerate(probes)
     ),
     "riot": lambda probes: lines(
         (f"12 bytes from fe80::1%6: icmp_seq={i} ttl=64 rssi=-40 dBm time={rtt}.000 ms" for i, rtt in arrived(probes)),
@@ -214,12 +234,21 @@ LOGS = {
         (f"16 bytes from fd00:0:0:0:0:0:0:1: icmp_seq={i} hlim=64 time={rtt}ms" for i, rtt in arrived(probes, 1)),
         count(probes, "{sent} packets transmitted, {received} packets received. Packet loss = 9.0%."),
     ),
-    "json lines": lambda probes: lines(json.dumps({"time_s": i, "link": {"rtt_ms": rtt}}) for i, rtt in enumerate(probes)),
-    "am and pm": lambda probes: lines("time,rtt_ms", (f"{clock(i):%m/%d/%Y %I:%M:%S %p},{rtt or ''}" for i, rtt in enumerate(probes))),
-    "day first": lambda probes: lines("time,rtt_ms", (f"{clock(i):%d/%m/%Y %H:%M:%S},{rtt or ''}" for i, rtt in enumerate(probes))),
+    "json lines": lambda probes: lines(
+        json.dumps({"time_s": i, "link": {"rtt_ms": rtt}}) for i, rtt in enumerate(probes)
+    ),
+    "am and pm": lambda probes: lines(
+        "time,rtt_ms", (f"{clock(i):%m/%d/%Y %I:%M:%S %p},{rtt or ''}" for i, rtt in enumerate(probes))
+    ),
+    "day first": lambda probes: lines(
+        "time,rtt_ms", (f"{clock(i):%d/%m/%Y %H:%M:%S},{rtt or ''}" for i, rtt in enumerate(probes))
+    ),
     "zone names": lambda probes: lines(
         "time,rtt_ms",
-        (f"{clock(i + 3600 * (i > 9)):%Y-%m-%d %H:%M:%S} {'CEST' if i > 9 else 'CET'},{rtt or ''}" for i, rtt in enumerate(probes)),
+        (
+            f"{clock(i + 3600 * (i > 9)):%Y-%m-%d %H:%M:%S} {'CEST' if i > 9 else 'CET'},{rtt or ''}"
+            for i, rtt in enumerate(probes)
+        ),
     ),
 }
 
@@ -231,7 +260,7 @@ def test_a_log_reads_back(form):
         delays = [rtt / 2000 for rtt in probes if rtt]
         waits = 3 * probes[:-1].count(None) if form.startswith("windows") else 0
         expected = (len(probes), probes.count(None) / len(probes), sum(delays) / len(delays), len(probes) - 1 + waits)
-        assert figures(inspect(LOGS[form](probes))) == pytest.approx(expected), seed
+        assert log_figures(inspect_log(LOGS[form](probes))) == pytest.approx(expected), seed
 
 
 def test_a_k7_file_reads_back():
@@ -240,7 +269,12 @@ def test_a_k7_file_reads_back():
         text = lines(
             '{"channels": [11]}',
             "datetime,src,dst,channel,mean_rssi,pdr,tx_count",
-            (f"{clock(i).isoformat()},0,{to},11,-60,{pdr},100" for i, own in enumerate(heard) for to, pdr in ((1, 1), (2, own)) if pdr),
+            (
+                f"{clock(i).isoformat()},0,{to},11,-60,{pdr},100"
+                for i, own in enumerate(heard)
+                for to, pdr in ((1, 1), (2, own))
+                if pdr
+            ),
         )
-        read = inspect(text, "where.dst=2")
+        read = inspect_log(text, "where.dst=2")
         assert (read["samples"], read["loss"]) == pytest.approx((len(heard), 1 - sum(filter(None, heard)) / len(heard)))

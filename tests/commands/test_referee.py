@@ -5,20 +5,9 @@ import shlex
 from pathlib import Path
 
 import pytest
-from conftest import SCENARIOS, SMALL, gapsim, rows, summary, write
-from test_check import check
+from helpers import SCENARIOS, SMALL, check, gapsim, replays, rows, summary, write
 
 SYNCHRONOUS = ["--daemon", "synchronous"]
-
-
-def replays(folder):
-    """The summary of the saved counterexample, which both engines must agree on."""
-    found = [json.loads(gapsim("run", f"{folder}/counterexample.json", "--json", "--summary-only", "--engine", engine).stdout)
-             for engine in ("simgrid", "native")]
-    assert found[0]["fingerprint"] == found[1]["fingerprint"]
-    assert "<svg" in Path(folder, "sequence.svg").read_text()
-    gapsim("report", folder)
-    return found[0]
 
 
 def test_reordering_blinds_ssrmin_fresh_and_sequence_numbers_mend_it():
@@ -28,15 +17,29 @@ def test_reordering_blinds_ssrmin_fresh_and_sequence_numbers_mend_it():
     assert summary("reordering", "--set", "links.order=fifo")["verdict"] == "held"
 
 
-@pytest.mark.parametrize("order, arrivals, discarded", [("fifo", ["0.010000000", "0.010000001"], None),
-                                                        ("any", ["0.004000000", "0.010000000"], None),
-                                                        ("newest", ["0.004000000"], 1)])
+@pytest.mark.parametrize(
+    "order, arrivals, discarded",
+    [
+        ("fifo", ["0.010000000", "0.010000001"], None),
+        ("any", ["0.004000000", "0.010000000"], None),
+        ("newest", ["0.004000000"], 1),
+    ],
+)
 def test_a_quick_message_behind_a_slow_one(order, arrivals, discarded):
     sends = [{"at": "3ms", "from": 0, "to": 1, "delay": "1ms"}]
-    scenario = {"algorithm": "dijkstra-k", "nodes": 3, "duration": "20ms", "send": "scripted",
-                "links": {"capacity": 2, "order": order}, "script": {"sends": sends},
-                "start": {"states": "1 0 0", "caches": [{"from": 0, "to": 1, "state": "0"}],
-                          "messages": [{"from": 0, "to": 1, "state": "2", "delay": "10ms"}]}}
+    scenario = {
+        "algorithm": "dijkstra-k",
+        "nodes": 3,
+        "duration": "20ms",
+        "send": "scripted",
+        "links": {"capacity": 2, "order": order},
+        "script": {"sends": sends},
+        "start": {
+            "states": "1 0 0",
+            "caches": [{"from": 0, "to": 1, "state": "0"}],
+            "messages": [{"from": 0, "to": 1, "state": "2", "delay": "10ms"}],
+        },
+    }
     found = json.loads(gapsim("run", write(scenario), "--out", "out", "--json").stdout)
     assert (found["moves"], found.get("messages_discarded") or None) == (len(arrivals), discarded)
     if order != "newest":  # There the cache is right after the first.
@@ -44,13 +47,21 @@ def test_a_quick_message_behind_a_slow_one(order, arrivals, discarded):
 
 
 def test_a_full_link_is_busy():
-    ticking = {"algorithm": "dijkstra-k", "nodes": 3, "duration": "95ms", "timer": {"period": "10ms", "phase": "aligned"},
-               "links": {"loss": 1, "delay": "1s", "capacity": 4}}
+    ticking = {
+        "algorithm": "dijkstra-k",
+        "nodes": 3,
+        "duration": "95ms",
+        "timer": {"period": "10ms", "phase": "aligned"},
+        "links": {"loss": 1, "delay": "1s", "capacity": 4},
+    }
     assert summary(ticking)["messages_sent"] == 3 * 4
 
 
 def test_a_platform_has_no_queues():
-    assert "one message at a time" in gapsim("run", SCENARIOS / "wired-ring.json", "--set", "links.capacity=2", status=2).stderr
+    assert (
+        "one message at a time"
+        in gapsim("run", SCENARIOS / "wired-ring.json", "--set", "links.capacity=2", status=2).stderr
+    )
 
 
 def test_two_messages_that_may_overtake_blind_three_nodes_after_8_events():
@@ -62,24 +73,42 @@ def test_two_messages_that_may_overtake_blind_three_nodes_after_8_events():
         assert check("ssrmin-fresh", 3, "message-passing", "--k", 2, "--capacity", 2, "--order", order)["progress"]
 
 
-@pytest.mark.parametrize("algorithm, nodes, k, converges", [
-    ("dijkstra-k", 3, 4, False), ("dijkstra-k", 3, 5, True), ("dijkstra-k", 4, 6, False), ("dijkstra-k", 4, 7, True),
-    (SCENARIOS / "k-state.lua", 3, 4, False), ("dijkstra-3", 3, None, False), ("dijkstra-4", 3, None, False),
-    ("dijkstra-4", 4, None, False)])
+@pytest.mark.parametrize(
+    "algorithm, nodes, k, converges",
+    [
+        ("dijkstra-k", 3, 4, False),
+        ("dijkstra-k", 3, 5, True),
+        ("dijkstra-k", 4, 6, False),
+        ("dijkstra-k", 4, 7, True),
+        (SCENARIOS / "k-state.lua", 3, 4, False),
+        ("dijkstra-3", 3, None, False),
+        ("dijkstra-4", 3, None, False),
+        ("dijkstra-4", 4, None, False),
+    ],
+)
 def test_every_start(algorithm, nodes, k, converges):
-    found = check(algorithm, nodes, "message-passing", "--start", "any", "--out", "found", *(["--k", k] if k else []), status=1)
+    found = check(
+        algorithm, nodes, "message-passing", "--start", "any", "--out", "found", *(["--k", k] if k else []), status=1
+    )
     assert (found["holds_once_settled"], found["failure"]) == (False, "gap")
     assert (found["probability_one"], found["convergence"]) == (True, converges)
     assert replays("found")["verdict"] == ("violated" if converges else "not-stabilized")
 
 
-@pytest.mark.parametrize("flags", [[], ["--with-hold"], ["--capacity", 2], ["--capacity", 2, "--order", "any"]], ids=str)
+@pytest.mark.parametrize(
+    "flags", [[], ["--with-hold"], ["--capacity", 2], ["--capacity", 2, "--order", "any"]], ids=str
+)
 def test_every_start_on_a_graph(flags):
     line = ["--topology", "line", "--start", "any", *flags]
     overtakes = "any" in flags
-    assert check("bfs-tree", 3, "message-passing", *line, "--out", "tree", status=int(overtakes))["convergence"] != overtakes
+    assert (
+        check("bfs-tree", 3, "message-passing", *line, "--out", "tree", status=int(overtakes))["convergence"]
+        != overtakes
+    )
     if overtakes:  # Only because an old message can stay on its link for ever, so the replay must have that.
-        assert replays("tree")["verdict"] == "not-stabilized" and "overtaken again" in Path("tree/check.txt").read_text()
+        assert (
+            replays("tree")["verdict"] == "not-stabilized" and "overtaken again" in Path("tree/check.txt").read_text()
+        )
     assert check("independent-set", 3, "message-passing", *line, "--out", "found", status=1)["probability_one"]
     assert replays("found")["verdict"] == "not-stabilized"
 
@@ -102,16 +131,20 @@ def test_a_k_that_may_never_settle_is_warned_of():
 
 def test_a_ring_that_freezes_with_its_token_makes_no_progress():
     rules = (SCENARIOS / "ssrmin.lua").read_text().replace("return {\n  name =", "local ssrmin = {\n  name =")
-    Path("frozen.lua").write_text(rules + "for _, rule in ipairs({ 2, 4 }) do\n"
-                                  "  ssrmin.rules[rule].guard = function() return false end\nend\nreturn ssrmin\n")
+    Path("frozen.lua").write_text(
+        rules + "for _, rule in ipairs({ 2, 4 }) do\n"
+        "  ssrmin.rules[rule].guard = function() return false end\nend\nreturn ssrmin\n"
+    )
     assert check("frozen.lua", 3, "message-passing", "--out", "found", status=1)["progress"] is False
     assert (replays("found")["moves"], replays("found")["gap_count"]) == (2, 0)
     assert check("ssrmin-fresh", 3, "message-passing")["progress"] is True
     assert check("bfs-tree", 3, "message-passing", "--topology", "line")["progress"] is None
 
 
-@pytest.mark.parametrize("nodes, bias, steps", [(3, 0.5, 4 / 3), (5, 0.5, 16 / 5), (7, 0.5, 48 / 7), (5, 0.3, 3.4758429),
-                                                (11, 0.5, 4 * 3 * 4 * 4 / 11)])
+@pytest.mark.parametrize(
+    "nodes, bias, steps",
+    [(3, 0.5, 4 / 3), (5, 0.5, 16 / 5), (7, 0.5, 48 / 7), (5, 0.3, 3.4758429), (11, 0.5, 4 * 3 * 4 * 4 / 11)],
+)
 def test_hermans_ring(nodes, bias, steps):
     """With a fair coin the worst case is 4abc/n, for three tokens at distances a, b and c (Bruna et al., 2016)."""
     found = check("herman", nodes, "state-reading", *SYNCHRONOUS, "--parameter", f"bias={bias}")
@@ -119,12 +152,26 @@ def test_hermans_ring(nodes, bias, steps):
 
 
 def test_runs_from_the_worst_start_take_that_long_on_average():
-    text = gapsim("check", "herman", "--nodes", 5, "--model", "state-reading", *SYNCHRONOUS, "--parameter", "bias=0.3").stdout
+    text = gapsim(
+        "check", "herman", "--nodes", 5, "--model", "state-reading", *SYNCHRONOUS, "--parameter", "bias=0.3"
+    ).stdout
     command = shlex.split(text.splitlines()[-1])
     gapsim(*command[1:])
-    gapsim("sweep", write({"model": "state-reading", "algorithm": "herman", "nodes": 5, "daemon": "synchronous",
-                           "start": {"states": command[command.index("--start") + 1]},
-                           "sweep": {"replications": 4000, "vary": {"parameters.bias": [0.3]}}}), "--out", "out")
+    gapsim(
+        "sweep",
+        write(
+            {
+                "model": "state-reading",
+                "algorithm": "herman",
+                "nodes": 5,
+                "daemon": "synchronous",
+                "start": {"states": command[command.index("--start") + 1]},
+                "sweep": {"replications": 4000, "vary": {"parameters.bias": [0.3]}},
+            }
+        ),
+        "--out",
+        "out",
+    )
     steps = [int(row["steps"]) for row in rows("out/runs.csv")]
     assert sum(steps) / len(steps) == pytest.approx(3.4758429, abs=0.2)
 
@@ -154,8 +201,16 @@ HERMAN = """return { name = "h", reads = { "left" }, parameters = { bias = 0.5 }
 
 def test_a_script_tosses_the_coins_of_the_built_in():
     Path("h.lua").write_text(HERMAN)
-    assert len({summary({**SMALL, "algorithm": name, "parameters": {"bias": 0.3}}, "--engine", engine)["fingerprint"]
-                for name in ("herman", "h.lua") for engine in ("simgrid", "native")}) == 1
+    assert (
+        len(
+            {
+                summary({**SMALL, "algorithm": name, "parameters": {"bias": 0.3}}, "--engine", engine)["fingerprint"]
+                for name in ("herman", "h.lua")
+                for engine in ("simgrid", "native")
+            }
+        )
+        == 1
+    )
     Path("h.lua").write_text(HERMAN.replace("1 - ring.bias", "0.4"))
     assert "[0.5, 0.4]" in gapsim("trace", "h.lua", "--nodes", 3, status=2).stderr
 
@@ -167,7 +222,9 @@ def test_a_failure_with_coins_replays():
 
 def test_beauquiers_ring_converges_under_any_daemon():
     for daemon in ("central", "distributed"):
-        assert check(SCENARIOS / "beauquier.lua", 3, "state-reading", "--daemon", daemon)["worst_expected_steps"] == pytest.approx(2)
+        assert check(SCENARIOS / "beauquier.lua", 3, "state-reading", "--daemon", daemon)[
+            "worst_expected_steps"
+        ] == pytest.approx(2)
 
 
 @pytest.mark.parametrize("nodes, steps", [(4, 12), (5, 17)])
@@ -177,10 +234,17 @@ def test_one_fault(nodes, steps):
 
 
 def test_as_many_faults_as_nodes_is_any_start():
-    for instance in (["dijkstra-k", 4, "state-reading"], ["matching", 4, "state-reading", "--topology", "line", "--daemon", "central"]):
+    for instance in (
+        ["dijkstra-k", 4, "state-reading"],
+        ["matching", 4, "state-reading", "--topology", "line", "--daemon", "central"],
+    ):
         assert check(*instance, "--faults", 4)["worst_case_steps"] == check(*instance)["worst_case_steps"]
 
 
 def test_one_fault_blinds_ssrmin_fresh_until_the_news_arrives():
     found = summary("one-fault")
-    assert (found["worst_gap"]["from_s"], found["worst_gap"]["to_s"], found["gaps_by_cause"]) == (0.002, 0.006, {"fault": 1})
+    assert (found["worst_gap"]["from_s"], found["worst_gap"]["to_s"], found["gaps_by_cause"]) == (
+        0.002,
+        0.006,
+        {"fault": 1},
+    )

@@ -4,10 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from conftest import gapsim
-from test_logs import inspect as inspect_log
-from test_logs import linux
-from test_networks import inspect
+from helpers import gapsim, inspect_log, inspect_network, linux
 
 RANGE = ["--set", "range=30"]
 
@@ -47,7 +44,7 @@ RANGE = ["--set", "range=30"]
     ],
 )
 def test_a_network(text, keys, words):
-    assert words in inspect("a", text, "--as", "network", *keys, status=2)
+    assert words in inspect_network("a", text, "--as", "network", *keys, status=2)
 
 
 @pytest.mark.parametrize(
@@ -71,13 +68,18 @@ def test_a_log(text, words):
 
 
 def test_a_refusal_is_short_however_long_the_lines_are():
-    for text in ("x" * 10**6, "time,rtt_ms\n" + "y" * 10**6 + ",1\n", "graph { " + "z" * 10**6 + "-1 }", '["' + "w" * 10**6):
+    for text in (
+        "x" * 10**6,
+        "time,rtt_ms\n" + "y" * 10**6 + ",1\n",
+        "graph { " + "z" * 10**6 + "-1 }",
+        '["' + "w" * 10**6,
+    ):
         for kind in ("log", "network"):
-            assert len(inspect("a", text, "--as", kind, status=2)) < 1000
+            assert len(inspect_network("a", text, "--as", kind, status=2)) < 1000
 
 
 def test_a_long_chain_in_dot_is_read_whole():
-    assert inspect("a", "graph {" + " -- ".join(map(str, range(3000))) + "}")["edges"] == 2999
+    assert inspect_network("a", "graph {" + " -- ".join(map(str, range(3000))) + "}")["edges"] == 2999
 
 
 def test_a_log_with_positions_is_a_log():
@@ -98,11 +100,20 @@ def inspected(text, *arguments, status=0):
 
 def test_small_systems_pings_lose_what_they_say_was_lost():
     reply = "12 bytes from fe80::1%7: icmp_seq={} ttl=64 {}time=4.000 ms"
-    lines = [reply.format(0, ""), reply.format(1, "corrupted at offset 5 "), "--- fe80::1 PING statistics ---",
-             "4 packets transmitted, 2 packets received, 50% packet loss"]
+    lines = [
+        reply.format(0, ""),
+        reply.format(1, "corrupted at offset 5 "),
+        "--- fe80::1 PING statistics ---",
+        "4 packets transmitted, 2 packets received, 50% packet loss",
+    ]
     assert inspected("\n".join(lines))["loss"] == 0.75
-    assert inspected("".join(f"2026-06-01 23:09:4{second},100 # {line}\n" for second, line in enumerate(lines)))["loss"] == 0.75
-    assert inspected("\n".join(["PING fe80::1", reply.format(1, ""), reply.format(3, ""), "Ping timeout"]))["loss"] == 0.5
+    assert (
+        inspected("".join(f"2026-06-01 23:09:4{second},100 # {line}\n" for second, line in enumerate(lines)))["loss"]
+        == 0.75
+    )
+    assert (
+        inspected("\n".join(["PING fe80::1", reply.format(1, ""), reply.format(3, ""), "Ping timeout"]))["loss"] == 0.5
+    )
 
 
 def test_a_column_of_addresses_tells_links_apart_without_a_header():
@@ -110,11 +121,15 @@ def test_a_column_of_addresses_tells_links_apart_without_a_header():
     assert "several addresses" in inspected("1,10.0.0.1,3\n1,10.0.0.2,80\n2,10.0.0.1,4\n", *keys, status=2)
 
 
-@pytest.mark.parametrize("text", [
-    'A title\n*Vertices 3\n1 "a"\n2 "b"\n3 "c"\n*Edges :1 "knows"\n1 2 1 l "x" 7\n*Arcslist :2 "sees"\n2 3\n*Partition kind\n*Vertices 3\n1\n1\n2\n',
-    '<g:graphml xmlns:g="urn:g"><g:graph><g:node id="a"/><g:node id="b"/><g:node id="c"/><g:edge source="a" target="b"/>'
-    '<g:edge source="c" target="b"/></g:graph></g:graphml>',
-    "Source,Target,Type,Id,Weight\na,b,Undirected,0,1\nb,c,Undirected,1,1\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        'A title\n*Vertices 3\n1 "a"\n2 "b"\n3 "c"\n*Edges :1 "knows"\n1 2 1 l "x" 7\n*Arcslist :2 "sees"\n2 3\n*Partition kind\n*Vertices 3\n1\n1\n2\n',
+        '<g:graphml xmlns:g="urn:g"><g:graph><g:node id="a"/><g:node id="b"/><g:node id="c"/><g:edge source="a" target="b"/>'
+        '<g:edge source="c" target="b"/></g:graph></g:graphml>',
+        "Source,Target,Type,Id,Weight\na,b,Undirected,0,1\nb,c,Undirected,1,1\n",
+    ],
+)
 def test_what_an_editor_saves_beside_a_network_is_passed_over(text):
     network = inspected(text)
     assert (network["nodes"], network["edges"]) == (3, 2)

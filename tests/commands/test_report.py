@@ -7,11 +7,9 @@ import shlex
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, SCENARIOS, gapsim, nanoseconds, rows, write
-from pages import browser, emulated, overlap, page, run
+from helpers import ROOT, SCENARIOS, gapsim, nanoseconds, rows, script, sweep, write
+from pages import emulated, overlap, run
 from selenium.webdriver import ActionChains
-from test_lua import script
-from test_sweep import sweep
 
 
 def test_the_page_says_what_the_terminal_and_the_tables_do(page):
@@ -23,14 +21,19 @@ def test_the_page_says_what_the_terminal_and_the_tables_do(page):
     again = gapsim(*shlex.split(page[".command"].text)[1:], "--json", "--summary-only").stdout
     assert json.loads(again)["fingerprint"] == json.loads(Path("o/summary.json").read_text())["fingerprint"]
 
-    gaps = [[gap[key] for key in ("from_s", "duration_s", "last_holder", "next_holder", "cause")] for gap in rows("o/gaps.csv")]
+    gaps = [
+        [gap[key] for key in ("from_s", "duration_s", "last_holder", "next_holder", "cause")]
+        for gap in rows("o/gaps.csv")
+    ]
     assert page.texts("#gaps td") == sum(sorted(gaps, key=lambda gap: -float(gap[1])), [])
     page["#sort-from"].click()
     assert page.texts("#gaps td") == sum(gaps, [])
     assert sum(map(int, page.texts("#lengths .value"))) == len(gaps) == 6
 
-    held = sum(float(row["holders"]) * (float(after["time_s"]) - float(row["time_s"]))
-               for row, after in zip(rows("o/timeline.csv"), rows("o/timeline.csv")[1:] + [{"time_s": 30}]))
+    held = sum(
+        float(row["holders"]) * (float(after["time_s"]) - float(row["time_s"]))
+        for row, after in zip(rows("o/timeline.csv"), rows("o/timeline.csv")[1:] + [{"time_s": 30}])
+    )
     assert sum(float(share[:-1]) for share in page.texts("#shares .value")) == pytest.approx(100 * held / 30, abs=0.2)
 
 
@@ -90,11 +93,14 @@ def test_faults_are_listed_and_lead_to_their_moment(page):
     assert not page.texts(".cut, .broken")
 
 
-@pytest.mark.parametrize("name, view, title", [
-    ("noisy-radio", "at=43124447270", "A garbled message."),
-    ("stale-acknowledgement", "", "A stale cache."),
-    ("reordering", "", "An overtaken message."),
-])
+@pytest.mark.parametrize(
+    "name, view, title",
+    [
+        ("noisy-radio", "at=43124447270", "A garbled message."),
+        ("stale-acknowledgement", "", "A stale cache."),
+        ("reordering", "", "An overtaken message."),
+    ],
+)
 def test_a_wrong_move_is_put_down_to_its_real_cause(page, name, view, title):
     run(name)
     page.open("o", view=view)
@@ -149,7 +155,13 @@ def test_terms_are_explained_where_they_appear(page):
 
 
 def test_a_network_is_drawn_with_its_names_holder_and_cuts(page):
-    run("campus", "--set", "duration=5s", "--set", 'faults=[{"at": "1s", "kind": "outage", "between": ["gate", "drive"], "for": "1s"}]')
+    run(
+        "campus",
+        "--set",
+        "duration=5s",
+        "--set",
+        'faults=[{"at": "1s", "kind": "outage", "between": ["gate", "drive"], "for": "1s"}]',
+    )
     page.open("o", view="at=0")
     assert page.texts(".node .name") == [row["name"] for row in rows("o/network.csv")]
     assert page.texts(".node.holding .name") == ["gate"] and not page.texts(".broken")
@@ -173,7 +185,9 @@ def test_many_tokens_leave_the_label_clear(page):
     gapsim("run", write(algorithm=script("rules =", f"tokens = {{ {tokens} }}, rules =")), "--out", "o", "--no-plot")
     page.open("o")
     badges = page.boxes(".card .token")
-    assert len(badges) == 15 and not any(overlap(badge, label) for badge in badges for label in page.boxes(".card .name"))
+    assert len(badges) == 15 and not any(
+        overlap(badge, label) for badge in badges for label in page.boxes(".card .name")
+    )
 
 
 def test_faults_a_large_ring_and_a_platform(page):
@@ -197,7 +211,9 @@ def test_it_fits_a_phone_and_follows_the_theme(page):
         assert page.js("return document.documentElement.scrollWidth") == 360
     shades = []
     for scheme in ("dark", "light"):
-        page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [{"name": "prefers-color-scheme", "value": scheme}]})
+        page.driver.execute_cdp_cmd(
+            "Emulation.setEmulatedMedia", {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
+        )
         page.open("o")
         shades.append(int(re.search(r"\d+", page["body"].value_of_css_property("background-color"))[0]))
     assert shades[0] < 40 and shades[1] > 220
@@ -217,14 +233,21 @@ def test_users_text_stays_text(page):
     assert page.texts(".primer li") == ["</script><b>rule"]
 
 
-@pytest.mark.parametrize("spoil, words", [
-    (lambda: Path("o/summary.json").unlink(), "has no summary.json"),
-    (lambda: Path("o/summary.json").write_text("{}"), "was not written by gapsim"),
-    (lambda: Path("o/holdings.csv").unlink(), "holdings.csv is missing"),
-    (lambda: Path("o/gaps.csv").write_text(Path("o/gaps.csv").read_text().splitlines()[0]), "is incomplete"),
-    (lambda: write(json.loads(Path("o/scenario.json").read_text()), "o/scenario.json", seed=2), "no longer replays"),
-    (lambda: Path("page.html").write_text("my own page"), "would be lost"),
-], ids=lambda value: value if isinstance(value, str) else "")
+@pytest.mark.parametrize(
+    "spoil, words",
+    [
+        (lambda: Path("o/summary.json").unlink(), "has no summary.json"),
+        (lambda: Path("o/summary.json").write_text("{}"), "was not written by gapsim"),
+        (lambda: Path("o/holdings.csv").unlink(), "holdings.csv is missing"),
+        (lambda: Path("o/gaps.csv").write_text(Path("o/gaps.csv").read_text().splitlines()[0]), "is incomplete"),
+        (
+            lambda: write(json.loads(Path("o/scenario.json").read_text()), "o/scenario.json", seed=2),
+            "no longer replays",
+        ),
+        (lambda: Path("page.html").write_text("my own page"), "would be lost"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
 def test_a_bad_folder_is_refused(spoil, words):
     run()
     spoil()

@@ -4,8 +4,8 @@ import json
 from itertools import combinations
 from pathlib import Path
 
-from conftest import gapsim, rows, write
-from pages import browser, emulated, overlap, page
+from helpers import gapsim, rows, write
+from pages import emulated, overlap
 
 
 def test_a_check_opens_as_its_counterexample(page):
@@ -31,7 +31,13 @@ def test_a_check_opens_as_its_counterexample(page):
 
 
 def test_a_state_reading_run_and_a_check_that_holds(page):
-    gapsim("run", write({"model": "state-reading", "algorithm": "ssrmin", "nodes": 9, "start": "random"}), "--out", "o", "--no-plot")
+    gapsim(
+        "run",
+        write({"model": "state-reading", "algorithm": "ssrmin", "nodes": 9, "start": "random"}),
+        "--out",
+        "o",
+        "--no-plot",
+    )
     page.open("o")
     assert len(page.texts("#enabled .plot .point")) == len(rows("o/convergence.csv"))
     gapsim("check", "ssrmin-fresh", "--nodes", 3, "--model", "message-passing", "--out", "fine")
@@ -45,4 +51,6 @@ def test_a_counterexample_fits_a_phone(page):
     page.open("found", width=360)
     page["#event-16"].click()
     assert page.js("return document.documentElement.scrollWidth") == 360
-    assert page.holders() == 0 and not any(overlap(*pair) for pair in combinations(page.boxes(".card .name, .ring .middle"), 2))
+    assert page.holders() == 0 and not any(
+        overlap(*pair) for pair in combinations(page.boxes(".card .name, .ring .middle"), 2)
+    )

@@ -1,8 +1,8 @@
 """Moving about in the report of a run, with the pointer and with keys."""
 
 import pytest
-from conftest import nanoseconds, rows, wait_for
-from pages import browser, page, run
+from helpers import nanoseconds, rows, wait_for
+from pages import run
 from selenium.webdriver import ActionChains, Keys
 
 # The pixels of the timeline's top edge that have the colour of a gap.
@@ -47,7 +47,10 @@ def test_zooming_never_hides_a_gap_and_the_address_shares_the_view(page):
     assert (whole["from"], whole["to"]) == (0, 3600 * 10**9)
     wheeled = page.view_after(lambda: page.wheel(-600, control=True))
     assert 0 < wheeled["from"] < wheeled["to"] < whole["to"]
-    assert page.view_after(ActionChains(page.driver).drag_and_drop_by_offset(page["canvas"], 200, 0).perform)["from"] < wheeled["from"]
+    assert (
+        page.view_after(ActionChains(page.driver).drag_and_drop_by_offset(page["canvas"], 200, 0).perform)["from"]
+        < wheeled["from"]
+    )
 
 
 def test_playing_moves_messages_until_it_is_paused(page):
@@ -61,7 +64,11 @@ def test_playing_moves_messages_until_it_is_paused(page):
     assert page["#play"].text == "Play" and page.clock() == paused
 
 
-@pytest.mark.parametrize("arguments", [["faults"], ["camera-ring", "--set", "duration=1h"], ["campus", "--set", "duration=5s"]], ids=lambda it: it[0])
+@pytest.mark.parametrize(
+    "arguments",
+    [["faults"], ["camera-ring", "--set", "duration=1h"], ["campus", "--set", "duration=5s"]],
+    ids=lambda it: it[0],
+)
 def test_the_timeline_and_the_ring_fit_a_laptop_together(page, arguments):
     run(*arguments)
     page.open("o", width=1280, height=800)
@@ -100,7 +107,9 @@ def test_the_address_is_up_to_date_at_once_and_during_play(page):
     assert page["#play"].text == "Pause"
 
 
-@pytest.mark.parametrize("typed, shown", [("500ms", "0.500000000"), ("2.5", "2.500000000"), ("0.25 min", "15.000000000")])
+@pytest.mark.parametrize(
+    "typed, shown", [("500ms", "0.500000000"), ("2.5", "2.500000000"), ("0.25 min", "15.000000000")]
+)
 def test_a_time_may_have_a_unit(page, typed, shown):
     run()
     page.open("o")

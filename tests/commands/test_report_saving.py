@@ -6,17 +6,29 @@ import struct
 from xml.etree import ElementTree
 
 import pytest
-from conftest import gapsim, rows, write
-from pages import browser, page, run
-from test_sweep import sweep
+from helpers import gapsim, rows, sweep, write
+from pages import run
 
 SVG = "{http://www.w3.org/2000/svg}"
 RESULTS = {
     "run": (lambda: run("faults"), ["timeline", "moment", "lengths", "shares"]),
     "sweep": (lambda: sweep(out="o"), ["heat", "curves", "trade-off"]),
-    "check": (lambda: gapsim("check", "dijkstra-k", "--nodes", 4, "--k", 3, "--model", "state-reading", "--out", "o", status=1), ["moment"]),
-    "state-reading run": (lambda: gapsim("run", write({"model": "state-reading", "algorithm": "ssrmin", "nodes": 9, "start": "random"}),
-                                         "--out", "o", "--no-plot"), ["enabled"]),
+    "check": (
+        lambda: gapsim(
+            "check", "dijkstra-k", "--nodes", 4, "--k", 3, "--model", "state-reading", "--out", "o", status=1
+        ),
+        ["moment"],
+    ),
+    "state-reading run": (
+        lambda: gapsim(
+            "run",
+            write({"model": "state-reading", "algorithm": "ssrmin", "nodes": 9, "start": "random"}),
+            "--out",
+            "o",
+            "--no-plot",
+        ),
+        ["enabled"],
+    ),
 }
 
 
@@ -45,9 +57,13 @@ def test_the_tables_of_a_run_have_every_row(page):
     run("bad-hop", "--set", "duration=2min"), run("faults", out="struck")
     page.open("o")
     gaps = rows("o/gaps.csv")
-    assert len(gaps) > 10 and sorted(row["from (s)"] for row in table(page, "gaps")) == sorted(row["from_s"] for row in gaps)
+    assert len(gaps) > 10 and sorted(row["from (s)"] for row in table(page, "gaps")) == sorted(
+        row["from_s"] for row in gaps
+    )
     page.open("struck")
-    assert [row["recovery time (s)"] for row in table(page, "faults")] == [row["recovery_time_s"] for row in rows("struck/faults.csv")]
+    assert [row["recovery time (s)"] for row in table(page, "faults")] == [
+        row["recovery_time_s"] for row in rows("struck/faults.csv")
+    ]
 
 
 def test_the_table_of_a_sweep_matches_its_cells(page):

@@ -7,24 +7,34 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
-from conftest import SCENARIOS, gapsim, rows
-from pages import browser, emulated, overlap, page
+from helpers import SCENARIOS, gapsim, rows, script, sweep
+from pages import emulated, overlap
 from selenium.webdriver import Keys
-from test_lua import script
-from test_sweep import sweep
 
 
 def batteries(*arguments):
-    gapsim("sweep", SCENARIOS / "battery-sweep.json", "--set", "duration=20s", "--set", "sweep.replications=3", "--out", "s", "--no-plot",
-           *arguments)
+    gapsim(
+        "sweep",
+        SCENARIOS / "battery-sweep.json",
+        "--set",
+        "duration=20s",
+        "--set",
+        "sweep.replications=3",
+        "--out",
+        "s",
+        "--no-plot",
+        *arguments,
+    )
     return rows("s/cells.csv")
 
 
 def centres(page, figure):
     """Of each cell's point."""
     points = f"#{figure} .point[data-cell]"
-    return {int(cell): (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-            for cell, box in zip(page.each(points, "e.dataset.cell"), page.boxes(points))}
+    return {
+        int(cell): (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        for cell, box in zip(page.each(points, "e.dataset.cell"), page.boxes(points))
+    }
 
 
 def test_a_sweep_shows_its_cells_and_replays_their_worst_runs(page):
@@ -35,7 +45,9 @@ def test_a_sweep_shows_its_cells_and_replays_their_worst_runs(page):
     assert page.texts(".heat .square").count("none") == sum(cell["gap_count_mean"] == "0" for cell in cells)
     page.point_at("#cell-2").perform()
     shown = re.search(r"mean ([\d.]+) \(95%: ([\d.]+) to ([\d.]+)\)\n3 runs", page["#tip"].text).groups()
-    assert list(map(float, shown)) == pytest.approx([float(cells[2][f"gap_count_{end}"]) for end in ("mean", "low", "high")], rel=0.01)
+    assert list(map(float, shown)) == pytest.approx(
+        [float(cells[2][f"gap_count_{end}"]) for end in ("mean", "low", "high")], rel=0.01
+    )
     page["#cell-2"].send_keys(Keys.ENTER)
     replayed = json.loads(gapsim(*shlex.split(page["#picked .command"].text)[1:], "--json", "--summary-only").stdout)
     assert replayed["gap_count"] == max(int(row["gap_count"]) for row in rows("s/runs.csv")[6:9])
@@ -52,14 +64,29 @@ def test_a_failed_run_shows_its_reason(page):
 
 
 def test_one_metric_against_another_with_the_target_and_cautions(page):
-    gapsim("sweep", SCENARIOS / "ping-site.json", "--set", "duration=1min", "--set", "sweep.replications=3",
-           "--set", "sweep.target.max_replications=3", "--out", "s", "--no-plot")
+    gapsim(
+        "sweep",
+        SCENARIOS / "ping-site.json",
+        "--set",
+        "duration=1min",
+        "--set",
+        "sweep.replications=3",
+        "--set",
+        "sweep.target.max_replications=3",
+        "--out",
+        "s",
+        "--no-plot",
+    )
     cells = rows("s/cells.csv")
     page.open("s")
     places = centres(page, "trade-off")
     assert sorted(places, key=places.get) == sorted(places, key=lambda cell: float(cells[cell]["battery_life_s_mean"]))
     assert len(places) == 4 and len(page.texts("#trade-off .plot .target")) == 1
-    assert sum("!" in label for label in page.texts("#trade-off .label")) == sum(bool(cell["caution"]) for cell in cells) > 0
+    assert (
+        sum("!" in label for label in page.texts("#trade-off .label"))
+        == sum(bool(cell["caution"]) for cell in cells)
+        > 0
+    )
     assert cells[0]["caution"].split("; ")[0] in page[".summary"].text
     assert any(tick.endswith(" days") for tick in page.texts("#trade-off .tick"))
 
@@ -67,8 +94,11 @@ def test_one_metric_against_another_with_the_target_and_cautions(page):
 @pytest.mark.parametrize("timers, crowded", [(5, False), (30, True)])
 def test_every_verdict_is_drawn_or_counted_as_left_out(page, timers, crowded):
     periods = ["10ms", *(f"{100_000_000 + step}ns" for step in range(timers))]
-    sweep("--set", 'sweep.target={"metric": "moves", "below": 5, "max_replications": 3}',
-          vary={"links.loss": [0], "timer.period": periods})
+    sweep(
+        "--set",
+        'sweep.target={"metric": "moves", "below": 5, "max_replications": 3}',
+        vary={"links.loss": [0], "timer.period": periods},
+    )
     page.open("s", view="metric=moves&against=messages_sent&x=timer.period")
     drawn = sum(bool(re.search("[✓✗?]", label)) for label in page.texts("#trade-off .label"))
     left_out = [int(re.search(r"\d+", text)[0]) for text in page.texts("#trade-off .left-out")]

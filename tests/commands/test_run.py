@@ -8,12 +8,14 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from conftest import GAPSIM, SCENARIOS, gapsim, nanoseconds, rows, snapshot, write
+from helpers import GAPSIM, SCENARIOS, gapsim, nanoseconds, rows, snapshot, write
 
 TABLES = {"summary.json", "scenario.json", "timeline.csv", "holdings.csv", "gaps.csv"}
 
 
-@pytest.mark.parametrize("algorithm", ["dijkstra-k", "dijkstra-k-twin", "dijkstra-3", "dijkstra-4", "ssrmin", "ssrmin-fresh"])
+@pytest.mark.parametrize(
+    "algorithm", ["dijkstra-k", "dijkstra-k-twin", "dijkstra-3", "dijkstra-4", "ssrmin", "ssrmin-fresh"]
+)
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_tables_add_up_to_the_summary(algorithm, seed):
     write(algorithm=algorithm, nodes=2 + seed, seed=seed, hold=f"{5 * (seed - 1)}ms", start="random", duration="5s")
@@ -33,7 +35,10 @@ def test_the_tables_add_up_to_the_summary(algorithm, seed):
     assert token_time == sum(nanoseconds(row["to_s"]) - nanoseconds(row["from_s"]) for row in rows("o/holdings.csv"))
     gaps = [nanoseconds(row["duration_s"]) for row in rows("o/gaps.csv")]
     assert (len(gaps), sum(gaps), max(gaps, default=0)) == (
-        summary["gap_count"], nanoseconds(summary["gap_time_s"]), nanoseconds(summary["longest_gap_s"]))
+        summary["gap_count"],
+        nanoseconds(summary["gap_time_s"]),
+        nanoseconds(summary["longest_gap_s"]),
+    )
 
 
 def test_the_default_folder_replays_itself():
@@ -87,8 +92,17 @@ def test_without_gnuplot_the_tables_are_kept():
 def test_a_failed_write_leaves_the_earlier_result():
     gapsim("run", write(), "--out", "o")
     before = snapshot("o")
-    done = gapsim("run", "ring.json", "--out", "o", "--force", "--set", "duration=60s", status=3,
-                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000)))
+    done = gapsim(
+        "run",
+        "ring.json",
+        "--out",
+        "o",
+        "--force",
+        "--set",
+        "duration=60s",
+        status=3,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000)),
+    )
     assert "cannot write" in done.stderr
     assert snapshot("o") == before and len(os.listdir("o")) == len(before)
 
@@ -98,7 +112,9 @@ def test_a_long_run_shows_progress_and_stopping_it_loses_nothing(stop, status):
     gapsim("run", write(), "--out", "o")
     before = snapshot("o")
     screen, terminal = pty.openpty()
-    with subprocess.Popen([GAPSIM, "run", "ring.json", "--out", "o", "--force", "--set", "duration=10d"], stderr=terminal) as run:
+    with subprocess.Popen(
+        [GAPSIM, "run", "ring.json", "--out", "o", "--force", "--set", "duration=10d"], stderr=terminal
+    ) as run:
         os.close(terminal)
         assert b" left" in os.read(screen, 1000)
         run.send_signal(stop)
@@ -139,10 +155,18 @@ def test_force_leaves_a_users_own_inputs():
 
 
 def test_jobs_do_not_change_the_files():
-    busy = write(nodes=9000, duration="100ms", send="on-receipt", start="random",
-                 links={"loss": 0.1, "delay": {"distribution": "uniform"}})
+    busy = write(
+        nodes=9000,
+        duration="100ms",
+        send="on-receipt",
+        start="random",
+        links={"loss": 0.1, "delay": {"distribution": "uniform"}},
+    )
     for jobs in (1, 2):
         gapsim("run", busy, "--engine", "native", "--jobs", jobs, "--no-plot", "--out", jobs)
     assert snapshot("1") == snapshot("2")
-    assert gapsim("run", busy, "--engine", "native", "--jobs", 3, "--json", "--summary-only").stdout == Path("1/summary.json").read_text()
+    assert (
+        gapsim("run", busy, "--engine", "native", "--jobs", 3, "--json", "--summary-only").stdout
+        == Path("1/summary.json").read_text()
+    )
     assert "--engine native" in gapsim("run", write(), "--jobs", 2).stderr

@@ -5,7 +5,7 @@ import re
 
 import jsonschema
 import pytest
-from conftest import ROOT, SCENARIOS, SMALL, gapsim, rows, summary, write
+from helpers import ROOT, SCENARIOS, SMALL, gapsim, rows, summary, write
 
 SCHEMA = json.loads((ROOT / "docs" / "scenario.schema.json").read_text())
 SHIPPED = sorted(SCENARIOS.glob("*.json"))
@@ -58,7 +58,13 @@ def test_lingering_is_never_blind_and_wakes_the_most():
     cells = rows("s/cells.csv")
     for plain, linger, fresh in zip(cells[:3], cells[3:6], cells[6:], strict=True):
         assert float(plain["gap_count_mean"]) > 0 and linger["gap_count_mean"] == fresh["gap_count_mean"] == "0"
-        assert float(plain["duty_cycle_mean"]) < 0.2 < float(fresh["duty_cycle_mean"]) < 0.39 < float(linger["duty_cycle_mean"])
+        assert (
+            float(plain["duty_cycle_mean"])
+            < 0.2
+            < float(fresh["duty_cycle_mean"])
+            < 0.39
+            < float(linger["duty_cycle_mean"])
+        )
 
 
 def test_the_campus_is_covered_by_ssrmin_fresh_alone():
@@ -105,13 +111,18 @@ PROBES = {
     "fault": [{"faults": [{"kind": kind, **UNKNOWN}]} for kind in ("corrupt", "crash", "outage")],
     "platform": [{"platform": UNKNOWN}],
     "device": [{"device": UNKNOWN}],
-    "topology": [{"topology": {**form, **UNKNOWN}} for form in ({"kind": "line"}, {"file": str(SCENARIOS / "campus.csv"), "range": 30})],
+    "topology": [
+        {"topology": {**form, **UNKNOWN}}
+        for form in ({"kind": "line"}, {"file": str(SCENARIOS / "campus.csv"), "range": 30})
+    ],
     "timer": [{"timer": UNKNOWN}],
     "links": [{"links": UNKNOWN}],
     "start": [{"start": UNKNOWN}],
     "state_on_link": [{"start": {"caches": [UNKNOWN]}}],
-    "delay": [{"links": {"delay": {"distribution": law, **UNKNOWN}}}
-              for law in DEFINITIONS["delay"]["properties"]["distribution"]["enum"]],
+    "delay": [
+        {"links": {"delay": {"distribution": law, **UNKNOWN}}}
+        for law in DEFINITIONS["delay"]["properties"]["distribution"]["enum"]
+    ],
 }
 
 

@@ -5,8 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import gapsim, write
-from test_sweep import stored
+from helpers import gapsim, stored, write
 
 # The job runs only once squeue has shown it, so a sweep that gives up early finds nothing.
 SBATCH = """
@@ -46,7 +45,9 @@ def stand_ins(in_empty_folder, monkeypatch):
 
 
 def submit(*options, status=0):
-    return gapsim("sweep", "ring.json", "--out", "s", "--slurm", 2, *(f"--sbatch={each}" for each in options), status=status).stderr
+    return gapsim(
+        "sweep", "ring.json", "--out", "s", "--slurm", 2, *(f"--sbatch={each}" for each in options), status=status
+    ).stderr
 
 
 @pytest.mark.parametrize("options", [[], ["--clusters=east"], ["-M", "east"]])
@@ -69,7 +70,9 @@ def test_an_empty_queue_is_doubted_while_a_task_has_not_ended():
 @pytest.mark.parametrize("options", [["--array=%3"], ["--array=1-99%3"], ["-a", "0-5%3"]])
 def test_a_throttle_is_kept(options):
     submit(*options)
-    assert [word for word in Path("submissions").read_text().split() if word.startswith(("-a", "--array"))] == ["--array=1,2%3"]
+    assert [word for word in Path("submissions").read_text().split() if word.startswith(("-a", "--array"))] == [
+        "--array=1,2%3"
+    ]
 
 
 def test_tasks_that_never_began_are_named():

@@ -2,32 +2,11 @@ import json
 import os
 import shlex
 import signal
-import sqlite3
 import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import GAPSIM, SCENARIOS, SMALL, gapsim, rows, snapshot, wait_for, write
-from test_plot import texts
-
-VARY = {"algorithm": ["ssrmin", "ssrmin-fresh"], "links.loss": [0, "40%"], "links.delay.mean": ["1ms", "10ms"]}
-
-
-def sweep(*arguments, vary=VARY, replications=3, out="s", status=0, **keys):
-    write(sweep={"replications": replications, "vary": vary}, **{"duration": "20s", **keys})
-    return gapsim("sweep", "ring.json", "--out", out, "--no-plot", *arguments, status=status)
-
-
-def tables(folder):
-    return Path(folder, "runs.csv").read_text(), Path(folder, "cells.csv").read_text()
-
-
-def stored(folder):
-    try:
-        with sqlite3.connect(f"file:{folder}/sweep.db?mode=ro", uri=True) as store:
-            return store.execute("SELECT count(*) FROM runs").fetchone()[0]
-    except sqlite3.Error:
-        return 0
+from helpers import GAPSIM, SCENARIOS, SMALL, gapsim, rows, snapshot, stored, sweep, tables, texts, wait_for, write
 
 
 def test_rows_do_not_depend_on_jobs_or_engine():
@@ -38,8 +17,14 @@ def test_rows_do_not_depend_on_jobs_or_engine():
     assert tables("five") == tables("s")
     assert tuple(text.replace("simgrid", "native") for text in tables("simgrid")) == tables("s")
     first = rows("s/runs.csv")[0]
-    assert list(first.items())[:6] == [("algorithm", "ssrmin"), ("links.loss", "0"), ("links.delay.mean", "0.001"),
-                                       ("replication", "0"), ("seed", "1"), ("status", "ok")]
+    assert list(first.items())[:6] == [
+        ("algorithm", "ssrmin"),
+        ("links.loss", "0"),
+        ("links.delay.mean", "0.001"),
+        ("replication", "0"),
+        ("seed", "1"),
+        ("status", "ok"),
+    ]
 
 
 def test_the_printed_command_replays_the_worst_run():
@@ -65,30 +50,36 @@ def test_runs_that_never_stabilized_are_counted():
     assert cell["stabilized_at_s_mean"] and not cell["stabilized_at_s_high"]
 
 
-@pytest.mark.parametrize("key, values, expected", [
-    ("links.loss", {"from": 0, "to": 0.3, "step": 0.1}, "0 0.1 0.2 0.3"),
-    ("links.loss", {"from": "5%", "to": "29%", "step": "7%"}, "0.05 0.12 0.19 0.26"),
-    ("hold", {"from": 0, "to": "3ms", "step": "1.5ms"}, "0 0.0015 0.003"),
-    ("hold", {"from": "1ms", "to": "100ms", "count": 5, "scale": "log"}, "0.001 0.00316 0.01 0.0316 0.1"),
-    ("nodes", {"from": 3, "to": 30, "count": 4, "scale": "log"}, "3 6 14 30"),
-    ("links.delay", ["1ms", {"distribution": "normal"}], '0.001 {"distribution":"normal"}'),
-])
+@pytest.mark.parametrize(
+    "key, values, expected",
+    [
+        ("links.loss", {"from": 0, "to": 0.3, "step": 0.1}, "0 0.1 0.2 0.3"),
+        ("links.loss", {"from": "5%", "to": "29%", "step": "7%"}, "0.05 0.12 0.19 0.26"),
+        ("hold", {"from": 0, "to": "3ms", "step": "1.5ms"}, "0 0.0015 0.003"),
+        ("hold", {"from": "1ms", "to": "100ms", "count": 5, "scale": "log"}, "0.001 0.00316 0.01 0.0316 0.1"),
+        ("nodes", {"from": 3, "to": 30, "count": 4, "scale": "log"}, "3 6 14 30"),
+        ("links.delay", ["1ms", {"distribution": "normal"}], '0.001 {"distribution":"normal"}'),
+    ],
+)
 def test_values_do_not_drift(key, values, expected):
     sweep(vary={key: values}, replications=1, duration="1s")
     assert " ".join(row[key] for row in rows("s/cells.csv")) == expected
 
 
-@pytest.mark.parametrize("vary, words", [
-    ({"links.loss": []}, "sweep.vary.links.loss: found []"),
-    ({"hold": {"from": 0, "to": "1s", "step": 0}}, "sweep.vary.hold.step: found 0"),
-    ({"links.los": [0]}, 'links.los (from sweep.vary): unknown key (did you mean "loss"?)'),
-    ({"nodes": [3, 2]}, "nodes (from sweep.vary): found 2"),
-    ({"timer.period": ["9ms", "2ms"], "timer.jitter": ["5ms"]}, "below the period of 2ms"),
-    ({"links.loss": [0.1, "10%"]}, "same settings"),
-    ({"seed": [1, 2]}, "the seed cannot vary"),
-    ({"links.loss": {"from": 0, "to": 1, "step": 1e-12}}, "cells at most"),
-    ({"nodes": {"from": 3, "to": 1002, "step": 1}, "k": {"from": 2, "to": 1001, "step": 1}}, "1000000 cells"),
-])
+@pytest.mark.parametrize(
+    "vary, words",
+    [
+        ({"links.loss": []}, "sweep.vary.links.loss: found []"),
+        ({"hold": {"from": 0, "to": "1s", "step": 0}}, "sweep.vary.hold.step: found 0"),
+        ({"links.los": [0]}, 'links.los (from sweep.vary): unknown key (did you mean "loss"?)'),
+        ({"nodes": [3, 2]}, "nodes (from sweep.vary): found 2"),
+        ({"timer.period": ["9ms", "2ms"], "timer.jitter": ["5ms"]}, "below the period of 2ms"),
+        ({"links.loss": [0.1, "10%"]}, "same settings"),
+        ({"seed": [1, 2]}, "the seed cannot vary"),
+        ({"links.loss": {"from": 0, "to": 1, "step": 1e-12}}, "cells at most"),
+        ({"nodes": {"from": 3, "to": 1002, "step": 1}, "k": {"from": 2, "to": 1001, "step": 1}}, "1000000 cells"),
+    ],
+)
 def test_a_bad_grid_is_refused_before_any_run(vary, words):
     assert words in sweep(vary=vary, status=2).stderr
     assert words in gapsim("validate", "ring.json", status=2).stderr
@@ -96,7 +87,10 @@ def test_a_bad_grid_is_refused_before_any_run(vary, words):
 
 
 def test_a_metric_that_no_cell_reports_is_refused_before_any_run():
-    assert "sweep.against (from --set): no cell reports energy_j" in sweep("--set", "sweep.against=energy_j", status=2).stderr
+    assert (
+        "sweep.against (from --set): no cell reports energy_j"
+        in sweep("--set", "sweep.against=energy_j", status=2).stderr
+    )
     assert "no cell reports steps" in sweep("--set", "sweep.metric=steps", status=2).stderr
     assert os.listdir() == ["ring.json"]
 
@@ -122,7 +116,9 @@ def test_other_settings_are_never_mixed_in():
 @pytest.mark.parametrize("stop, status", [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_a_stopped_sweep_carries_on(stop, status):
     sweep(out="undisturbed", replications=12, duration="1000s")
-    with subprocess.Popen([GAPSIM, "sweep", "ring.json", "--out", "s", "--jobs", "1"], stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        [GAPSIM, "sweep", "ring.json", "--out", "s", "--jobs", "1"], stderr=subprocess.DEVNULL
+    ) as process:
         wait_for(lambda: stored("s") >= 2)
         process.send_signal(stop)
     assert process.returncode == status and not Path("s/runs.csv").exists()
@@ -133,7 +129,9 @@ def test_a_stopped_sweep_carries_on(stop, status):
 
 def test_a_crashed_run_is_a_failed_row_and_a_second_sweep_keeps_out():
     write(sweep={"vary": {"duration": ["100d", "1s"]}})
-    with subprocess.Popen([GAPSIM, "sweep", "ring.json", "--out", "s", "--jobs", "1"], stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [GAPSIM, "sweep", "ring.json", "--out", "s", "--jobs", "1"], stderr=subprocess.PIPE, text=True
+    ) as process:
         assert "2 to do" in process.stderr.readline() and "agreed" in process.stderr.readline()
         assert "another gapsim" in gapsim("sweep", "ring.json", "--out", "s", status=3).stderr
         [worker] = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
@@ -160,7 +158,10 @@ def test_shards_merge_to_the_whole():
 
 def test_the_shipped_sweep_shows_where_ssrmin_fails():
     gapsim("sweep", SCENARIOS / "loss-delay-sweep.json", "--out", "s", "--set", "sweep.replications=2")
-    gaps = {(row["algorithm"], row["links.loss"], row["links.delay.mean"]): float(row["gap_count_mean"]) for row in rows("s/cells.csv")}
+    gaps = {
+        (row["algorithm"], row["links.loss"], row["links.delay.mean"]): float(row["gap_count_mean"])
+        for row in rows("s/cells.csv")
+    }
     assert all(count > 0 for (algorithm, _, _), count in gaps.items() if algorithm == "dijkstra-k")
     assert all(count == 0 for (algorithm, _, _), count in gaps.items() if algorithm == "ssrmin-fresh")
     assert gaps["ssrmin", "0", "0.01"] == 0 < gaps["ssrmin", "0.5", "0.01"]
@@ -174,14 +175,17 @@ def test_the_shipped_sweep_shows_where_ssrmin_fails():
 def test_both_engines_write_the_same_files():
     for engine in ("simgrid", "native"):
         gapsim("run", write(SMALL, start="random", hold="3ms"), "--engine", engine, "--out", engine)
-    assert {name: data.replace(b'"simgrid"', b'"native"') for name, data in snapshot("simgrid").items()} == snapshot("native")
+    assert {name: data.replace(b'"simgrid"', b'"native"') for name, data in snapshot("simgrid").items()} == snapshot(
+        "native"
+    )
 
 
 def test_powers_and_energies_vary_as_quantities():
     vary = {"device.power_awake": {"from": "100mW", "to": "0.3W", "step": "100mW"}, "device.battery": ["1Wh", "500mWh"]}
     assert "1Wh" in sweep(vary=vary, device={"power_awake": "1W", "battery": "1J"}).stdout
     assert [(row["device.power_awake"], row["device.battery"]) for row in rows("s/cells.csv")] == [
-        (power, battery) for power in ("0.1", "0.2", "0.3") for battery in ("3600", "1800")]
+        (power, battery) for power in ("0.1", "0.2", "0.3") for battery in ("3600", "1800")
+    ]
 
 
 def test_setting_a_varied_key_is_pointed_out():
@@ -206,8 +210,16 @@ def test_a_grid_may_gain_a_key_but_one_shared_cell_makes_no_sweep_the_same():
 
 
 def test_the_worst_run_is_one_that_never_converged():
-    write({"model": "state-reading", "algorithm": "ssrmin", "nodes": 5, "start": "random", "max_steps": 15,
-           "sweep": {"replications": 8, "vary": {"daemon": ["central"]}}})
+    write(
+        {
+            "model": "state-reading",
+            "algorithm": "ssrmin",
+            "nodes": 5,
+            "start": "random",
+            "max_steps": 15,
+            "sweep": {"replications": 8, "vary": {"daemon": ["central"]}},
+        }
+    )
     seed = gapsim("sweep", "ring.json", "--out", "s", "--no-plot").stdout.split("--seed ")[1].split()[0]
     converged = {row["seed"]: row["converged"] for row in rows("s/runs.csv")}
     assert converged[seed] == "false" and "true" in converged.values()

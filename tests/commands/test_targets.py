@@ -5,15 +5,21 @@ import math
 from pathlib import Path
 
 import pytest
-from conftest import gapsim, rows, write
-from test_plot import place_of, texts
-from test_sweep import tables
+from helpers import gapsim, place_of, rows, tables, texts, write
 
 SITE = {
-    "algorithm": "ssrmin", "nodes": 3, "duration": "60s", "hold": "100ms", "links": {"loss": 0.3},
+    "algorithm": "ssrmin",
+    "nodes": 3,
+    "duration": "60s",
+    "hold": "100ms",
+    "links": {"loss": 0.3},
     "device": {"power_awake": "10mW", "message_energy": "2mJ", "battery": "1Wh"},
-    "sweep": {"replications": 4, "against": "battery_life_s", "vary": {"timer.period": ["10ms", "20ms", "300ms"]},
-              "target": {"metric": "gap_fraction", "below": "30s/day", "max_replications": 512}},
+    "sweep": {
+        "replications": 4,
+        "against": "battery_life_s",
+        "vary": {"timer.period": ["10ms", "20ms", "300ms"]},
+        "target": {"metric": "gap_fraction", "below": "30s/day", "max_replications": 512},
+    },
 }
 
 
@@ -70,7 +76,9 @@ def test_an_undecided_cell_says_what_would_decide_it():
 
 
 def test_a_target_above_a_value():
-    printed = sweep("--set", 'sweep.target={"metric": "battery_life_s", "above": "5h"}', "--set", "sweep.against=gap_fraction").stdout
+    printed = sweep(
+        "--set", 'sweep.target={"metric": "battery_life_s", "above": "5h"}', "--set", "sweep.against=gap_fraction"
+    ).stdout
     assert [outcome for outcome, _ in outcomes()] == ["missed", "missed", "met"]
     assert "timer.period=300ms is best by gap_fraction" in printed
 
@@ -82,12 +90,24 @@ def test_a_ring_that_stands_still_is_not_recommended():
 
 
 def test_the_figures_mark_met_missed_and_undecided():
-    gapsim("sweep", write(SITE), "--out", "s", "--set", "sweep.vary.hold=[\"100ms\", \"200ms\"]", "--set", "sweep.target.max_replications=128",
-           "--set", "sweep.vary.timer.period=[\"10ms\", \"100ms\", \"300ms\"]")
+    gapsim(
+        "sweep",
+        write(SITE),
+        "--out",
+        "s",
+        "--set",
+        'sweep.vary.hold=["100ms", "200ms"]',
+        "--set",
+        "sweep.target.max_replications=128",
+        "--set",
+        'sweep.vary.timer.period=["10ms", "100ms", "300ms"]',
+    )
     found = [outcome for outcome, _ in outcomes()]
     assert set(found) == {"met", "missed", "undecided"}
     assert [text for text in texts("s/target.svg") if text in found] == found
-    assert [texts("s/heatmap.svg").count(sign) for sign in "✓✗?"] == [found.count(word) for word in ("met", "missed", "undecided")]
+    assert [texts("s/heatmap.svg").count(sign) for sign in "✓✗?"] == [
+        found.count(word) for word in ("met", "missed", "undecided")
+    ]
     for figure in ("target", "heatmap", "curves", "trade-off"):
         assert any(text.endswith((" a day", " a year")) for text in texts(f"s/{figure}.svg"))
 
@@ -96,7 +116,14 @@ def test_the_figures_mark_met_missed_and_undecided():
 @pytest.mark.parametrize("below", [1e-9, 0.9])
 def test_the_trade_off_shows_a_far_target_and_names_each_of_a_few_settings(axes, below):
     periods = ["10ms", "11ms", "300ms", "400ms"]
-    sweep("--set", f"sweep.vary.timer.period={json.dumps(periods)}", "--set", f"sweep.target.below={below}", "--set", "sweep.target.max_replications=4")
+    sweep(
+        "--set",
+        f"sweep.vary.timer.period={json.dumps(periods)}",
+        "--set",
+        f"sweep.target.below={below}",
+        "--set",
+        "sweep.target.max_replications=4",
+    )
     gapsim("plot", "s", "--metric", axes[0], "--x", axes[1], "--out", "t.svg")
     assert set(periods) <= set(texts("t.svg"))
     x, y = place_of("target", "t.svg")
@@ -108,14 +135,17 @@ def test_days_are_not_headed_as_seconds():
     assert "battery life" in texts("s/target.svg") and "battery_life_s" not in texts("s/target.svg")
 
 
-@pytest.mark.parametrize("target, words", [
-    ('{"below": "1min"}', 'a time per time such as "1min/year"'),
-    ('{"below": 0}', "above 0"),
-    ('{"metric": "gap_count", "below": "1min/year"}', "a value of gap_count"),
-    ('{"metric": "gap_count"}', 'either "below" or "above"'),
-    ('{"metric": "steps", "below": 5}', "no cell reports steps"),
-    ('{"below": 0.1, "max_replications": 2}', "sweep.replications: found 4"),
-])
+@pytest.mark.parametrize(
+    "target, words",
+    [
+        ('{"below": "1min"}', 'a time per time such as "1min/year"'),
+        ('{"below": 0}', "above 0"),
+        ('{"metric": "gap_count", "below": "1min/year"}', "a value of gap_count"),
+        ('{"metric": "gap_count"}', 'either "below" or "above"'),
+        ('{"metric": "steps", "below": 5}', "no cell reports steps"),
+        ('{"below": 0.1, "max_replications": 2}', "sweep.replications: found 4"),
+    ],
+)
 def test_a_bad_target_is_refused(target, words):
     assert words in sweep("--set", f"sweep.target={target}", status=2).stderr
     assert not Path("s").exists()

@@ -11,20 +11,21 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import GAPSIM, SCENARIOS, gapsim, rows, write
-from test_plot import texts
-from test_sweep import stored, sweep, wait_for
+from helpers import GAPSIM, SCENARIOS, gapsim, rows, stored, sweep, texts, wait_for, write
 
 K_STATE = (SCENARIOS / "k-state.lua").read_text()
 
 
-@pytest.mark.parametrize("keys, words", [
-    ({"links": {"loss": {"mean": 0.002, "burst_length": 100}}}, "bursts in all"),
-    ({"links": {"loss": {"mean": 0.002, "burst_length": "5s"}}}, "bursts in all"),
-    ({"links": {"delay": {"distribution": "pareto", "shape": 1.5}}}, "heavy tail"),
-    ({"links": {"delay": {"distribution": "lognormal", "sigma": 2}}}, "heavy tail"),
-    ({"faults": [{"mean_interval": "1h", "kind": "corrupt", "nodes": "all"}]}, "faults in all"),
-])
+@pytest.mark.parametrize(
+    "keys, words",
+    [
+        ({"links": {"loss": {"mean": 0.002, "burst_length": 100}}}, "bursts in all"),
+        ({"links": {"loss": {"mean": 0.002, "burst_length": "5s"}}}, "bursts in all"),
+        ({"links": {"delay": {"distribution": "pareto", "shape": 1.5}}}, "heavy tail"),
+        ({"links": {"delay": {"distribution": "lognormal", "sigma": 2}}}, "heavy tail"),
+        ({"faults": [{"mean_interval": "1h", "kind": "corrupt", "nodes": "all"}]}, "faults in all"),
+    ],
+)
 def test_a_caution_is_in_the_table_the_figure_and_the_page(keys, words):
     assert words in sweep(vary={"nodes": [3, 4]}, replications=20, **keys).stdout
     assert all(words in row["caution"] for row in rows("s/cells.csv"))
@@ -42,7 +43,14 @@ def test_a_figure_is_never_left_cut_short():
     gapsim("plot", "o", "--out", "whole.svg")
     limit = max(Path("whole" + ending).stat().st_size for ending in (".gp", ".dat")) + 100
     assert limit < Path("whole.svg").stat().st_size
-    done = gapsim("plot", "o", "--out", "short.svg", status=3, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+    done = gapsim(
+        "plot",
+        "o",
+        "--out",
+        "short.svg",
+        status=3,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+    )
     assert "too large" in done.stderr and not Path("short.svg").exists()
 
 
@@ -68,7 +76,9 @@ def test_a_percent_sign_in_a_tick():
     assert any('"10%"' in text for text in texts("s/curves.svg"))
 
 
-@pytest.mark.parametrize("values, logarithmic", [([0, 0.001, 0.01, 0.1], True), ([0.001, 0.1], True), ([0, 0.1, 0.2, 0.3], False)])
+@pytest.mark.parametrize(
+    "values, logarithmic", [([0, 0.001, 0.01, 0.1], True), ([0.001, 0.1], True), ([0, 0.1, 0.2, 0.3], False)]
+)
 def test_values_that_span_decades_get_a_log_axis(values, logarithmic):
     sweep(vary={"links.loss": values})
     gapsim("plot", "s")
@@ -101,7 +111,9 @@ def test_a_store_is_one_plain_file_even_if_another_program_has_it_open():
 
 def test_a_store_is_one_plain_file_even_if_another_program_reads_it_during_the_sweep():
     write(duration="2000s", sweep={"replications": 100_000})
-    with subprocess.Popen([GAPSIM, "sweep", "ring.json", "--out", "s", "--no-plot", "--jobs", "1"], stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        [GAPSIM, "sweep", "ring.json", "--out", "s", "--no-plot", "--jobs", "1"], stderr=subprocess.DEVNULL
+    ) as process:
         wait_for(lambda: stored("s") > 0)
         with contextlib.closing(sqlite3.connect("s/sweep.db", timeout=60)) as reader:
             reader.execute("SELECT count(*) FROM runs").fetchall()
@@ -125,21 +137,27 @@ def with_prelude(code):
 
 
 def test_pairs_and_lists_act_as_luas_do():
-    gapsim(*with_prelude("""
+    gapsim(
+        *with_prelude(
+            """
       local t, seen = { a = 1, b = 2, c = 3 }, ""
       for key in pairs(t) do seen = seen .. key; t.b = nil end
       assert(seen == "ac", seen)
       local list = { 1, 2 }
       table.insert(list, 3, 9); table.insert(list, 1, 7)
       assert(table.remove(list, 2) == 1 and table.remove(list, 4) == nil and table.remove({}) == nil)
-      assert(table.concat(list) == "729")"""))
+      assert(table.concat(list) == "729")"""
+        )
+    )
     for call in ("insert({1}, 3, 5)", "insert({1}, 0, 5)", "insert({1}, 1.5, 5)", "remove({1}, 3)", "remove({1}, -1)"):
         assert "position out of bounds" in gapsim(*with_prelude(f"table.{call}"), status=2).stderr
     assert "wrong number of arguments" in gapsim(*with_prelude("table.insert({}, 1, 2, 3)"), status=2).stderr
 
 
 def with_legitimate(body):
-    Path("mine.lua").write_text(K_STATE.replace("return {", f"return {{ legitimate = function(states, ring) {body} end,", 1))
+    Path("mine.lua").write_text(
+        K_STATE.replace("return {", f"return {{ legitimate = function(states, ring) {body} end,", 1)
+    )
 
 
 def test_closure_is_not_claimed_of_nothing():
@@ -163,7 +181,9 @@ def test_a_long_legitimate_hears_sigterm():
     # Unheard, it would end at the limit on instructions, with status 2.
     with_legitimate("while true do end")
     write(algorithm="mine.lua", nodes=300_000)
-    with subprocess.Popen([GAPSIM, "run", "ring.json", "--engine", "native", "--out", "o"], stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        [GAPSIM, "run", "ring.json", "--engine", "native", "--out", "o"], stderr=subprocess.DEVNULL
+    ) as process:
         wait_for(Path("o").exists)
         process.send_signal(signal.SIGTERM)
     assert process.returncode == 130

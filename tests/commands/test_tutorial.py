@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from conftest import ROOT, SCENARIOS
+from helpers import ROOT, SCENARIOS
 from manual import follow
 
 DOCS = ROOT / "docs"
@@ -11,10 +11,13 @@ def test_the_tutorials_commands_print_what_it_says():
     assert follow(DOCS / "tutorial.md") >= 8
 
 
-@pytest.mark.parametrize("page, language, sources", [
-    ("tutorial.md", "lua", [SCENARIOS / "k-state.lua", SCENARIOS / "linger.lua", SCENARIOS / "network.lua"]),
-    ("library.md", "cpp", [ROOT / "tests/outside/main.cpp"]),
-])
+@pytest.mark.parametrize(
+    "page, language, sources",
+    [
+        ("tutorial.md", "lua", [SCENARIOS / "k-state.lua", SCENARIOS / "linger.lua", SCENARIOS / "network.lua"]),
+        ("library.md", "cpp", [ROOT / "tests/outside/main.cpp"]),
+    ],
+)
 def test_listings_are_of_code_that_runs(page, language, sources):
     listings = re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.S)
     code = "".join(" ".join(source.read_text().split()) for source in sources)

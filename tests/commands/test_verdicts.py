@@ -5,9 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from conftest import SCENARIOS, gapsim, rows, summary, write
-from pages import browser, page
-from test_plot import texts
+from helpers import SCENARIOS, gapsim, rows, summary, texts, write
 
 CAMERAS = {"algorithm": "ssrmin-fresh", "nodes": 5, "duration": "1h", "hold": "10s", "timer": {"period": "1s"}}
 DEVICE = {"wake_up": "300ms", "power_awake": "900mW", "battery": "100Wh"}
@@ -33,8 +31,13 @@ def test_waking_is_blind_time_everywhere(page):
     spells = rows("o/waking.csv")
     assert (result["verdict"], result["gap_count"]) == ("violated", 0)
     # The last holder covers one delay of the 300 ms, or two if a tick is in the way.
-    assert max(row["duration_s"] for row in spells) == "0.290000000" and min(float(row["duration_s"]) for row in spells[:-1]) >= 0.28
-    assert result["blind_time_s"] == pytest.approx(sum(float(row["duration_s"]) for row in spells)) and len(spells) > 300
+    assert (
+        max(row["duration_s"] for row in spells) == "0.290000000"
+        and min(float(row["duration_s"]) for row in spells[:-1]) >= 0.28
+    )
+    assert (
+        result["blind_time_s"] == pytest.approx(sum(float(row["duration_s"]) for row in spells)) and len(spells) > 300
+    )
     assert "×" * 60 in printed and "blind from waking" in printed
     assert "blind" in texts("o/timeline.svg") and any("while a holder woke" in text for text in texts("o/timeline.svg"))
     page.open("o")
@@ -50,13 +53,19 @@ def test_an_algorithm_that_allows_no_holder_is_never_blind():
 def test_the_default_metric_and_target_count_waking():
     found = json.loads(sweep(WAKING, "--json", "--strict", status=1, target={"below": "1min/year"}).stdout)
     assert found["metric"] == found["target"]["metric"] == "blind_fraction"
-    assert found["cells"][0]["target"] == "missed" and found["decision"] == {"passes": False, "best": None, "text": found["decision"]["text"]}
+    assert found["cells"][0]["target"] == "missed" and found["decision"] == {
+        "passes": False,
+        "best": None,
+        "text": found["decision"]["text"],
+    }
     varied = json.loads(sweep(CAMERAS, "--json", replications=2, vary={"device": [None, DEVICE]}).stdout)
     assert [cell["metrics"]["blind_fraction"]["mean"] > 0 for cell in varied["cells"]] == [False, True]
 
 
 def test_met_stands_only_beside_the_targets_own_metric(page):
-    printed = sweep(WAKING, metric="blind_fraction", vary={"hold": ["10s", "20s"]}, target={"metric": "gap_fraction", "below": 0.01}).stdout
+    printed = sweep(
+        WAKING, metric="blind_fraction", vary={"hold": ["10s", "20s"]}, target={"metric": "gap_fraction", "below": 0.01}
+    ).stdout
     blind, gaps = printed.split("share of time with no holder")
     assert "share of time blind" in blind and "met" not in blind and " met\n" in gaps
     assert "Warning: sweep.target.metric: gap_fraction leaves out" in printed
@@ -72,17 +81,34 @@ def test_a_battery_runs_out_and_its_node_goes_down(engine):
     # Node 0 keeps the token, and 1 J lasts 1 / 0.9 s.
     flat = {**CAMERAS, "duration": "3s", "device": {"power_awake": "900mW", "battery": "1J"}}
     result = json.loads(gapsim("run", write(flat), "--out", "o", "--json", "--engine", engine).stdout)
-    assert [(row["at_s"], row["kind"], row["target"]) for row in rows("o/faults.csv")] == [("1.111111112", "empty", "0")]
-    assert (result["battery_life_s"], result["blind_time_s"], result["verdict"]) == (1.111111112, 1.888888888, "not-stabilized")
+    assert [(row["at_s"], row["kind"], row["target"]) for row in rows("o/faults.csv")] == [
+        ("1.111111112", "empty", "0")
+    ]
+    assert (result["battery_life_s"], result["blind_time_s"], result["verdict"]) == (
+        1.111111112,
+        1.888888888,
+        "not-stabilized",
+    )
     assert float(rows("o/nodes.csv")[0]["energy_j"]) == 1
 
 
 def test_batteries_on_a_platform_and_on_a_tour():
     device = {"power_awake": "1W", "message_energy": "1mJ", "receive_energy": "1mJ", "battery": "0.5J"}
     for name, keys in (("wired-ring", []), ("campus", ["--set", "duration=20s"])):
-        gapsim("run", SCENARIOS / f"{name}.json", "--set", f"device={json.dumps(device)}", *keys, "--out", name, "--no-plot")
+        gapsim(
+            "run",
+            SCENARIOS / f"{name}.json",
+            "--set",
+            f"device={json.dumps(device)}",
+            *keys,
+            "--out",
+            name,
+            "--no-plot",
+        )
         emptied = {row["target"]: float(row["at_s"]) for row in rows(f"{name}/faults.csv") if row["kind"] == "empty"}
-        assert emptied and all(float(row["to_s"]) <= emptied.get(row["node"], 20) for row in rows(f"{name}/holdings.csv"))
+        assert emptied and all(
+            float(row["to_s"]) <= emptied.get(row["node"], 20) for row in rows(f"{name}/holdings.csv")
+        )
         assert all(float(row["energy_j"]) <= 0.5 for row in rows(f"{name}/nodes.csv"))
 
 
@@ -97,24 +123,41 @@ def test_a_stall_drains_the_node_that_is_left_awake():
 ONE_WAY = {"overrides": [{"from": 1, "to": 0, "loss": 1}]}
 
 
-@pytest.mark.parametrize("keys, verdict", [
-    ({}, "held"),
-    ({"faults": crash("1s", nodes=[3])}, "held"),
-    ({"faults": crash()}, "recovered"),
-    ({"faults": crash(None)}, "stalled"),
-    ({"faults": crash(None, at="3599s")}, "not-stabilized"),
-    ({"links": ONE_WAY}, "stalled"),
-    ({"links": ONE_WAY, "faults": [{"mean_interval": "20s", "kind": "outage", "between": [3, 4], "for": "1s"}]}, "stalled"),
-    ({"algorithm": "bfs-tree", "faults": [{"at": "1s", "kind": "outage", "between": [0, 1]}]}, "not-stabilized"),
-    ({"algorithm": "independent-set", "faults": crash()}, "recovered"),
-])
+@pytest.mark.parametrize(
+    "keys, verdict",
+    [
+        ({}, "held"),
+        ({"faults": crash("1s", nodes=[3])}, "held"),
+        ({"faults": crash()}, "recovered"),
+        ({"faults": crash(None)}, "stalled"),
+        ({"faults": crash(None, at="3599s")}, "not-stabilized"),
+        ({"links": ONE_WAY}, "stalled"),
+        (
+            {"links": ONE_WAY, "faults": [{"mean_interval": "20s", "kind": "outage", "between": [3, 4], "for": "1s"}]},
+            "stalled",
+        ),
+        ({"algorithm": "bfs-tree", "faults": [{"at": "1s", "kind": "outage", "between": [0, 1]}]}, "not-stabilized"),
+        ({"algorithm": "independent-set", "faults": crash()}, "recovered"),
+    ],
+)
 def test_held_means_that_it_never_failed(keys, verdict):
-    done = gapsim("run", write(CAMERAS, **keys), "--json", "--summary-only", "--strict", "--engine", "native", status=int(verdict != "held"))
+    done = gapsim(
+        "run",
+        write(CAMERAS, **keys),
+        "--json",
+        "--summary-only",
+        "--strict",
+        "--engine",
+        "native",
+        status=int(verdict != "held"),
+    )
     assert json.loads(done.stdout)["verdict"] == verdict
 
 
 def test_a_node_that_is_down_is_not_safe():
-    result = summary({**CAMERAS, "algorithm": "independent-set", "faults": crash("59min", nodes="all")}, "--engine", "native")
+    result = summary(
+        {**CAMERAS, "algorithm": "independent-set", "faults": crash("59min", nodes="all")}, "--engine", "native"
+    )
     assert (result["unsafe_time_s"], result["model_gap_time_s"]) == (59 * 60, 0)
 
 
@@ -123,15 +166,20 @@ def test_strict_asks_for_a_setting_that_meets_the_target_or_for_every_run_to_hol
     sweep(CAMERAS, "--strict", replications=2)
     sweep(CAMERAS, "--strict", status=1, **links)
     found = json.loads(sweep(CAMERAS, "--strict", "--json", target={"below": 0.01}, **links).stdout)
-    assert found["decision"]["best"] == {"links": {}} and found["cells"][0]["verdicts"]["stalled"] == found["cells"][0]["runs"]
+    assert (
+        found["decision"]["best"] == {"links": {}}
+        and found["cells"][0]["verdicts"]["stalled"] == found["cells"][0]["runs"]
+    )
     sweep({**CAMERAS, "links": ONE_WAY}, "--strict", status=1, target={"below": 0.01})
 
 
 def test_a_log_loops_from_a_random_offset():
     Path("spells.csv").write_text("time_s,delay_ms,loss\n0,10,0.1\n9,10,1\n10,10,0.1\n15,10,0.1\n")
     ring = {"algorithm": "ssrmin", "nodes": 5, "duration": "2000s", "hold": "20ms"}
-    short, spelt = (summary({**ring, "links": {"trace": trace}}, "--engine", "native")
-                    for trace in ("spells.csv", {"file": "spells.csv", "loop": True, "offset": "random"}))
+    short, spelt = (
+        summary({**ring, "links": {"trace": trace}}, "--engine", "native")
+        for trace in ("spells.csv", {"file": "spells.csv", "loop": True, "offset": "random"})
+    )
     assert short == spelt and short["gap_count"] > 15 and short["warnings"] == []
 
 
@@ -149,8 +197,14 @@ def test_no_rate_from_a_run_that_cannot_show_it():
     def weekly(length, interval="7d"):
         return {**CAMERAS, "faults": [{"mean_interval": interval, "kind": "crash", "nodes": "random", "for": length}]}
 
-    assert "needs a duration of at least 10d" in sweep(weekly("1d"), status=2, replications=2).stderr and not Path("s").exists()
-    assert " a year" in sweep(weekly("6min", "2 years"), replications=2000).stdout + sweep(CAMERAS, replications=2000).stdout
+    assert (
+        "needs a duration of at least 10d" in sweep(weekly("1d"), status=2, replications=2).stderr
+        and not Path("s").exists()
+    )
+    assert (
+        " a year"
+        in sweep(weekly("6min", "2 years"), replications=2000).stdout + sweep(CAMERAS, replications=2000).stdout
+    )
     for scenario in (weekly(None, "10min"), {**CAMERAS, "faults": crash("1min")}, {**WAKING, "hold": "20min"}):
         printed = sweep(scenario, target={"below": 0.5, "max_replications": 20}).stdout + words(scenario)
         assert "shares of a run" in printed and " a year" not in printed and " a day" not in printed
@@ -166,7 +220,12 @@ def test_a_target_is_not_met_by_runs_that_met_no_handover_or_hardly_a_fault():
 def test_a_files_own_node_numbers():
     def crashed(edges, node, status=0):
         Path("net.csv").write_text("source,target\n" + edges)
-        scenario = {"algorithm": "bfs-tree", "topology": "net.csv", "duration": "1s", "faults": crash("1ms", at="1ms", nodes=[node])}
+        scenario = {
+            "algorithm": "bfs-tree",
+            "topology": "net.csv",
+            "duration": "1s",
+            "faults": crash("1ms", at="1ms", nodes=[node]),
+        }
         done = gapsim("run", write(scenario), "--out", "o", "--force", "--no-plot", status=status)
         return done.stderr if status else rows("o/network.csv")[int(rows("o/faults.csv")[0]["target"])]["name"]
 
@@ -178,9 +237,21 @@ def test_a_files_own_node_numbers():
 def test_every_table_has_whole_rows():
     words({**WAKING, "duration": "2min", "topology": "line", "faults": crash("1s")})
     gapsim("run", write(algorithm="colouring", start="random"), "--out", "states", "--no-plot")
-    gapsim("run", write({"algorithm": "ssrmin", "nodes": 3, "model": "state-reading", "start": "random"}), "--out", "steps", "--no-plot")
+    gapsim(
+        "run",
+        write({"algorithm": "ssrmin", "nodes": 3, "model": "state-reading", "start": "random"}),
+        "--out",
+        "steps",
+        "--no-plot",
+    )
     for order, folder in ((1, "s"), (-1, "reversed")):
-        write(sweep={"replications": 2, "metric": "moves", "vary": {"algorithm": ["ssrmin", "colouring"][::order], "device": [None, DEVICE]}})
+        write(
+            sweep={
+                "replications": 2,
+                "metric": "moves",
+                "vary": {"algorithm": ["ssrmin", "colouring"][::order], "device": [None, DEVICE]},
+            }
+        )
         gapsim("sweep", "ring.json", "--out", folder, "--no-plot")
     tables = list(Path().glob("*/*.csv"))
     assert len({table.name for table in tables}) == 13
@@ -188,12 +259,19 @@ def test_every_table_has_whole_rows():
         assert len({len(row) for row in csv.reader(table.read_text().splitlines())}) == 1, table
 
 
-@pytest.mark.parametrize("keys, cause", [({"faults": [{"at": "599s", "kind": "crash", "nodes": "all"}]}, "a fault strikes only once"),
-                                         ({"device": {"power_awake": "1W", "power_asleep": "1W", "battery": "599J"}}, "a battery runs out")])
+@pytest.mark.parametrize(
+    "keys, cause",
+    [
+        ({"faults": [{"at": "599s", "kind": "crash", "nodes": "all"}]}, "a fault strikes only once"),
+        ({"device": {"power_awake": "1W", "power_asleep": "1W", "battery": "599J"}}, "a battery runs out"),
+    ],
+)
 def test_a_ring_that_dies_at_the_end_of_its_runs_meets_no_target_per_day(keys, cause):
     scenario = {**CAMERAS, "duration": "10min", **keys}
     printed = sweep(scenario, "--strict", status=1, target={"below": "1h/day"}).stdout
-    assert rows("s/cells.csv")[0]["target"] == "undecided" and f"{cause}, so they show no time per day or year" in printed
+    assert (
+        rows("s/cells.csv")[0]["target"] == "undecided" and f"{cause}, so they show no time per day or year" in printed
+    )
     sweep(scenario, target={"below": 0.05})
     assert rows("s/cells.csv")[0]["target"] == "met"
 

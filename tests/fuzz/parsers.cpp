@@ -7,9 +7,9 @@
 #include <map>
 
 #include "algorithms/catalogue.hpp"
-#include "engines/daemon/step.hpp"
-#include "inputs/quantities.hpp"
+#include "model/step.hpp"
 #include "networks/networks.hpp"
+#include "quantities/quantities.hpp"
 #include "scenario/read_scenario.hpp"
 #include "sweep/plan.hpp"
 #include "system/errors.hpp"

@@ -4,11 +4,20 @@ import os
 from pathlib import Path
 from statistics import mean
 
-from conftest import SCENARIOS, gapsim, rows, write
+from helpers import SCENARIOS, gapsim, rows, write
 
 SWEEPS = int(os.environ.get("GAPSIM_SEEDS", 400))
 REPLICATIONS = 20
-METRICS = ["gap_count", "gap_time_s", "longest_gap_s", "violated", "moves", "messages_lost", "min_holders", "longest_idle_s"]
+METRICS = [
+    "gap_count",
+    "gap_time_s",
+    "longest_gap_s",
+    "violated",
+    "moves",
+    "messages_lost",
+    "min_holders",
+    "longest_idle_s",
+]
 
 
 def delay(distribution, loss=0.3, **keys):
@@ -53,7 +62,12 @@ def covers(cell, metric, truth):
 def test_an_interval_covers_the_truth_or_carries_a_caution():
     cases = {**ORDINARY, **HARD}
     Path("short.csv").write_text("time_s,delay_ms,loss\n0,5,0.02\n9,20,1\n9.4,5,0.02\n10,5,0.02\n")
-    write(nodes=5, duration="60s", hold="20ms", sweep={"replications": REPLICATIONS, "vary": {"links": list(cases.values())}})
+    write(
+        nodes=5,
+        duration="60s",
+        hold="20ms",
+        sweep={"replications": REPLICATIONS, "vary": {"links": list(cases.values())}},
+    )
     tables = []
     for number in range(SWEEPS):
         gapsim("sweep", "ring.json", "--out", "s", "--force", "--no-plot", "--set", f"seed={1 + number * REPLICATIONS}")

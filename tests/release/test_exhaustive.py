@@ -1,8 +1,7 @@
 """The slow checks. The state-reading figures are from a separate implementation."""
 
 import pytest
-from test_check import check
-from test_referee import replays
+from helpers import check, replays
 
 
 @pytest.mark.parametrize("algorithm", ["ssrmin", "ssrmin-fresh"])
@@ -36,8 +35,13 @@ def test_ssrmin_has_a_fair_run_that_never_settles():
 
 @pytest.mark.parametrize("k, converges", [(7, False), (8, True)])
 def test_the_k_that_two_messages_a_link_need(k, converges):
-    assert check("dijkstra-k", 3, "message-passing", "--start", "any", "--capacity", 2, "--k", k, status=1)["convergence"] == converges
+    assert (
+        check("dijkstra-k", 3, "message-passing", "--start", "any", "--capacity", 2, "--k", k, status=1)["convergence"]
+        == converges
+    )
 
 
 def test_hermans_ring_of_13():
-    assert check("herman", 13, "state-reading", "--daemon", "synchronous")["worst_expected_steps"] == pytest.approx(320 / 13)
+    assert check("herman", 13, "state-reading", "--daemon", "synchronous")["worst_expected_steps"] == pytest.approx(
+        320 / 13
+    )

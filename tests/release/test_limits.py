@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import GAPSIM, SMALL, gapsim, write
+from helpers import GAPSIM, SMALL, gapsim, write
 
 CRASH = {"kind": "crash", "nodes": "all", "for": "1ns"}
 
@@ -23,21 +23,28 @@ def refusal(*arguments):
     return gapsim(*arguments, status=2, preexec_fn=cap).stderr
 
 
-@pytest.mark.parametrize("keys, words", [
-    ({"nodes": 10**7 + 1}, "to 10,000,000"),
-    ({"nodes": 1e300}, "to 10,000,000"),
-    ({"k": 2**31 + 1}, "to 2,147,483,648"),
-    ({"duration": "1e99d"}, "to 100d"),
-    ({"faults": [{"mean_interval": "1ns", **CRASH}]}, "the limit is 2,000,000"),
-    ({"nodes": 10**7, "faults": [{"at": 0, **CRASH}]}, "the limit is 2,000,000"),
-    ({"links": {"trace": "/dev/zero"}}, "limit of 256 MiB"),
-    ({"platform": "/dev/zero"}, "limit of 256 MiB"),
-    ({"algorithm": "large.lua"}, "limit of 500,000 bytes"),
-    ({str(key): 0 for key in range(200_000)}, "over 1000 keys"),
-    ({"name": "x" * 2**26}, "limit of 64 MiB"),
-    ({"sweep": {"replications": 10**7, "vary": {"hold": [0, "1ms"]}}}, "the limits are 100,000 and 10,000,000"),
-    ({"sweep": {"vary": {key: {"from": 3, "to": 99_999, "step": 1} for key in ("nodes", "k")}}}, "the limits are 100,000"),
-], ids=lambda value: value if isinstance(value, str) else "")
+@pytest.mark.parametrize(
+    "keys, words",
+    [
+        ({"nodes": 10**7 + 1}, "to 10,000,000"),
+        ({"nodes": 1e300}, "to 10,000,000"),
+        ({"k": 2**31 + 1}, "to 2,147,483,648"),
+        ({"duration": "1e99d"}, "to 100d"),
+        ({"faults": [{"mean_interval": "1ns", **CRASH}]}, "the limit is 2,000,000"),
+        ({"nodes": 10**7, "faults": [{"at": 0, **CRASH}]}, "the limit is 2,000,000"),
+        ({"links": {"trace": "/dev/zero"}}, "limit of 256 MiB"),
+        ({"platform": "/dev/zero"}, "limit of 256 MiB"),
+        ({"algorithm": "large.lua"}, "limit of 500,000 bytes"),
+        ({str(key): 0 for key in range(200_000)}, "over 1000 keys"),
+        ({"name": "x" * 2**26}, "limit of 64 MiB"),
+        ({"sweep": {"replications": 10**7, "vary": {"hold": [0, "1ms"]}}}, "the limits are 100,000 and 10,000,000"),
+        (
+            {"sweep": {"vary": {key: {"from": 3, "to": 99_999, "step": 1} for key in ("nodes", "k")}}},
+            "the limits are 100,000",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
 def test_a_scenario_past_a_limit(keys, words):
     Path("large.lua").write_text("-- " * 200_000)
     write(**keys)
@@ -72,7 +79,9 @@ def names(first, last):
 LARGE_FILES = {
     "product": lambda: f"graph {{ {{{names(0, 6000)}}} -- {{{names(6000, 12000)}}} }}".encode(),
     "attributes": lambda: (
-        "graph [" + "".join(f"node [ id {i} a{i} 1 ] edge [ source {i} target {i // 2} ]\n" for i in range(20_000)) + "]"
+        "graph ["
+        + "".join(f"node [ id {i} a{i} 1 ] edge [ source {i} target {i // 2} ]\n" for i in range(20_000))
+        + "]"
     ).encode(),
     "rows": lambda: b"time_ms,loss\n" + b"".join(b"%d,%d\n" % (i, i % 7 == 0) for i in range(19_000_000)),
     "edges": lambda: b"".join(b"%d %d\n" % (i % 999_983, (i * 7 + 1) % 99_991) for i in range(19_000_000)),

@@ -1,74 +1,31 @@
 """--slurm against a real one-machine Slurm, which these tests start on loopback and stop again."""
 
 import os
-import socket
 import subprocess
-import tempfile
 from pathlib import Path
 
+from helpers import GAPSIM, gapsim, stored, tables, wait_for, write
+
 import pytest
-from conftest import GAPSIM, gapsim, write
-from test_sweep import stored, tables, wait_for
+from cluster import output
 
-FOLDER = "it's a \"sweep\" $(touch ran) %j"
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def output(*command):
-    return subprocess.run(command, capture_output=True, text=True).stdout
-
-
-@pytest.fixture(scope="module", autouse=True)
-def slurm():
-    with tempfile.TemporaryDirectory() as home, pytest.MonkeyPatch.context() as patch:
-        os.chmod(home, 0o755)
-        for folder in ("munge", "state", "spool"):
-            Path(home, folder).mkdir()
-        Path(home, "slurm.conf").write_text(f"""
-ClusterName=local
-SlurmctldHost=localhost(127.0.0.1)
-SlurmctldPort={free_port()}
-SlurmdPort={free_port()}
-SlurmUser=root
-CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-AuthInfo=socket={home}/munge/socket
-StateSaveLocation={home}/state
-SlurmdSpoolDir={home}/spool
-SlurmctldPidFile={home}/controller.pid
-SlurmdPidFile={home}/node.pid
-ProctrackType=proctrack/linuxproc
-SchedulerParameters=batch_sched_delay=0
-SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
-PartitionName=short Nodes=localhost Default=YES
-PartitionName=secret Nodes=localhost Hidden=YES
-""")
-        patch.setenv("SLURM_CONF", f"{home}/slurm.conf")
-        subprocess.run(["mungekey", "--create", "--keyfile", f"{home}/munge/key"], check=True)
-        munge = [f"--{name}={home}/munge/{name.split('-')[0]}" for name in ("key-file", "socket", "pid-file", "seed-file")]
-        daemons = [subprocess.Popen(["munged", "-F", *munge], stderr=subprocess.DEVNULL)]
-        try:
-            wait_for(Path(home, "munge/socket").exists)
-            for command in (["slurmctld", "-D", "-c"], ["slurmd", "-D", "-N", "localhost"]):
-                daemons.append(subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
-            wait_for(lambda: "idle" in output("sinfo", "-h"))
-            yield
-        finally:
-            for daemon in reversed(daemons):
-                daemon.terminate()
-                daemon.wait(60)
+pytestmark = pytest.mark.usefixtures("slurm")
+FOLDER = 'it\'s a "sweep" $(touch ran) %j'
 
 
 def test_a_killed_task_is_all_that_is_resubmitted():
     write(duration="20000s", sweep={"replications": 30, "vary": {"links.loss": [0.1, 0.3]}})
     gapsim("sweep", "ring.json", "--out", "local", "--no-plot")
-    command = ["sweep", "ring.json", "--out", FOLDER, "--slurm", "3", "--sbatch=--partition=short", "--sbatch=--time=10"]
+    command = [
+        "sweep",
+        "ring.json",
+        "--out",
+        FOLDER,
+        "--slurm",
+        "3",
+        "--sbatch=--partition=short",
+        "--sbatch=--time=10",
+    ]
     with subprocess.Popen([GAPSIM, *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
         job = next(line for line in process.stderr if line.startswith("Submitted 3 tasks")).split()[-1].rstrip(".")
         os.symlink(f"{FOLDER}/shards/2", "second")
@@ -95,8 +52,12 @@ def test_a_job_outlives_its_gapsim_and_is_found_again():
 def test_a_hidden_partition_a_throttle_and_a_whole_node():
     write(duration="20000s", sweep={"replications": 40})
     options = [f"--sbatch={each}" for each in ("--partition=secret", "--array=%1", "--exclusive")]
-    with subprocess.Popen([GAPSIM, "sweep", "ring.json", "--out", "s", "--slurm", "2", *options],
-                          env={**os.environ, "SQUEUE_PARTITION": "short"}, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [GAPSIM, "sweep", "ring.json", "--out", "s", "--slurm", "2", *options],
+        env={**os.environ, "SQUEUE_PARTITION": "short"},
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
         job = next(line for line in process.stderr if line.startswith("Submitted")).split()[-1].rstrip(".")
         assert "ArrayTaskThrottle=1" in output("scontrol", "show", "job", job)
         wait_for(lambda: output("pgrep", "-f", r"gapsim sweep .* --shard ./2 .* --jobs 2$"))

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <future>
 #include <random>
+#include <set>
 
 #include "catch.hpp"
 
@@ -59,7 +60,7 @@ TEST_CASE("the library runs a case worked by hand, and tells its observer") {
   CHECK(summary.holder_time.at(1) == 110ms);
 }
 
-TEST_CASE("one ring, built in, in Lua and in C++, gives one result on many threads at once") {
+TEST_CASE("one ring, built in, in Lua and in C++, gives one result on many threads at once", "[threads]") {
   const Scenario built_in =
       Scenario::load(scenarios / "camera-ring.json").with("algorithm", "dijkstra-k").with("duration", "20s");
   const std::string expected = run(built_in).json;
@@ -135,49 +136,52 @@ TEST_CASE("the library throws on bad input, and names the cause") {
 }
 
 TEST_CASE("an algorithm for graphs gives the built-in's result") {
-  const auto covered = [](const Neighbourhood& seen) {
+  const auto covered = [](const View& seen) {
     return std::ranges::any_of(seen.neighbours, [](const Neighbour& other) { return other.values[0] == 1; });
   };
-  const NetworkAlgorithm independent{
+  const Algorithm independent{
       .name = "independent",
-      .silent = true,
-      .parameters = {{"values", 2}},
+
       .variables = {{"in", [](std::uint32_t /*id*/,
                               const Network& net) { return std::lround(net.parameters.at("values")); }}},
-      .rules = {{"join", [&](const Neighbourhood& seen) { return seen.self[0] == 0 && !covered(seen); },
-                 [](const Neighbourhood& /*seen*/) { return Values{1}; }},
-                {"leave", [&](const Neighbourhood& seen) { return seen.self[0] == 1 && covered(seen); },
-                 [](const Neighbourhood& /*seen*/) { return Values{0}; }}},
-      .safe = [&](const Neighbourhood& seen) { return seen.self[0] == 1 || covered(seen); }};
-  const Scenario own = Scenario::parse_with(
-      R"({"topology": "grid", "nodes": 6, "start": "random", "duration": "1s"})", independent);
+      .rules = {{"join", [&](const View& seen) { return seen.self[0] == 0 && !covered(seen); },
+                 [](const View& /*seen*/) { return Values{1}; }},
+                {"leave", [&](const View& seen) { return seen.self[0] == 1 && covered(seen); },
+                 [](const View& /*seen*/) { return Values{0}; }}},
+      .reads_neighbours = true,
+      .silent = true,
+      .parameters = {{"values", 2}},
+      .safe = [&](const View& seen) { return seen.self[0] == 1 || covered(seen); }};
+  const Scenario own = Scenario(independent, 6, 1s).with("topology", "grid").with("start", "random");
   const Scenario built_in = Scenario::parse(
       R"({"algorithm": "independent-set", "topology": "grid", "nodes": 6, "start": "random", "duration": "1s"})");
   CHECK(run(own).json == run(built_in).json);
   CHECK(check(own, {.model = Model::state_reading, .daemon = Daemon::central}).worst_case_steps == 7);
   CHECK(check(own.with("parameters.values", "3"), {.model = Model::state_reading}).states == 729);
-  CHECK(run(built_in.with_algorithm(independent)).fingerprint == run(own).fingerprint);
+  CHECK(run(built_in.with(independent)).fingerprint == run(own).fingerprint);
+
+  std::set<std::size_t> degrees;
+  run(built_in, {.on_change = [&](const Change& change) { degrees.insert(change.view.neighbours.size()); }});
+  CHECK(degrees == std::set<std::size_t>{2, 3});
 }
 
 TEST_CASE("a rule with a coin gives the built-in's result, and the library asks every kind of question") {
-  using Outcomes = std::vector<NetworkAlgorithm::Outcome>;
-  const auto token = [](const Neighbourhood& seen) { return seen.self == seen.neighbours[0].values; };
-  const NetworkAlgorithm herman{
-      .name = "herman",
-      .reads = Reads::left,
-      .variables = {{"x", [](std::uint32_t /*id*/, const Network& /*net*/) { return 2; }}},
-      .rules = {{.name = "toss",
-                 .guard = token,
-                 .outcomes =
-                     [](const Neighbourhood& /*seen*/) {
-                       return Outcomes{{0.5, {0}}, {0.5, {1}}};
-                     }},
-                {"copy", std::not_fn(token),
-                 [](const Neighbourhood& seen) { return seen.neighbours[0].values; }}},
-      .tokens = {{"T", token}},
-      .start = [](std::uint32_t id, const Network& /*net*/) { return Values{id % 2}; }};
+  using Outcomes = std::vector<Outcome>;
+  const auto token = [](const View& seen) { return seen.self == seen.left; };
+  const Algorithm herman{.name = "herman",
+                         .reads_right = false,
+                         .variables = {{"x", [](std::uint32_t /*id*/, const Network& /*net*/) { return 2; }}},
+                         .rules = {{.name = "toss",
+                                    .guard = token,
+                                    .outcomes =
+                                        [](const View& /*seen*/) {
+                                          return Outcomes{{0.5, {0}}, {0.5, {1}}};
+                                        }},
+                                   {"copy", std::not_fn(token), [](const View& seen) { return seen.left; }}},
+                         .tokens = {{"T", token}},
+                         .start = [](std::uint32_t id, const Network& /*net*/) { return Values{id % 2}; }};
   const Scenario built_in("herman", 5, 1s);
-  CHECK(run(built_in.with_algorithm(herman)).fingerprint == run(built_in).fingerprint);
+  CHECK(run(built_in.with(herman)).fingerprint == run(built_in).fingerprint);
   CHECK(check(built_in, {.model = Model::state_reading, .daemon = Daemon::synchronous})
             .worst_expected_steps.value() == Approx(3.2));
 

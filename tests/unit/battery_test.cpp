@@ -31,9 +31,9 @@ class Ledger final : public Observer {
     for (const auto& [link, message] : messages_) {
       const auto [sender, receiver] = scenario_->algorithm->real_ends(link);
 
-      if (sender == node && !message.is_copy && message.entered < end)
+      if (sender == node && !message.is_copy() && message.entered < end)
         drawn += std::llround(device.message_joules * 1e12);
-      if (receiver == node && !message.lost && message.due < end && !is_down(node, message.due))
+      if (receiver == node && !message.is_lost() && message.due < end && !is_down(node, message.due))
         drawn += std::llround(device.receive_joules * 1e12);
     }
     return drawn;

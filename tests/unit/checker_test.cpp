@@ -91,9 +91,10 @@ TEST_CASE("a repair that leaves out the last node is found out") {
   const Counterexample found = check_message_passing(broken, {false}).counterexample.value();
   CHECK(found.failure == "gap");
   CHECK(found.events.back().node == 2);
-  CHECK(tell_story(broken, found, false).events ==
-        tell_story(broken, check_message_passing(broken, {false}, {.threads = 3}).counterexample.value(), false)
-            .events);
+  CHECK(
+      tell_story(broken, found, {false}).events ==
+      tell_story(broken, check_message_passing(broken, {false}, {.threads = 3}).counterexample.value(), {false})
+          .events);
 }
 
 TEST_CASE("steps, moves and rounds are counted apart") {

@@ -3,7 +3,6 @@
 
 #include "algorithms/catalogue.hpp"
 #include "catch.hpp"
-#include "engines/native/wake_queue.hpp"
 #include "results/summary_json.hpp"
 #include "run/simulate.hpp"
 #include "support.hpp"
@@ -29,33 +28,50 @@ TEST_CASE("both engines give one result", "[agreement]") {
   }
 }
 
-/// With windows wherever they can be had, and without any.
-void compare_loops(const std::string& text, unsigned jobs, double busy_share) {
+/// With windows wherever they can be had, and without any. Gives the shortcuts of a run with windows and no
+/// observer.
+ShortcutsTaken compare_loops(const std::string& text, unsigned jobs, double busy_share) {
   INFO(text);
   const TimedScenario scenario = scenario_of(text);
+  ShortcutsTaken taken;
   const auto result = [&](const NativeOptions& native, Log* log) {
     RunOptions options{.engine = Engine::native, .native = native};
     if (log != nullptr) options.observers = {log};
     const Summary summary = simulate(scenario, options);
+    taken = summary.shortcuts;
     return std::pair(summary_json(scenario, summary, ""), summary.idle_from);
   };
   Log by_events;
   Log by_windows;
-  const auto expected = result({.busy_share = 1e18}, &by_events);
+  const auto expected = result({.with_windows = false}, &by_events);
+  REQUIRE(taken.windows == 0);
   REQUIRE(result({jobs, 1, busy_share}, &by_windows) == expected);
   REQUIRE(result({jobs, 1, busy_share}, nullptr) == expected);
   REQUIRE(by_windows.counts_text == by_events.counts_text);
   REQUIRE(by_windows.gaps == by_events.gaps);
+  return taken;
+}
+
+double share_that_took(const std::vector<ShortcutsTaken>& runs, std::uint64_t ShortcutsTaken::*count) {
+  return static_cast<double>(
+             std::ranges::count_if(runs, [&](const ShortcutsTaken& run) { return run.*count > 0; })) /
+         static_cast<double>(runs.size());
 }
 
 TEST_CASE("windows of time give the result of the event queue, on any number of threads",
           "[agreement][threads]") {
+  std::vector<ShortcutsTaken> runs;
   for (std::uint64_t seed = 0; seed < cases(200); ++seed)
-    compare_loops(random_scenario(2'000'000 + seed), seed % 8 == 0 ? 3 : 1, seed % 2 == 0 ? 0.02 : 0.3);
+    runs.push_back(
+        compare_loops(random_scenario(2'000'000 + seed), seed % 8 == 0 ? 3 : 1, seed % 2 == 0 ? 0.02 : 0.3));
+  CHECK(share_that_took(runs, &ShortcutsTaken::windows) > 0.1);
+  CHECK(share_that_took(runs, &ShortcutsTaken::still_nodes) > 0);
+  CHECK(share_that_took(runs, &ShortcutsTaken::threaded_windows) > 0);
 }
 
 TEST_CASE("a large network in disorder has the same summary when its changes are taken in no order",
           "[agreement][threads]") {
+  std::vector<ShortcutsTaken> runs;
   for (std::uint64_t seed = 0; seed < cases(66); ++seed) {
     std::mt19937_64 dice(seed);
     const auto pick = [&](std::initializer_list<const char*> words) {
@@ -67,13 +83,28 @@ TEST_CASE("a large network in disorder has the same summary when its changes are
     const char* hold = pick({"0", "3ms"});
     const char* start = pick({R"("random")", R"({"states": "random", "messages": "random"})"});
     const char* delay = pick({R"("4ms")", R"({"distribution": "uniform", "mean": "4ms"})"});
-    compare_loops(
+    runs.push_back(compare_loops(
         fmt::format(
             R"({{"algorithm": "{}", "nodes": 195, "topology": "{}", "seed": {}, "duration": "{}ms", "send": "{}", "hold": "{}",
         "start": {}, "timer": {{"period": "10ms"}}, "links": {{"loss": 0.2, "delay": {}}}}})",
             algorithm, topology, seed, 50 + 10 * (seed % 23), send, hold, start, delay),
-        1 + static_cast<unsigned>(seed % 3), 0.05);
+        1 + static_cast<unsigned>(seed % 3), 0.05));
   }
+  CHECK(share_that_took(runs, &ShortcutsTaken::unordered_windows) > 0.2);
+  CHECK(share_that_took(runs, &ShortcutsTaken::still_nodes) > 0.5);
+  CHECK(share_that_took(runs, &ShortcutsTaken::threaded_windows) > 0.3);
+}
+
+TEST_CASE("a quiet ring is not stepped message by message, with a battery or after it has run out") {
+  const std::string device = GENERATE("null", R"({"power_awake": "1W", "battery": "100Wh"})",
+                                      R"({"power_awake": "1W", "power_asleep": "1W", "battery": "1Wh"})");
+  const Summary summary = simulate(
+      scenario_of(R"({"algorithm": "ssrmin", "nodes": 5, "duration": "10h", "hold": "1min", "device": )" +
+                  device + "}"),
+      {.engine = Engine::native});
+  CHECK(summary.shortcuts.steps < summary.traffic.sent / 20);
+  CHECK(summary.shortcuts.bulk_ticks > summary.traffic.sent / 2);
+  CHECK(summary.shortcuts.fewer_counts == (device == "null"));
 }
 
 TEST_CASE("a link that catches up ends where single steps would") {
@@ -90,8 +121,8 @@ TEST_CASE("a link that catches up ends where single steps would") {
     for (State state = 1; state < 20; ++state) {
       now +=
           Time{1} + scenario.timer.period * static_cast<Time::rep>(dice() % (state % 4 == 0 ? 2000 : 20)) / 10;
-      while (std::min(stepped.next_tick(), stepped.pending() ? stepped.message().due : never) < now) {
-        stepped.pending() && stepped.message().due <= stepped.next_tick() ? stepped.free() : stepped.tick();
+      while (std::min(stepped.next_tick(), stepped.pending() ? stepped.busy_until() : never) < now) {
+        stepped.pending() && stepped.busy_until() <= stepped.next_tick() ? stepped.free() : stepped.tick();
       }
       lazy.catch_up(now);
       const auto facts = [&](const Link& link) {
@@ -100,7 +131,7 @@ TEST_CASE("a link that catches up ends where single steps would") {
         const Message& message = link.message();
         return std::tuple(traffic.sent, traffic.lost, static_cast<std::uint64_t>(traffic.crossing_ns),
                           link.next_tick(), link.pending(), link.missed(), message.state, message.entered,
-                          message.due, message.lost, message.after_loss);
+                          message.due, message.is_lost(), message.after_loss);
       };
       REQUIRE(facts(lazy) == facts(stepped));
       for (Link* link : {&stepped, &lazy}) {
@@ -128,20 +159,6 @@ TEST_CASE("every instruction set draws what Random123 does") {
       REQUIRE(draw.delay() == scenario.links.delay->draw(stream, index));
       REQUIRE(draw.lost() == scenario.links.loss.happens(stream.block(index++).second));
     }
-  }
-}
-
-TEST_CASE("the queue gives the earliest time, and of those the lowest node") {
-  const NodeId nodes = GENERATE(3U, 8U, 9U, 600U);
-  WakeQueue queue(nodes);
-  std::vector<Time> times(nodes, longest_time);
-  std::mt19937_64 dice(nodes);
-  for (int step = 0; step < 3000; ++step) {
-    const auto node = static_cast<NodeId>(dice() % nodes);
-    queue.set(node, times[node] = Time{dice() % 300});
-    const auto least = std::ranges::min_element(times);
-    REQUIRE(queue.earliest().time == *least);
-    REQUIRE(queue.earliest().node == least - times.begin());
   }
 }
 

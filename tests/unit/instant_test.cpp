@@ -6,6 +6,7 @@
 #include "model/states.hpp"
 #include "run/simulate.hpp"
 #include "support.hpp"
+#include "transform/draw_start.hpp"
 #include "transform/transform.hpp"
 
 namespace gapsim::test {
@@ -19,7 +20,7 @@ class Bench final : public DeafSink {
             scenario_of(R"({"nodes": 3, "duration": "1s", "timer": {"period": "50ms", "phase": "aligned"}, )" +
                         keys + "}")),
         start_(draw_start(scenario_)),
-        transform_(*scenario_.algorithm, scenario_, start_, nullptr) {}
+        transform_(scenario_, start_, *this) {}
 
   using DeafSink::on;
   void on(const Move& move) override { log_ += fmt::format("rule{} ", move.rule); }
@@ -28,15 +29,12 @@ class Bench final : public DeafSink {
   /// What changed in the instant. An empty state is no message.
   std::string instant(Time now, std::string_view from_left, std::string_view from_right) {
     Message message;
-    transform_.handle(
-        1, now,
-        [&](Port side) {
-          const auto state = parse_state(*scenario_.algorithm, side == left_port ? 0 : 2,
-                                         side == left_port ? from_left : from_right);
-          message.state = state.value_or(0);
-          return state ? &message : nullptr;
-        },
-        static_cast<ChangeSink&>(*this));
+    transform_.handle(1, now, [&](Port side) {
+      const auto state = parse_state(*scenario_.algorithm, side == left_port ? 0 : 2,
+                                     side == left_port ? from_left : from_right);
+      message.state = state.value_or(0);
+      return state ? &message : nullptr;
+    });
     return std::exchange(log_, "");
   }
 
@@ -47,7 +45,7 @@ class Bench final : public DeafSink {
  private:
   TimedScenario scenario_;
   Start start_;
-  Transform<> transform_;
+  Transform transform_;
   std::string log_;
 };
 

@@ -2,7 +2,7 @@
 
 #include "catch.hpp"
 #include "results/summary_json.hpp"
-#include "sweep/intervals.hpp"
+#include "statistics/intervals.hpp"
 
 namespace gapsim::test {
 namespace {

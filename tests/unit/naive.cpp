@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "support.hpp"
+#include "transform/draw_start.hpp"
 #include "transform/transform.hpp"
 
 namespace gapsim::test {
@@ -22,7 +23,7 @@ class Naive final : public DeafSink {
         states_(start_.states),
         caches_(start_.caches),
         down_(topology_.size()),
-        transform_(*algorithm_, scenario, start_, nullptr),
+        transform_(scenario, start_, *this),
         delivered_(caches_.size()) {}
 
   NaiveResult run() {
@@ -32,7 +33,7 @@ class Naive final : public DeafSink {
       for (NodeId id = 0; id < topology_.size(); ++id) step(id);
       topology_.for_each_link([&](LinkId id) {
         Link& link = transform_.link(id);
-        if (link.message().due == now_) link.free();
+        if (link.busy_until() == now_) link.free();
         if (link.next_tick() == now_) link.tick();
       });
       if (std::exchange(struck_now_, false)) test_stabilization();
@@ -80,25 +81,22 @@ class Naive final : public DeafSink {
   }
 
   void step(NodeId id) {
-    transform_.handle(
-        id, now_,
-        [&](Port side) -> const Message* {
-          const LinkId from = topology_.link_into(id, side);
-          const Message& message = transform_.link(from).message();
-          if (message.due != now_ || message.lost) return nullptr;
-          delivered_[from] = transform_.link(from).sent();
-          if (message.state == cache(id, side) && !message.garbled)
-            test_stabilization();  // No change will tell of this update.
-          return &message;
-        },
-        static_cast<ChangeSink&>(*this));
+    transform_.handle(id, now_, [&](Port side) -> const Message* {
+      const LinkId from = topology_.link_into(id, side);
+      const Message& message = transform_.link(from).message();
+      if (message.due != now_ || message.is_lost()) return nullptr;
+      delivered_[from] = transform_.link(from).sent();
+      if (message.state == cache(id, side) && !message.is_garbled())
+        test_stabilization();  // No change will tell of this update.
+      return &message;
+    });
   }
 
   Time next_instant() {
     Time next = end_;
     topology_.for_each_link([&](LinkId id) {
       const Link& link = transform_.link(id);
-      next = std::min({next, link.next_tick(), link.message().due > now_ ? link.message().due : never,
+      next = std::min({next, link.next_tick(), link.busy_until() > now_ ? link.busy_until() : never,
                        transform_.alarm(topology_.sender(id))});
       if (link.is_queued()) next = std::min(next, link.queue().next_arrival(now_ + 1ns));
     });
@@ -138,13 +136,14 @@ class Naive final : public DeafSink {
                    is_legitimate(*algorithm_, states_);
     topology_.for_each_link([&](LinkId id) {
       const Link& link = transform_.link(id);
-      const bool to_come = (link.sent() > delivered_[id] || link.message().copy_follows) &&
-                           !link.message().lost && !link.message().garbled;
+      const bool to_come = !link.is_queued() &&
+                           (link.sent() > delivered_[id] || link.message().copy_follows()) &&
+                           !link.message().is_lost() && !link.message().is_garbled();
       settled = settled && !(to_come && link.message().state != states_[topology_.sender(id)]);
       int arrived = arrived_now_[id];
       for (const Message& message : link.is_queued() ? link.queue().entries() : std::span<Queue::Entry>()) {
-        if (message.lost || message.due < now_ || (message.due == now_ && arrived-- > 0)) continue;
-        settled = settled && (message.garbled || message.state == states_[topology_.sender(id)]);
+        if (message.is_lost() || message.due < now_ || (message.due == now_ && arrived-- > 0)) continue;
+        settled = settled && (message.is_garbled() || message.state == states_[topology_.sender(id)]);
       }
     });
     if (!settled) return;
@@ -217,7 +216,7 @@ class Naive final : public DeafSink {
   Configuration states_;
   std::vector<State> caches_;
   std::vector<bool> down_;
-  Transform<> transform_;
+  Transform transform_;
   std::vector<std::uint64_t> delivered_;
   std::map<LinkId, int> arrived_now_;
   Time now_{};

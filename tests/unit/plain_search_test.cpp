@@ -12,80 +12,18 @@
 namespace gapsim::test {
 namespace {
 
-struct World {
-  Configuration states;
-  std::vector<State> caches;
-  std::vector<std::vector<State>> links;
-  auto operator<=>(const World&) const = default;
-};
-
-struct PlainModel {
-  const Algorithm* algorithm;
-  Messaging messaging;
-
-  [[nodiscard]] const Topology& topology() const { return algorithm->topology(); }
-  [[nodiscard]] View view_of(const World& world, NodeId id) const {
-    return {id, world.states[id], {&world.caches[topology().link_from(id, 0)], topology().degree(id)}};
-  }
-  [[nodiscard]] World calm(const Configuration& states) const {
-    World world{states, {}, std::vector<std::vector<State>>(topology().port_count())};
-    for (LinkId link = 0; link < topology().port_count(); ++link)
-      world.caches.push_back(states[topology().receiver(link)]);
-    return world;
-  }
-  [[nodiscard]] std::vector<World> after_rule(const World& world, NodeId id) const {
-    const RuleSet enabled = algorithm->evaluate(view_of(world, id)).enabled;
-    if (enabled == 0) return {world};
-    std::vector<World> worlds;
-    for (const RuleOutcome& outcome : algorithm->outcomes(lowest(enabled), view_of(world, id)))
-      worlds.emplace_back(world).states[id] = outcome.state;
-    return worlds;
-  }
-  /// The oldest message under fifo, and otherwise any.
-  [[nodiscard]] std::vector<World> after_delivery(const World& world, LinkId link) const {
-    std::vector<World> worlds;
-    for (std::ptrdiff_t slot = 0;
-         slot < std::ssize(world.links[link]) && (slot == 0 || messaging.order != Order::fifo); ++slot) {
-      World next = world;
-      const auto first = next.links[link].begin();
-      next.caches[topology().reverse(link)] = first[slot];
-      next.links[link].erase(messaging.order == Order::newest ? first : first + slot, first + slot + 1);
-      std::ranges::copy(messaging.with_hold ? std::vector{next} : after_rule(next, topology().receiver(link)),
-                        std::back_inserter(worlds));
-    }
-    return worlds;
-  }
-  [[nodiscard]] std::vector<World> successors(const World& world) const {
-    std::vector<World> worlds;
-    for (NodeId id = 0; messaging.with_hold && id < algorithm->n(); ++id)
-      std::ranges::copy(after_rule(world, id), std::back_inserter(worlds));
-    topology().for_each_link([&](LinkId link) {
-      if (world.links[link].size() < messaging.capacity) {
-        std::vector<State>& content = worlds.emplace_back(world).links[link];
-        content.push_back(world.states[topology().sender(link)]);
-        if (messaging.overtakes()) std::ranges::sort(content);
-      }
-      for (std::ptrdiff_t slot = 0; slot < std::ssize(world.links[link]); ++slot) {
-        std::vector<State>& content = worlds.emplace_back(world).links[link];
-        content.erase(content.begin() + slot);
-      }
-      std::ranges::copy(after_delivery(world, link), std::back_inserter(worlds));
-    });
-    return worlds;
-  }
-};
-
 /// The number of states, or of events to the first failure.
 std::size_t search_plainly(const Algorithm& algorithm, const Messaging& messaging) {
-  const PlainModel model{&algorithm, messaging};
-  std::set<World> seen{model.calm(legitimate_configuration(algorithm))};
-  for (std::deque<std::pair<World, std::size_t>> queue{{*seen.begin(), 0}}; !queue.empty(); queue.pop_front()) {
+  const UntimedModel model{&algorithm, messaging};
+  std::set<Snapshot> seen{calm_snapshot(algorithm.topology(), legitimate_configuration(algorithm))};
+  for (std::deque<std::pair<Snapshot, std::size_t>> queue{{*seen.begin(), 0}}; !queue.empty();
+       queue.pop_front()) {
     const auto& [world, events] = queue.front();
     NodeId holders = 0;
     for (NodeId id = 0; id < algorithm.n(); ++id)
-      holders += static_cast<NodeId>(algorithm.evaluate(model.view_of(world, id)).tokens != 0);
+      holders += static_cast<NodeId>(algorithm.evaluate(world.view(algorithm.topology(), id)).tokens != 0);
     if (!algorithm.declared().holders.allow(holders)) return events;
-    for (const World& next : model.successors(world)) {
+    for (const Snapshot& next : model.successors(world)) {
       if (seen.insert(next).second) queue.emplace_back(next, events + 1);
     }
   }
@@ -99,7 +37,7 @@ struct Unfailing : Algorithm {
                             .rules = {""},
                             .tokens = {"T"},
                             .holders = {1, 9},
-                            .reads_right = false}) {}
+                            .reads = Reads::left}) {}
   [[nodiscard]] Evaluation evaluate(const View& view) const override {
     return {rule_if(k_state::guard(view.id, view.left(), view.self), 1), 1};
   }
@@ -109,7 +47,7 @@ struct Unfailing : Algorithm {
   [[nodiscard]] State legitimate_start(NodeId id) const override { return id % k(); }
 };
 
-TEST_CASE("merging clean links changes neither the count nor the shortest failure") {
+TEST_CASE("merging clean links changes neither the count nor the shortest failure", "[threads]") {
   const bool with_hold = GENERATE(false, true);
   for (const Setting& ring : {Setting{3, 2}, Setting{3, 3}, Setting{4, 2}}) {
     CHECK(check_message_passing(Unfailing(ring), {with_hold}, {.threads = 2}).states ==
@@ -138,44 +76,46 @@ TEST_CASE("links that hold two messages have the states and the shortest failure
 class WholeGraph {
  public:
   explicit WholeGraph(const Algorithm& algorithm) : model_{&algorithm, {}} {
-    std::vector<World> worlds{model_.calm(Configuration(algorithm.n()))};
+    std::vector<Snapshot> worlds{calm_snapshot(algorithm.topology(), Configuration(algorithm.n()))};
     const auto vary = [&](NodeId owner, const auto& set, bool may_stay = false) {
-      for (const World& world : may_stay ? std::vector(worlds) : std::exchange(worlds, {})) {
+      for (const Snapshot& world : may_stay ? std::vector(worlds) : std::exchange(worlds, {})) {
         for (std::uint64_t index = 0; index < state_count(algorithm, owner); ++index)
           set(worlds.emplace_back(world), nth_state(algorithm, owner, index));
       }
     };
     for (NodeId id = 0; id < algorithm.n(); ++id)
-      vary(id, [&](World& world, State state) { world.states[id] = state; });
-    model_.topology().for_each_link([&](LinkId link) {
-      const NodeId sender = model_.topology().sender(link);
-      vary(sender, [&](World& world, State state) { world.caches[model_.topology().reverse(link)] = state; });
+      vary(id, [&](Snapshot& world, State state) { world.states[id] = state; });
+    model_.algorithm->topology().for_each_link([&](LinkId link) {
+      const NodeId sender = model_.algorithm->topology().sender(link);
+      vary(sender, [&](Snapshot& world, State state) {
+        world.caches[model_.algorithm->topology().reverse(link)] = state;
+      });
       vary(
-          sender, [&](World& world, State state) { world.links[link] = {state}; }, true);
+          sender, [&](Snapshot& world, State state) { world.links[link] = {state}; }, true);
     });
-    for (const World& world : worlds) numbers_.emplace(world, numbers_.size());
+    for (const Snapshot& world : worlds) numbers_.emplace(world, numbers_.size());
     before_.resize(worlds.size());
     for (const auto& [world, number] : numbers_) {
-      for (const World& next : model_.successors(world)) before_[numbers_.at(next)].push_back(number);
+      for (const Snapshot& next : model_.successors(world)) before_[numbers_.at(next)].push_back(number);
     }
   }
 
   using Set = std::vector<bool>;
 
   [[nodiscard]] Set good() const {
-    std::vector<World> open;
+    std::vector<Snapshot> open;
     for (const auto& entry : numbers_) {
-      const World& world = entry.first;
+      const Snapshot& world = entry.first;
       bool calm = is_legitimate(*model_.algorithm, world.states);
-      model_.topology().for_each_link([&](LinkId link) {
-        calm &= world.links[link].empty() &&
-                world.caches[model_.topology().reverse(link)] == world.states[model_.topology().sender(link)];
+      model_.algorithm->topology().for_each_link([&](LinkId link) {
+        calm &= world.links[link].empty() && world.caches[model_.algorithm->topology().reverse(link)] ==
+                                                 world.states[model_.algorithm->topology().sender(link)];
       });
       if (calm) open.push_back(world);
     }
     Set seen(numbers_.size());
     while (!open.empty()) {
-      const World world = open.back();
+      const Snapshot world = open.back();
       open.pop_back();
       if (!seen[numbers_.at(world)]) std::ranges::copy(model_.successors(world), std::back_inserter(open));
       seen[numbers_.at(world)] = true;
@@ -199,13 +139,13 @@ class WholeGraph {
   [[nodiscard]] bool has_fair_run(Set within) const {
     for (Set known; known != within;) {
       known = within;
-      model_.topology().for_each_link([&](LinkId link) {
+      model_.algorithm->topology().for_each_link([&](LinkId link) {
         Set delivering(within.size());
         for (const auto& [world, number] : numbers_) {
-          delivering[number] =
-              within[number] && std::ranges::any_of(model_.after_delivery(world, link), [&](const World& next) {
-                return within[numbers_.at(next)];
-              });
+          delivering[number] = within[number] && std::ranges::any_of(model_.after_deliveries(world, link),
+                                                                     [&](const Snapshot& next) {
+                                                                       return within[numbers_.at(next)];
+                                                                     });
         }
         within = leading_to(delivering, within);
       });
@@ -214,8 +154,8 @@ class WholeGraph {
   }
 
  private:
-  PlainModel model_;
-  std::map<World, std::size_t> numbers_;
+  UntimedModel model_;
+  std::map<Snapshot, std::size_t> numbers_;
   std::vector<std::vector<std::size_t>> before_;
 };
 

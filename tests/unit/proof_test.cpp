@@ -161,9 +161,9 @@ bool describes(const Ring<int>& ring, const Topology& topology, const Snapshot& 
 bool invariant_holds(const Algorithm& algorithm, const Messaging& messaging) {
   const Rules<int> rules{static_cast<int>(algorithm.n()), static_cast<int>(algorithm.k()), true};
   const PackedModel model(algorithm, messaging);
-  std::set<std::vector<Word>> seen{model.pack(legitimate_configuration(algorithm))};
-  for (std::vector<const Word*> open{seen.begin()->data()}; !open.empty();) {
-    const Word* state = open.back();
+  std::set<std::vector<PackedBits>> seen{model.pack(legitimate_configuration(algorithm))};
+  for (std::vector<const PackedBits*> open{seen.begin()->data()}; !open.empty();) {
+    const PackedBits* state = open.back();
     open.pop_back();
     const Snapshot snapshot = model.unpack(state);
     bool described = false;
@@ -171,7 +171,7 @@ bool invariant_holds(const Algorithm& algorithm, const Messaging& messaging) {
       described = describes({rules, unpacked(snapshot.states.back()).x, form / 3, form % 3},
                             algorithm.topology(), snapshot);
     if (!described) return false;
-    model.for_each_successor(state, [&](const PackedModel::Action& /*action*/, const Word* next) {
+    model.for_each_successor(state, [&](const PackedModel::Action& /*action*/, const PackedBits* next) {
       const auto [place, is_new] = seen.emplace(next, next + model.words());
       if (is_new) open.push_back(place->data());
     });

@@ -1,4 +1,4 @@
-#include "inputs/quantities.hpp"
+#include "quantities/quantities.hpp"
 
 #include "catch.hpp"
 #include "results/columns.hpp"

@@ -89,7 +89,7 @@ Picker schedule_picker(Daemon daemon, Schedule schedule) {
   return [daemon, steps = std::move(schedule)](const Execution& execution) {
     const Step& step = steps.at(execution.steps());
     if (const std::string why = objection(daemon, execution, step); !why.empty()) {
-      throw BadInput(fmt::format("--schedule: at step {}, from {}, {}; {}", execution.steps() + 1,
+      throw BadInput(fmt::format("at step {}, from {}, {}; {}", execution.steps() + 1,
                                  format_configuration(execution.algorithm(), execution.states()), why,
                                  who_could_move(execution)));
     }

@@ -98,7 +98,9 @@ void Execution::judge(const Shape& topology, NodeId id) {
     node.place = static_cast<std::uint32_t>(enabled_.size());
     enabled_.push_back(id);
   } else if (before.enabled != 0 && node.evaluation.enabled == 0) {
-    nodes_[enabled_[node.place] = enabled_.back()].place = node.place;
+    const NodeId last = enabled_.back();
+    enabled_[node.place] = last;
+    nodes_[last].place = node.place;
     enabled_.pop_back();
     settle(node);
   }

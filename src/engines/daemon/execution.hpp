@@ -1,8 +1,6 @@
 #pragma once
 
-#include <functional>
-
-#include "engines/daemon/step.hpp"
+#include "model/step.hpp"
 #include "model/tour_holders.hpp"
 
 namespace gapsim {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "engines/native/native_run.hpp"
 #include "engines/native/wake_queue.hpp"
 
@@ -18,7 +16,10 @@ class EventLoop {
         transform_(&run.transform),
         topology_(run.scenario->topology().template as<typename Rules::Shape>()),
         expected_(run.scenario->topology().port_count(), never),
-        queue_(topology_.size()) {}
+        has_plain_messages_(expected_.size(), has_plain_messages(run.scenario->links)),
+        queue_(topology_.size()) {
+    for (const auto& [link, law] : run.scenario->overrides) has_plain_messages_[link] = has_plain_messages(law);
+  }
 
   /// Runs to the end, or until so many steps have come within less than `busy`. Gives the time reached.
   Time run(Time from, std::uint64_t steps, Time busy) {
@@ -45,7 +46,10 @@ class EventLoop {
     constexpr std::uint64_t steps_between_reports = 1U << 16U;
     for (std::uint64_t taken = 1, next_look = steps;; ++taken) {
       const auto [now, id] = queue_.earliest();
-      if (now >= end) return end;
+      if (now >= end) {
+        run_->taken.steps += taken - 1;
+        return end;
+      }
       step(id, now);
       if (taken % steps_between_reports == 0) run_->report(now);
       if (taken != next_look) continue;
@@ -75,21 +79,22 @@ class EventLoop {
 
   void step(NodeId id, Time now) {
     // A fault may make any message news.
-    if (transform_->has_event(id, now)) [[unlikely]]
+    if (transform_->next_event(id) == now) [[unlikely]]
       for_each_input(id, [&](Port port) { expected(id, port) = now; });
     const bool sent = transform_->handle(
-        id, now,
+        *sink_.rules, id, now,
         [&](Port port) -> const Message* {
           // A quiet link may bring a message now too, but it matters only to a node that acts on any receipt.
-          if (expected(id, port) != now && !(transform_->acts_on_repeats(id) && topology_.hears_on(port)))
+          if (expected(id, port) != now &&
+              !(transform_->node(id).acts_on_repeats() && topology_.hears_on(port)))
             return nullptr;
           Link& link = transform_->link(topology_.link_into(id, port));
           link.catch_up(now);
-          return link.message().due == now && !link.message().lost ? &link.message() : nullptr;
+          return link.message().due == now && !link.message().is_lost() ? &link.message() : nullptr;
         },
         sink_);
 
-    if (transform_->acts_on_repeats(id)) [[unlikely]] {
+    if (transform_->node(id).acts_on_repeats()) [[unlikely]] {
       expect_anything(id, now);
     } else {
       for_each_input(id, [&](Port port) {
@@ -122,27 +127,34 @@ class EventLoop {
     const LinkId from = topology_.link_into(id, port);
     const Link& link = transform_->link(from);
     const Message& message = link.message();
-    if (transform_->reports_repeats() && link.is_dead(now)) [[unlikely]] {
-      expected(id, port) = never;
-      return;
-    }
-    if (transform_->reports_repeats() && (link.is_unpredictable() || message.state != link.sender_state()))
-        [[unlikely]] {
+    if (transform_->reports_repeats() && !is_foretold(from, link)) [[unlikely]] {
       // The monitor has to hear when an outdated message is gone, even in this instant.
-      const Time first = by_sender ? transform_->still_to_arrive_from(from, now) : now + Time{1};
       expected(id, port) =
-          message.due >= first && !message.lost ? message.due : link.next_due_at_the_earliest();
-      if (link.is_queued()) expected(id, port) = std::min(expected(id, port), link.queue().next_arrival(first));
+          next_of_any(link, by_sender ? transform_->still_to_arrive_from(from, now) : now + Time{1});
       return;
     }
     const auto is_news = [&](State state) {
-      return state != transform_->cached(id, port) || transform_->acts_on_repeats(id);
+      return state != transform_->caches()[topology_.link_from(id, port)] ||
+             transform_->node(id).acts_on_repeats();
     };
-    if (message.due > now && !message.lost && is_news(message.state)) {
+    if (message.due > now && !message.is_lost() && is_news(message.state)) {
       expected(id, port) = message.due;
     } else {
       expected(id, port) = is_news(link.sender_state()) ? link.next_due_at_the_earliest() : never;
     }
+  }
+
+  /// Whether its sender's state is all that the link will deliver.
+  [[nodiscard]] bool is_foretold(LinkId id, const Link& link) const {
+    return has_plain_messages_[id] && !link.is_silenced() && link.message().state == link.sender_state();
+  }
+
+  /// When the link may next deliver anything at all, from this time on.
+  static Time next_of_any(const Link& link, Time from) {
+    const Message& message = link.message();
+    if (message.due >= from && !message.is_lost()) return message.due;
+    const Time unsent = link.is_silenced() && !link.pending() ? never : link.next_due_at_the_earliest();
+    return link.is_queued() ? std::min(unsent, link.queue().next_arrival(from)) : unsent;
   }
 
   void schedule(NodeId id) {
@@ -153,9 +165,10 @@ class EventLoop {
 
   NativeRun<Rules>* run_;
   typename NativeRun<Rules>::Sink sink_;
-  Transform<Rules>* transform_;
+  Transform* transform_;
   typename Rules::Shape topology_;
   std::vector<Time> expected_;
+  std::vector<bool> has_plain_messages_;  ///< By link.
   WakeQueue queue_;
 };
 

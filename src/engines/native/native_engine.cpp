@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "algorithms/concrete.hpp"
-#include "algorithms/defined.hpp"
 #include "engines/native/event_loop.hpp"
 #include "engines/native/window_loop.hpp"
 
@@ -15,11 +14,10 @@ template <class Rules>
 RunTotals take_turns(NativeRun<Rules>& run, const NativeOptions& options) {
   const TimedScenario& scenario = *run.scenario;
   const NodeId nodes = scenario.topology().size();
-  // Rules that a user wrote remember their answers, which only one thread may do.
-  const bool is_own = dynamic_cast<const Defined*>(scenario.algorithm.get()) != nullptr;
   std::optional<EventLoop<Rules>> events;
-  WindowLoop windows(run, is_own ? 1 : std::clamp(nodes / options.least_nodes_a_job, 1U, options.jobs));
-  const bool has_windows = windows.suits(scenario) && run.sink.monitor->watcher() == nullptr;
+  WindowLoop windows(
+      run, run.shortcuts.threads ? std::clamp(nodes / options.least_nodes_a_job, 1U, options.jobs) : 1);
+  const bool has_windows = run.shortcuts.windows && options.with_windows;
 
   // A step from the queue costs more in a larger network.
   const double least_steps = nodes * options.busy_share.value_or(1 / std::log2(nodes));
@@ -33,12 +31,15 @@ RunTotals take_turns(NativeRun<Rules>& run, const NativeOptions& options) {
     const double busy_ns = 1e9 * usual_window_s * static_cast<double>(steps) / least_steps;
     now = events->run(now, steps, has_windows ? round_to_time(busy_ns) : Time{});
     if (now == scenario.duration) break;
-    const std::uint64_t before = windows.windows();
+    const std::uint64_t before = run.taken.windows;
     now = windows.run(now, least_steps);
     // A turn that was too short to repay the change makes the next one wait longer.
-    steps = windows.windows() - before < 64 ? 2 * steps : first_steps;
+    steps = run.taken.windows - before < 64 ? 2 * steps : first_steps;
   }
-  return run.transform.totals();
+  RunTotals totals = run.transform.totals();
+  run.taken.bulk_ticks = totals.shortcuts.bulk_ticks;
+  totals.shortcuts = run.taken;
+  return totals;
 }
 
 }  // namespace

@@ -1,15 +1,17 @@
 #pragma once
-
-#include "monitor/monitor.hpp"
+#include "model/changes.hpp"
+#include "model/scenario.hpp"
 
 namespace gapsim {
+
+class Monitor;
 
 /// None of these changes a result.
 struct NativeOptions {
   unsigned jobs = 1;
-  NodeId least_nodes_a_job = 4096;  ///< Fewer would not repay starting a thread.
-  std::optional<double>
-      busy_share;  ///< The steps for each node at which a window pays. By default it follows from the size.
+  NodeId least_nodes_a_job = 4096;   ///< Fewer would not repay starting a thread.
+  std::optional<double> busy_share;  ///< The steps a node at which a window pays; by default, by size.
+  bool with_windows = true;
 };
 
 /// Runs the network without SimGrid and with the same result, from an event queue while it is quiet and in

@@ -24,7 +24,8 @@ class NativeRun {
             const OnProgress& progress)
       : scenario(&run),
         sink{&rules, &monitor},
-        transform(rules, run, start, monitor.watcher()),
+        shortcuts(monitor.shortcuts()),
+        transform(run, start, monitor),
         progress_(&progress) {}
 
   void report(Time reached) {
@@ -34,7 +35,9 @@ class NativeRun {
 
   const TimedScenario* scenario;
   Sink sink;
-  Transform<Rules> transform;
+  Shortcuts shortcuts;
+  Transform transform;
+  ShortcutsTaken taken;
 
  private:
   const OnProgress* progress_;

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <array>
-#include <vector>
-
 #include "engines/native/native_run.hpp"
-#include "system/large_array.hpp"
+#include "engines/native/still_nodes.hpp"
+#include "monitor/change_log.hpp"
 #include "system/parallel.hpp"
 
 namespace gapsim {
@@ -20,33 +18,25 @@ class WindowLoop {
         transform_(&run.transform),
         topology_(run.scenario->topology().template as<typename Rules::Shape>()),
         echoes_(run.scenario->send == SendPolicy::on_receipt),
+        shortcuts_(run.shortcuts),
         logs_(jobs),
         parts_(jobs),
         blocks_(jobs) {}
-
-  /// Each link must have at most one message to deliver, and that must be the one that was sent. And a battery
-  /// lets one node's send change another's alarm.
-  static bool suits(const TimedScenario& scenario) {
-    return !scenario.device && std::ranges::none_of(scenario.laws(), [](const LinkLaw* law) {
-      return law->queues() || law->duplication.possible() || law->corruption.possible();
-    });
-  }
-
-  [[nodiscard]] std::uint64_t windows() const { return windows_; }
 
   /// Runs to the end, to a listed event or fault, or until windows have fewer steps that matter than this.
   /// Gives the time reached.
   Time run(Time from, double least_steps) {
     if (arrivals_.empty()) set_up();
 
+    ShortcutsTaken& taken = run_->taken;
     Time to = run_nodes(from, from).horizon;
     const double most_credit = 4 * least_steps + 16;
-    for (double credit = most_credit; from < to && credit > 0; ++windows_) {
+    for (double credit = most_credit; from < to && credit > 0; ++taken.windows) {
       const Part found = run_nodes(from, to);
       tell_monitor({from, to, logs_});
       credit = std::min(credit + static_cast<double>(found.steps) - least_steps, most_credit);
       from = std::exchange(to, found.horizon);
-      if (windows_ % 4096 == 0 || topology_.size() > 256) run_->report(from);
+      if (taken.windows % 4096 == 0 || topology_.size() > 256) run_->report(from);
     }
     if (from < run_->scenario->duration) resume_order(next_arrivals_);
     return from;
@@ -73,24 +63,23 @@ class WindowLoop {
       lists.entering.resize(
           std::min<std::size_t>(topology.port_count(), std::size_t{block} * topology.max_degree()) + 1);
     for (ChangeLog& log : logs_) log.reserve(2 * std::size_t{topology.port_count()} / logs_.size());
-    all_defer_ = !transform_->reports_repeats();
-    topology.for_each_link([&](LinkId id) { all_defer_ &= transform_->link(id).is_plain_and_defers(); });
   }
 
   /// So many nodes are taken together, which stay in the processor's cache meanwhile.
   static constexpr NodeId block = 64;
   struct alignas(64) Block {
-    std::array<std::pair<NodeId, Turns>, block> still{};
+    std::array<std::pair<NodeId, SendMoments>, block> still{};
     std::array<NodeId, block> moving{};
     std::size_t still_count = 0;
     std::size_t moving_count = 0;
-    std::vector<std::pair<Link*, Turns>> entering;
+    std::vector<std::pair<Link*, SendMoments>> entering;
   };
 
   Part run_nodes(Time from, Time to) {
     arrivals_.swap(next_arrivals_);
     Part all{std::min(to + ChangeLog::longest_window, run_->scenario->duration)};
     if (parts_.size() == 1) return run_part(0, from, to, all);
+    ++run_->taken.threaded_windows;
     in_parallel(parts_.size(), [&](std::size_t part) { parts_[part] = run_part(part, from, to, all); });
     for (const Part& part : parts_) all = {std::min(all.horizon, part.horizon), all.steps + part.steps};
     return all;
@@ -99,8 +88,8 @@ class WindowLoop {
   [[gnu::flatten, gnu::noinline]] Part run_part(std::size_t part, Time from, Time to, Part found) {
     ChangeLog& log = logs_[part];
     log.begin(from, run_->sink.wants_backlogs());
-    const bool may_pass =
-        all_defer_ && from < to && to - from <= run_->scenario->timer.period - run_->scenario->timer.jitter;
+    const bool may_pass = shortcuts_.still_nodes && from < to &&
+                          to - from <= run_->scenario->timer.period - run_->scenario->timer.jitter;
     const auto first = [&](std::size_t place) {
       return static_cast<NodeId>(parts_.size() == 1 ? topology_.size() * place
                                                     : topology_.size() * place / parts_.size());
@@ -110,9 +99,11 @@ class WindowLoop {
       Block& lists = blocks_[part];
       sort_out(id, last, to, may_pass, lists);
       found.steps += pass_still_nodes(lists, to);
+      if (part == 0) run_->taken.still_nodes += lists.still_count;
       for (const NodeId moving : std::span(lists.moving).first(lists.moving_count)) {
         found.steps += take_instants(moving, from, to, log);
-        topology_.for_each_output(moving, [&](Port port) { link(moving, port).catch_up(to); });
+        topology_.for_each_output(
+            moving, [&](Port port) { transform_->link(topology_.link_from(moving, port)).catch_up(to); });
       }
       found.horizon = std::min(found.horizon, publish(id, last, to));
     }
@@ -120,27 +111,28 @@ class WindowLoop {
     return found;
   }
 
-  Link& link(NodeId id, Port port) { return transform_->link(topology_.link_from(id, port)); }
-
   /// A node is still if it hears only what it knows already. To sort nodes into lists, and take each list in a
   /// loop of its own, saves the branches that the processor cannot foresee.
   void sort_out(NodeId first, NodeId last, Time to, bool may_pass, Block& lists) {
+    const std::span<const Link> links = transform_->links();
+    const std::span<const State> caches = transform_->caches();
     std::size_t still = 0;
     std::size_t moving = 0;
     for (NodeId id = first; id < last; ++id) {
       const Arrival* arrivals = &arrivals_[topology_.link_from(id, 0)];
-      const State would_act = transform_->only_echoes(id) ? 0 : 1;
+      const State acts_on_any = transform_->node(id).only_echoes() ? 0 : 1;
       State news = static_cast<State>(transform_->alarm(id) < to) | static_cast<State>(!may_pass);
-      Turns receipts;
+      SendMoments receipts;
       topology_.for_each_port(id, [&](Port port) {
-        const std::int64_t turn = Turns::of(std::min(arrivals[port].due(), to), to, port);
-        news |= ((arrivals[port].state ^ transform_->cached(id, port)) | would_act) &
-                static_cast<State>(turn >> 63);
-        receipts.add(turn);
+        const std::int64_t when = moment::of(std::min(arrivals[port].due(), to), to, port);
+        const State difference = arrivals[port].state ^ caches[topology_.link_from(id, port)];
+        const auto in_window = static_cast<State>(mask_if_negative(when));
+        news |= (difference | acts_on_any) & in_window;
+        receipts.add(when);
       });
-      for (Port port = topology_.sends_on(left_port) ? 0 : 1; port < topology_.degree(id); ++port)
-        link(id, port).prefetch_draw();
-      lists.still[still] = {id, echoes_ ? receipts : Turns{}};
+      topology_.for_each_output(
+          id, [&](Port port) { __builtin_prefetch(&links[topology_.link_from(id, port)].next_draw() + 1); });
+      lists.still[still] = {id, echoes_ ? receipts : SendMoments{}};
       lists.moving[moving] = id;
       still += news == 0 ? 1 : 0;
       moving += news == 0 ? 0 : 1;
@@ -151,17 +143,19 @@ class WindowLoop {
 
   /// Gives the number of messages that answer a receipt.
   std::size_t pass_still_nodes(Block& lists, Time to) {
-    std::size_t count = 0;
+    const std::span<Link> links = transform_->links();
+    const auto entering = lists.entering.begin();
+    std::ptrdiff_t count = 0;
     for (const auto& [id, receipts] : std::span(lists.still).first(lists.still_count)) {
       topology_.for_each_output(id, [&, id = id, receipts = receipts](Port port) {
-        Link& out = link(id, port);
-        const Turns plan = out.plan_sends(receipts, to);
-        lists.entering[count] = {&out, plan};
-        count += plan.first < 0 ? 1 : 0;
+        Link& out = links[topology_.link_from(id, port)];
+        const SendMoments plan = plan_sends(out, receipts, to);
+        entering[count] = {&out, plan};
+        count += plan.any() ? 1 : 0;
       });
     }
-    for (const auto& [out, plan] : std::span(lists.entering).first(count)) out->send_as_planned(plan, to);
-    return echoes_ ? count : 0;
+    for (const auto& [out, plan] : std::span(entering, entering + count)) send_as_planned(*out, plan, to);
+    return echoes_ ? static_cast<std::size_t>(count) : 0;
   }
 
   /// Tells these nodes' neighbours what is on its way, and gives the time before which nothing else can be.
@@ -169,16 +163,17 @@ class WindowLoop {
     Time horizon = never;
     Arrival* arrivals = next_arrivals_.data();
     const typename Rules::Shape& topology = topology_;
+    const std::span<const Link> links = transform_->links();
+    const bool known_delays = shortcuts_.known_delays;
     for (NodeId id = first; id < last; ++id) {
       topology.for_each_output(id, [&](Port port) {
-        const Link& out = link(id, port);
+        const Link& out = links[topology.link_from(id, port)];
         const Message& message = out.message();
-        const Time::rep fails =
-            -static_cast<Time::rep>(message.lost) | (message.due - to).count() >> 63;  // All ones, or 0.
-        arrivals[topology.link_into(id, port)] = {
-            message.state,
-            ((message.due.count() * 2 + (message.after_loss ? 1 : 0)) & ~fails) | (never.count() & fails)};
-        horizon = std::min(horizon, out.next_due_at_the_earliest(to));
+        const Time::rep is_gone = mask_if(message.is_lost()) | mask_if_negative((message.due - to).count());
+        const Time::rep due_and_flag = message.due.count() * 2 + (message.after_loss ? 1 : 0);
+        arrivals[topology.link_into(id, port)] = {message.state, choose(is_gone, never.count(), due_and_flag)};
+        const Time next_delay = known_delays ? out.next_draw().delay() : Time{1};
+        horizon = std::min(horizon, std::max(message.due, to) + next_delay);
       });
       horizon = std::min(horizon, transform_->next_event(id));
     }
@@ -200,12 +195,13 @@ class WindowLoop {
         message.after_loss = (arrivals[port].due_and_flag & 1) != 0;
         return arrivals[port].due() == now ? &message : nullptr;
       };
-      sends += transform_->handle(id, now, arrival, log) ? 1U : 0U;
+      sends += transform_->handle(*run_->sink.rules, id, now, arrival, log) ? 1U : 0U;
       from = now + Time{1};
     }
   }
 
   void resume_order(const LargeArray<Arrival>& arrivals) {
+    if (!run_->sink.monitor->is_unordered()) return;
     run_->sink.monitor->resume_order([&](LinkId link) {
       const Arrival& arrival = arrivals[run_->scenario->topology().reverse(link)];
       return arrival.due_and_flag == never.count() ? std::nullopt : std::optional(arrival.state);
@@ -230,10 +226,10 @@ class WindowLoop {
   }
 
   NativeRun<Rules>* run_;
-  Transform<Rules>* transform_;
+  Transform* transform_;
   typename Rules::Shape topology_;
   bool echoes_;
-  bool all_defer_ = true;
+  Shortcuts shortcuts_;
   LargeArray<Arrival> arrivals_;
   LargeArray<Arrival> next_arrivals_;
   std::vector<ChangeLog> logs_;
@@ -241,7 +237,6 @@ class WindowLoop {
   std::vector<Block> blocks_;
   std::vector<std::uint64_t> order_;
   std::vector<std::uint64_t> spare_;
-  std::uint64_t windows_ = 0;
 };
 
 }  // namespace gapsim

@@ -18,7 +18,7 @@ class Actors {
   Actors(const TimedScenario& scenario, const Start& start, std::span<const std::string> options,
          Reporter& reporter)
       : network_(scenario, options),
-        transform_(*scenario.algorithm, scenario, start, reporter.watcher()),
+        transform_(scenario, start, reporter),
         reporter_(&reporter),
         topology_(scenario.topology()),
         nodes_(topology_.size()),
@@ -75,13 +75,11 @@ class Actors {
   void handle_instant(NodeId id, Time now) {
     if (++wakes_ % wakes_between_reports == 0) reporter_->reached(now);
     const auto inbox = [&](Port port) -> auto& { return transfers_[topology_.link_into(id, port)].landed; };
-    transform_.handle(
-        id, now, [&](Port port) { return inbox(port) ? &*inbox(port) : nullptr; },
-        static_cast<ChangeSink&>(*reporter_));
+    transform_.handle(id, now, [&](Port port) { return inbox(port) ? &*inbox(port) : nullptr; });
     for (Port port = 0; port < topology_.degree(id); ++port) {
       inbox(port).reset();
       Link& link = transform_.link(topology_.link_from(id, port));
-      if (link.message().due == now) link.free();
+      if (link.busy_until() == now) link.free();
       if (link.next_tick() == now) link.tick();
     }
   }
@@ -166,7 +164,7 @@ class Actors {
     }
     transfers_[id].under_way = false;
     nodes_[sender].has_work |= link.pending();
-    if (!link.message().lost) {
+    if (!link.message().is_lost()) {
       transfers_[id].landed = link.message();
       nodes_[receiver].has_work = true;
     }
@@ -192,7 +190,7 @@ class Actors {
   }
 
   Network network_;
-  Transform<> transform_;
+  Transform transform_;
   Reporter* reporter_;
   Topology topology_;
   std::vector<NodeActor> nodes_;

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "algorithms/defined.hpp"
 #include "engines/simgrid/versions.hpp"
 #include "system/errors.hpp"
 #include "system/file.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
@@ -53,7 +52,7 @@ std::unique_ptr<s4u::Engine> make_engine(const TimedScenario& scenario, std::spa
                                  "--cfg=network/model:CM02", "--cfg=network/crosstraffic:0"};
   // Guard pages would use up the memory maps that Linux allows a process. A user's rules may need a deep stack.
   const bool large = scenario.algorithm->n() > 8000;
-  const bool built_in = dynamic_cast<const Defined*>(scenario.algorithm.get()) == nullptr;
+  const bool built_in = !scenario.algorithm->remembers_answers();
   if (large) words.emplace_back("--cfg=contexts/guard-size:0");
   words.emplace_back(large && built_in ? "--cfg=contexts/stack-size:16" : "--cfg=contexts/stack-size:256");
 #ifdef GAPSIM_SANITIZED

@@ -1,7 +1,5 @@
 #include "engines/simgrid/simgrid_engine.hpp"
 
-#include <fmt/format.h>
-
 #include <csignal>
 #include <regex>
 
@@ -9,7 +7,7 @@
 #include "engines/simgrid/versions.hpp"
 #include "system/errors.hpp"
 #include "system/process.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

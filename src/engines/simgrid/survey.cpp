@@ -1,10 +1,9 @@
-#include <fmt/format.h>
 
 #include "engines/simgrid/child.hpp"
 #include "engines/simgrid/network.hpp"
 #include "engines/simgrid/versions.hpp"
 #include "system/errors.hpp"
-#include "system/text.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 namespace {

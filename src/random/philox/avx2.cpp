@@ -19,7 +19,7 @@ struct Avx2 {
 
 }  // namespace
 
-void fill_with_avx2(const Batch& batch, const Words& output) { Lanes<Avx2>::fill(batch, output); }
+void fill_with_avx2(const Batch& batch, const BlockHalves& output) { Lanes<Avx2>::fill(batch, output); }
 void fill_with_avx2(const Batch& batch, const Messages& output) { Lanes<Avx2>::fill(batch, output); }
 
 }  // namespace gapsim::philox

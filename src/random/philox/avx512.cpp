@@ -19,7 +19,7 @@ struct Avx512 {
 
 }  // namespace
 
-void fill_with_avx512(const Batch& batch, const Words& output) { Lanes<Avx512>::fill(batch, output); }
+void fill_with_avx512(const Batch& batch, const BlockHalves& output) { Lanes<Avx512>::fill(batch, output); }
 void fill_with_avx512(const Batch& batch, const Messages& output) { Lanes<Avx512>::fill(batch, output); }
 
 }  // namespace gapsim::philox

@@ -29,7 +29,9 @@ Vectors widest_vectors() {
   return Vectors::none;
 }
 
-bool draw_words(Vectors vectors, const Batch& batch, const Words& words) { return draw(vectors, batch, words); }
+bool draw_words(Vectors vectors, const Batch& batch, const BlockHalves& words) {
+  return draw(vectors, batch, words);
+}
 bool draw_messages(Vectors vectors, const Batch& batch, const Messages& messages) {
   return draw(vectors, batch, messages);
 }

@@ -20,7 +20,7 @@ struct Batch {
 };
 
 /// Where each block's two words go.
-struct Words {
+struct BlockHalves {
   std::uint64_t* firsts;
   std::uint64_t* seconds;
 };
@@ -36,7 +36,7 @@ struct Messages {
 constexpr std::uint64_t most_choices = 0xffffffff;
 
 /// False, with nothing done, without vectors or with a count that does not fill them.
-bool draw_words(Vectors vectors, const Batch& batch, const Words& words);
+bool draw_words(Vectors vectors, const Batch& batch, const BlockHalves& words);
 bool draw_messages(Vectors vectors, const Batch& batch, const Messages& messages);
 
 }  // namespace gapsim::philox

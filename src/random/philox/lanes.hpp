@@ -8,9 +8,9 @@
 
 namespace gapsim::philox {
 
-void fill_with_avx2(const Batch& batch, const Words& output);
+void fill_with_avx2(const Batch& batch, const BlockHalves& output);
 void fill_with_avx2(const Batch& batch, const Messages& output);
-void fill_with_avx512(const Batch& batch, const Words& output);
+void fill_with_avx512(const Batch& batch, const BlockHalves& output);
 void fill_with_avx512(const Batch& batch, const Messages& output);
 
 /// A lane has 64 bits, of which `Set::multiply` reads the low 32. What gathers in the high ones is never used.
@@ -63,7 +63,7 @@ class Lanes {
     __builtin_memcpy(static_cast<char*>(array) + at * sizeof(std::uint64_t), &words, sizeof words);
   }
 
-  static void store(const Counter& block, std::size_t at, const Words& words) {
+  static void store(const Counter& block, std::size_t at, const BlockHalves& words) {
     store(words.firsts, at, join(block.w0, block.w1));
     store(words.seconds, at, join(block.w2, block.w3));
   }

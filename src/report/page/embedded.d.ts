@@ -76,7 +76,7 @@ interface Run {
   details: PackedDetail[];
 }
 
-/** A stretch of time with everything in it. `wait` is the time since the row before, or since `from`. */
+/** A part of the run with everything in it. `wait` is the time since the row before, or since `from`. */
 interface PackedDetail {
   from: number;
   to: number;

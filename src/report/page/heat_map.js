@@ -1,20 +1,19 @@
 // One metric over two keys, as coloured squares that can be chosen.
 import { shortened, svg, tipped, widthOf } from "./dom.js";
+import { ramps } from "./house.js";
 import { roveAmong } from "./keys.js";
 import { remark } from "./legend.js";
 import { range, spell } from "./numbers.js";
 import { sortedPlaces } from "./scales.js";
 
-/** Both darken evenly, so they read in grey. Red is for harm. */
-const ramps = { harm: ["FDD49E", "FC8D59", "D7301F", "5A0000"], good: ["C6DBEF", "6BAED6", "2171B5", "08306B"] };
 const squareHeight = 38;
 
-/** @param {string[]} ramp @param {number} share */
+/** @param {number[]} ramp @param {number} share */
 function colourAlong(ramp, share) {
   const along = share * (ramp.length - 1);
   const stop = Math.min(Math.floor(along), ramp.length - 2);
-  const parts = [0, 2, 4].map((at) => {
-    const [from, to] = [stop, stop + 1].map((index) => Number.parseInt(ramp[index].slice(at, at + 2), 16));
+  const parts = [16, 8, 0].map((shift) => {
+    const [from, to] = [stop, stop + 1].map((index) => (ramp[index] >> shift) & 255);
     return Math.round(from + (to - from) * (along - stop));
   });
   return `rgb(${parts})`;

@@ -1,4 +1,5 @@
 // Numbers as text, and searches among them.
+import { timeUnits } from "./house.js";
 
 /** As in the CSV files: seconds with nine places. @param {number} time */
 export function seconds(time) {
@@ -6,20 +7,14 @@ export function seconds(time) {
   return `${digits.slice(0, -9)}.${digits.slice(-9)}`;
 }
 
-/** @type {[size: number, name: string][]} */
-export const timeUnits = [
-  [8.64e13, "days"],
-  [3.6e12, "h"],
-  [6e10, "min"],
-  [1e9, "s"],
-  [1e6, "ms"],
-  [1e3, "µs"],
-];
-
 /** Three digits and a unit. @param {number} time */
 export function duration(time) {
-  const [size, unit] = timeUnits.find(([size]) => time >= (size > 1e9 ? 2 * size : size)) ?? [1, time ? "ns" : "s"];
-  return `${Number((time / size).toPrecision(3))} ${unit}`;
+  const { size, name } = timeUnits.find(({ name, size, from }) => time >= from || (name === "h" && time === size)) ?? {
+    size: 1,
+    name: "s",
+  };
+  const count = time / size;
+  return `${count < 100 ? Number(count.toPrecision(3)) : count.toFixed(0)} ${name}`;
 }
 
 /** `1.5`, which is seconds, `500ms` or `2 min`. NaN for anything else. @param {string} text */

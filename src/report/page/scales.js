@@ -1,5 +1,6 @@
 // Scales: where a value goes along an axis, and which values to mark there.
-import { range, short, spell, ticks, timeUnits } from "./numbers.js";
+import { timeUnits } from "./house.js";
+import { range, short, spell, ticks } from "./numbers.js";
 
 const year = 365.25 * 86400;
 
@@ -25,7 +26,7 @@ function roundValues(metric) {
 function evenMarks(metric, least, most, count) {
   const span = metric?.ofTime ? (most * 86400 >= 300 ? 86400 : year) : 1;
   const timed = metric?.isTime || metric?.ofTime;
-  const unit = timed ? (timeUnits.find(([size]) => 1e9 * most * span >= 3 * size)?.[0] ?? 1) / 1e9 / span : 1;
+  const unit = timed ? (timeUnits.find(({ size }) => 1e9 * most * span >= 3 * size)?.size ?? 1) / 1e9 / span : 1;
   return ticks(least / unit, most / unit, count).values.map((value) => value * unit);
 }
 

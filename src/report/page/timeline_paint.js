@@ -1,4 +1,4 @@
-// Paints the timeline: exactly where a stretch was recorded and there is room, and from the overview elsewhere.
+// Paints the timeline: exactly where a part was kept whole and there is room, and from the overview elsewhere.
 import { bisect, range, seconds, ticks } from "./numbers.js";
 import { nameOf, realNode } from "./site.js";
 import {

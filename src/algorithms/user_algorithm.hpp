@@ -1,0 +1,55 @@
+#pragma once
+
+#include "algorithms/memo.hpp"
+
+namespace gapsim {
+
+/// What a user's algorithm declares. The variables' own sizes are left for UserAlgorithm to work out.
+struct Definition {
+  Declaration declared;
+  std::vector<std::vector<std::uint64_t>> sizes;  ///< For each variable: one size, or one for each node.
+};
+
+/// An algorithm that a user has defined. Its rules are slow to call but pure, so their answers are remembered,
+/// and one of these serves one thread at a time.
+class UserAlgorithm : public Algorithm {
+ public:
+  /// Throws std::invalid_argument if the definition makes no sense, or is past a limit.
+  UserAlgorithm(const Setting& setting, const Definition& definition);
+
+  /// The same again, for another thread.
+  [[nodiscard]] virtual std::shared_ptr<const Algorithm> copy() const = 0;
+
+  [[nodiscard]] bool remembers_answers() const final { return true; }
+  [[nodiscard]] Evaluation evaluate(const View& view) const final;
+  [[nodiscard]] State apply(Rule rule, const View& view) const final;
+
+  [[nodiscard]] bool is_safe(const View& view) const final;
+  [[nodiscard]] Outcomes outcomes(Rule rule, const View& view) const final;
+  [[nodiscard]] Domain domain(NodeId id, std::size_t variable) const final {
+    return {0, sizes_[variable][sizes_[variable].size() > 1 ? id : 0]};
+  }
+
+ private:
+  [[nodiscard]] virtual Evaluation ask_evaluation(const View& view) const = 0;
+  [[nodiscard]] virtual State ask_action(Rule rule, const View& view) const = 0;
+
+  [[nodiscard]] virtual Outcomes ask_outcomes(Rule rule, const View& view) const = 0;
+  [[nodiscard]] virtual bool ask_safety(const View& view) const = 0;
+
+  /// `topic` is a rule's number, or one that no rule has.
+  template <class Ask>
+  std::uint64_t recall(std::uint8_t topic, const View& view, const Ask& ask) const;
+
+  std::vector<std::vector<std::uint64_t>> sizes_;
+  unsigned state_bits_ = 0;
+  mutable Memo memo_;
+
+  /// On a small ring every view has a place in a list, which is quicker.
+  static constexpr std::uint8_t safety = 33;
+  static constexpr std::uint64_t unknown = ~std::uint64_t{0};
+  State listed_states_ = 0;
+  mutable std::array<std::vector<std::uint64_t>, safety + 1> listed_;
+};
+
+}  // namespace gapsim

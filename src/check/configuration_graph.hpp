@@ -1,0 +1,112 @@
+#pragma once
+
+#include "model/step.hpp"
+#include "search/expected_steps.hpp"
+
+namespace gapsim {
+
+/// Every configuration of the state-reading model, numbered, with the steps that a daemon can take from each.
+class ConfigurationGraph {
+ public:
+  using Index = std::uint64_t;
+
+  /// The legitimate configurations or the others, with the steps in which node `idle`, if given, takes no part.
+  class Part final : public ChanceRegion {
+   public:
+    explicit Part(const ConfigurationGraph& graph, bool legitimate = false, std::optional<NodeId> idle = {})
+        : graph_(&graph), legitimate_(legitimate), idle_(idle) {}
+
+    [[nodiscard]] Index size() const override { return graph_->size(); }
+    [[nodiscard]] bool contains(Index index) const override {
+      return graph_->legitimate(index) == legitimate_ && graph_->is_open(index);
+    }
+    void add_successors(Index from, std::vector<Index>& successors) const override;
+
+    void for_each_choice(Index from, const std::function<void(std::span<const Branch>)>& visit) const override;
+
+    /// The step of the choice at that place, with its coins still to be tossed.
+    [[nodiscard]] Step choice(Index from, std::size_t place) const;
+
+    /// The steps that go along a path.
+    [[nodiscard]] Witness witness(std::span<const Index> path) const;
+
+   private:
+    const ConfigurationGraph* graph_;
+    bool legitimate_;
+    std::optional<NodeId> idle_;
+  };
+
+  /// Throws BadInput if the space is too large for any machine, and Inconclusive if it is for this limit.
+  ConfigurationGraph(const Algorithm& algorithm, Daemon daemon, std::uint64_t memory_limit,
+                     const OnProgress& progress);
+
+  /// Throws as the constructor does.
+  static Index checked_size(const Algorithm& algorithm, std::uint64_t memory_limit);
+
+  [[nodiscard]] Index size() const { return legitimate_.size(); }
+  [[nodiscard]] bool legitimate(Index index) const { return legitimate_[index]; }
+  [[nodiscard]] Index legitimate_count() const { return legitimate_count_; }
+
+  /// Whether several rules of one node were enabled at once in any step so far.
+  [[nodiscard]] bool has_choice() const { return has_choice_; }
+
+  /// Leaves all others out of every Part.
+  void keep_to(std::vector<bool> open);
+  [[nodiscard]] bool is_open(Index index) const { return open_.empty() || open_[index]; }
+
+  /// Those that differ from one of the given ones at one node at most.
+  [[nodiscard]] std::vector<bool> widened(const std::vector<bool>& configurations) const;
+  [[nodiscard]] const std::vector<bool>& legitimate_ones() const { return legitimate_; }
+
+  /// An illegitimate one if there is any.
+  [[nodiscard]] std::optional<Index> a_deadlock() const { return deadlock_; }
+
+  [[nodiscard]] Configuration configuration(Index index) const;
+  [[nodiscard]] Index index_of(const Configuration& states) const;
+
+ private:
+  struct Node {
+    std::vector<State> states;  ///< Ascending.
+    Index weight = 1;
+  };
+
+  /// One outcome of an enabled rule, and what it adds to the index, modulo 2^64.
+  struct Option {
+    Activation move;
+    Index shift = 0;
+    double chance = 1;
+  };
+
+  template <class Shape>
+  void label(const Shape& topology, Index index);
+  template <class Shape>
+  bool list_options(const Shape& topology, std::optional<NodeId> idle) const;
+  void decode(Index index, Configuration& states) const;
+  [[nodiscard]] Index share(NodeId id, State state) const;
+
+  /// False if the daemon has no step that leaves the node idle.
+  bool find_options(Index from, std::optional<NodeId> idle) const;
+  template <class Partial, class Extend>
+  void add_steps(std::span<const Option> options, const Partial& empty, const Extend& extend,
+                 std::vector<Partial>& steps) const;
+
+  [[nodiscard]] std::vector<Step> steps_of(std::span<const Option> options) const;
+
+  /// From the options that were found last, with their coins still to be tossed.
+  [[nodiscard]] std::vector<Step> steps_before_coins() const;
+
+  const Algorithm* algorithm_;
+  Daemon daemon_;
+  std::vector<Node> nodes_;
+  std::vector<bool> legitimate_;
+  std::vector<bool> open_;
+  Index legitimate_count_ = 0;
+  std::optional<Index> deadlock_;
+  mutable bool has_choice_ = false;
+
+  // Kept between calls only to save allocating them.
+  mutable Configuration states_;
+  mutable std::vector<Option> options_;
+};
+
+}  // namespace gapsim

@@ -1,0 +1,79 @@
+#include <numeric>
+
+#include "figures/figures.hpp"
+#include "sweep/analysis.hpp"
+#include "text/wording.hpp"
+
+namespace gapsim {
+namespace {
+
+constexpr std::size_t most_curves = 12;
+
+std::size_t find_axis(const MetricGrid& grid, std::string_view flag, const std::string& key) {
+  std::vector<std::string_view> keys;
+  for (const MetricGrid::Axis& axis : grid.axes) {
+    if (axis.key == key) return keys.size();
+    keys.emplace_back(axis.key);
+  }
+  throw BadInput(fmt::format("{} {}: the sweep does not vary that; expected {}", flag, key, one_of(keys)));
+}
+
+NamedFigure against_target(const Analysis& analysis, const Target& target) {
+  const std::string& against = analysis.plan().against;
+  std::vector<std::string> notes;
+  for (const Analysis::CellResult& cell : analysis.cells()) {
+    const std::optional<double> mean =
+        against.empty() ? std::nullopt : cell.estimates[analysis.find_metric(against)].mean;
+    notes.push_back(mean ? analysis.describe(metric_named(against), *mean) : "");
+  }
+  // The notes carry their own units, which for a time are seldom the key's seconds.
+  std::string head = against.ends_with("_s") ? against.substr(0, against.size() - 2) : against;
+  std::ranges::replace(head, '_', ' ');
+  return {"target",
+          target_figure(analysis.grid(analysis.find_metric(target.metric)), target.value, head, notes)};
+}
+
+}  // namespace
+
+std::vector<NamedFigure> sweep_figures(const Analysis& analysis, const FigureChoice& choice) {
+  const MetricGrid grid = analysis.grid(analysis.find_metric(choice.metric.value_or(analysis.plan().metric)));
+  std::vector<NamedFigure> figures;
+  if (const auto& target = analysis.plan().target; target && !choice.metric && !choice.x && !choice.y)
+    figures.push_back(against_target(analysis, *target));
+  if (grid.axes.empty()) return figures;
+
+  const auto against = [&](std::string_view metric) {
+    const MetricGrid across = analysis.grid(analysis.find_metric(metric));
+    MetricGrid up = grid;
+    if (across.target) up.outcomes = across.outcomes;
+    return NamedFigure{"trade-off", trade_off(up, across)};
+  };
+  const bool x_is_metric = choice.x && std::ranges::count(metric_names(), *choice.x) > 0;
+  if (x_is_metric) return {against(*choice.x)};
+
+  // Quantities that really vary make the best axes. What the user names goes before them.
+  std::vector<std::size_t> order(grid.axes.size());
+  std::iota(order.begin(), order.end(), std::size_t{0});
+  const auto is_scale = [&](std::size_t axis) { return grid.axes[axis].numbers.size() > 1; };
+  std::ranges::stable_sort(order, {}, [&](std::size_t axis) {
+    return std::pair(grid.axes[axis].labels.size() == 1, !is_scale(axis));
+  });
+  const auto move_to = [&](std::size_t place, std::size_t axis) {
+    std::erase(order, axis);
+    order.insert(order.begin() + static_cast<std::ptrdiff_t>(std::min(place, order.size())), axis);
+  };
+  if (choice.x) move_to(0, find_axis(grid, "--x", *choice.x));
+  if (choice.y) move_to(1, find_axis(grid, "--y", *choice.y));
+  if (choice.y && (order.size() < 2 || choice.x == choice.y))
+    throw BadInput("--y: a heat map needs two different keys");
+
+  if (!choice.x && !choice.y && !analysis.plan().against.empty())
+    figures.push_back(against(analysis.plan().against));
+  if (choice.y || (!choice.x && order.size() > 1 && is_scale(order[1])))
+    figures.push_back({"heatmap", heat_map(grid, order[0], order[1])});
+  const bool with_series = order.size() > 1 && grid.axes[order[1]].labels.size() <= most_curves;
+  figures.push_back({"curves", curves(grid, order[0], with_series ? std::optional(order[1]) : std::nullopt)});
+  return figures;
+}
+
+}  // namespace gapsim

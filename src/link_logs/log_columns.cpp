@@ -1,0 +1,310 @@
+#include "link_logs/log_columns.hpp"
+
+#include <boost/algorithm/string/replace.hpp>
+
+namespace gapsim {
+namespace {
+
+struct Names {
+  Role role;
+  int rank;
+  WordSet words;
+};
+
+const std::array known_names{
+    Names{Role::time, 0, {"timestamp", "datetime", "ts", "epoch", "unixtime", "stamp"}},
+    Names{Role::time,
+          1,
+          {"time", "t", "timesent", "senttime", "sendtime", "sentat", "txtime", "createdat", "reportedat",
+           "recordedat", "loggedat", "when", "elapsed", "elapsedtime"}},
+    Names{Role::time, 2, {"timereceived", "receivedat", "rxtime", "recvtime", "starttime"}},
+    Names{Role::date, 0, {"date", "day"}},
+    Names{Role::delay, 0, {"delay", "latency", "rtt", "rtttime", "roundtrip", "roundtriptime", "owd", "lag"}},
+    Names{Role::delay, 1, {"ping", "pingtime", "responsetime", "replytime", "response"}},
+    Names{Role::loss, 0, {"loss", "lost", "drop", "dropped", "drops", "per", "plr"}},
+    Names{Role::loss, 1, {"fail", "failed", "failure", "timedout"}},
+    Names{Role::success, 0, {"pdr", "prr", "delivery"}},
+    Names{Role::success,
+          1,
+          {"success", "successful", "delivered", "received", "recv", "ok", "ack", "acked", "reachable", "alive",
+           "up", "online"}},
+    Names{Role::status, 2, {"status", "result", "outcome", "state", "responsetype"}},
+    Names{Role::sent, 0, {"sent", "transmitted"}},
+    Names{Role::sequence, 0, {"seq", "sequence", "seqno", "seqnum", "seqnr", "fcnt"}},
+    Names{Role::source, 0, {"src", "source", "from", "sender", "tx", "transmitter"}},
+    Names{Role::destination, 0, {"dst", "dest", "destination", "to", "receiver", "rx"}},
+};
+
+const WordSet link_words{"host",    "hostname", "target", "ip",      "address",  "addr",
+                         "server",  "node",     "device", "dev",     "eui",      "deveui",
+                         "link",    "peer",     "mac",    "url",     "domain",   "site",
+                         "gateway", "sensor",   "camera", "station", "endpoint", "interface"};
+const WordSet filler_words{"avg",      "average", "mean",   "median", "packet",  "packets", "pkt",
+                           "pkts",     "probe",   "probes", "frame",  "frames",  "rate",    "ratio",
+                           "fraction", "share",   "one",    "way",    "oneway",  "icmp",    "is",
+                           "utc",      "local",   "iso",    "unix",   "no",      "nr",      "num",
+                           "number",   "count",   "id",     "name",   "network", "in",      "of"};
+
+const std::array<std::pair<std::string_view, WordSet>, 7> unit_words{
+    {{"s", {"s", "sec", "secs", "second", "seconds"}},
+     {"ms", {"ms", "msec", "msecs", "millis", "millisecond", "milliseconds"}},
+     {"us", {"us", "\u00b5s", "\u03bcs", "usec", "micros", "microsecond", "microseconds"}},
+     {"ns", {"ns", "nsec", "nanos", "nanosecond", "nanoseconds"}},
+     {"min", {"min", "minute", "minutes"}},
+     {"h", {"h", "hour", "hours"}},
+     {"%", {"%", "pct", "perc", "percent", "percentage"}}}};
+
+/// `Avg RTT (ms)`, `avgRttMs` and `avg_rtt_ms` have the same words.
+std::vector<std::string> words_of(std::string_view name) {
+  std::vector<std::string> words;
+  unsigned char before = ' ';
+  std::string plain(name.substr(0, 100));
+  for (const char* wide_bracket : {"\uff08", "\uff09"}) boost::algorithm::replace_all(plain, wide_bracket, " ");
+  for (const char letter : plain) {
+    const auto c = static_cast<unsigned char>(letter);
+    const auto is_letter = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte > 127; };
+    if (c == '%' ||
+        (is_letter(c) && (!is_letter(before) || (std::islower(before) != 0 && std::isupper(c) != 0))))
+      words.emplace_back();
+    if (c == '%' || is_letter(c)) words.back() += static_cast<char>(std::tolower(c));
+    before = c;
+  }
+  return words;
+}
+
+std::string_view unit_named(std::string_view word) {
+  const auto* unit =
+      std::ranges::find_if(unit_words, [&](const auto& each) { return each.second.contains(word); });
+  return unit == unit_words.end() ? "" : unit->first;
+}
+
+/// The name is time, delay or loss, and at most a unit. These three together overrule every other name.
+std::optional<Column> as_plain(std::string_view name) {
+  std::string joined;
+  for (const std::string& word : words_of(name)) joined += word;
+  for (const auto& [plain, role] :
+       {std::pair<std::string_view, Role>{"time", Role::time}, {"delay", Role::delay}, {"loss", Role::loss}}) {
+    if (!joined.starts_with(plain)) continue;
+    const std::string rest = joined.substr(plain.size());
+    if (is_one_of(rest, {"s", "ms", "us", "\u00b5s", "\u03bcs", "ns", "min", "h", "%"}) || rest.empty())
+      return Column{.role = role, .rank = -1, .unit = std::string(unit_named(rest))};
+  }
+  return std::nullopt;
+}
+
+/// `beside_max`: the table has a maximum, so its `min` is no unit.
+Column as_named(std::string_view name, bool beside_max) {
+  Column column{.round_trip = lower_case(name).find("rtt") != std::string::npos};
+  std::string core;
+  bool names_link = false;
+  std::vector<std::string> words = words_of(name);
+  words.erase(std::ranges::find(words, "or"), words.end());  // As in `latency_ms_or_error`.
+  for (const std::string& word : words) {
+    const bool is_unit = words.size() > 1 && !unit_named(word).empty() && !(word == "min" && beside_max);
+    if (is_unit) column.unit = unit_named(word);
+    names_link |= link_words.contains(word);
+    if (!is_unit && !filler_words.contains(word) && !link_words.contains(word)) core += word;
+  }
+  column.round_trip |= core.starts_with("roundtrip") || core.starts_with("ping");
+  column.counts =
+      is_one_of(core, {"lost", "dropped", "drops", "failed", "received", "recv", "delivered", "acked"});
+  const std::string_view bare = std::string_view(core).substr(core.starts_with("ping") ? 4 : 0);
+  const auto named = [](std::string_view word) {
+    return std::ranges::find_if(known_names, [&](const Names& names) { return names.words.contains(word); });
+  };
+  const auto* known = named(core) != known_names.end() ? named(core) : named(bare);
+  if (known != known_names.end()) {
+    // `tx_count` and `rx_packets` count, where `tx` and `rx_node` name.
+    const bool names_end = known->role == Role::source || known->role == Role::destination;
+    const bool counts =
+        names_end && words.size() > 1 && !names_link && !is_one_of(words.back(), {"id", "name"});
+    column.role = counts ? Role::none : known->role;
+    column.rank = known->rank;
+  } else if (bare.empty() && names_link && column.unit.empty()) {
+    column.role = Role::link;
+  } else if (core.empty() && beside_max && !words.empty() &&
+             is_one_of(words.front(), {"avg", "average", "mean"})) {
+    column.role = Role::delay;
+    column.rank = 2;
+  }
+  return column;
+}
+
+std::vector<Column> classify(std::span<const std::string> names) {
+  const bool beside_max = std::ranges::any_of(
+      names, [](const std::string& name) { return std::ranges::count(words_of(name), "max") > 0; });
+  std::vector<std::optional<Column>> plain;
+  std::multiset<Role> roles;
+  for (const std::string& name : names) {
+    if (plain.emplace_back(as_plain(name)) && beside_max && plain.back()->role == Role::delay &&
+        plain.back()->unit == "min")
+      plain.back().reset();
+    if (plain.back()) roles.insert(plain.back()->role);
+  }
+  const bool all_three = roles == std::multiset{Role::time, Role::delay, Role::loss};
+  std::vector<Column> columns;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    Column column = as_named(names[index], beside_max);
+    if (plain[index] && (all_three || column.role == Role::none)) column = plain[index].value();
+    column.index = index;
+    column.name = printable(names[index]);
+    columns.push_back(std::move(column));
+  }
+  return columns;
+}
+
+bool is_outcome(Role role) { return role == Role::loss || role == Role::success || role == Role::status; }
+
+/// Gives each column that the user named its role, which no other then has.
+void apply_choices(std::vector<Column>& columns, const Table& table, const LogReading& reading) {
+  const std::map<std::string, Role> roles{
+      {"time", Role::time},    {"delay", Role::delay}, {"loss", Role::loss},      {"success", Role::success},
+      {"seq", Role::sequence}, {"src", Role::source},  {"dst", Role::destination}};
+  for (const auto& [key, choice] : reading.options.columns) {
+    const Role role = roles.at(key);
+    const std::size_t index =
+        std::holds_alternative<bool>(choice) ? columns.size() : find_column(table, choice, "columns." + key);
+    for (Column& column : columns) {
+      if (column.index == index) {
+        if (column.chosen) refuse(fmt::format("columns: {} is named twice", column.name));
+        // Whoever names `pdr` as the loss does not mean that 1 is lost.
+        if (role != Role::loss || column.role != Role::success) column.role = role;
+        column.chosen = true;
+      } else if (!column.chosen &&
+                 (column.role == role || (is_outcome(role) && is_outcome(column.role)) ||
+                  (role == Role::time && column.role == Role::date && index == columns.size()))) {
+        column.role = Role::none;
+      }
+    }
+  }
+}
+
+/// Takes the surest column of a kind out of the list. Two that are equally sure are an error if `key` is given.
+template <class Fits>
+std::optional<Column> take(std::vector<Column>& columns, const Fits& fits, std::string_view key,
+                           const Table& table, const LogReading& reading) {
+  std::optional<Column> best;
+  std::optional<Column> rival;
+  for (const Column& column : columns) {
+    if (!fits(column.role) || (best && best->rank < column.rank)) continue;
+    rival = best && best->rank == column.rank ? std::optional(column) : std::nullopt;
+    if (!rival) best = column;
+  }
+  if (best && rival && !key.empty()) {
+    refuse(table.first_line(),
+           fmt::format("{} and {} could both be the {}; {}. Choose with {}", best->name, rival->name, key,
+                       columns_seen(table), reading.options.flag(fmt::format("columns.{}", key), best->name)));
+  }
+  if (best) std::erase_if(columns, [&](const Column& column) { return column.index == best->index; });
+  return best;
+}
+
+void check_enough(const LogColumns& columns, const Table& table, const LogReading& reading) {
+  const LogOptions& options = reading.options;
+  const bool timed = columns.time || options.interval;
+  const bool measured = columns.delay || columns.outcome || columns.sequence;
+  if (timed && measured) return;
+  if (!table.has_header() && options.columns.empty()) {
+    refuse(
+        fmt::format("has no header, and is not the output of ping; in line {}, {}. Give their numbers, as "
+                    "in {} {}",
+                    table.first_line(), columns_seen(table), options.flag("columns.time", "1"),
+                    options.flag("columns.delay", "2")));
+  }
+  const std::string_view how = table.has_header() ? "NAME" : "NUMBER";
+  refuse(table.first_line(),
+         timed ? fmt::format("no column is known to be the delay or the loss; {}. Name one with {} or {}",
+                             columns_seen(table), options.flag("columns.delay", how),
+                             options.flag("columns.loss", how))
+               : fmt::format("no column is known to be the time; {}. Name it with {}, or give the time "
+                             "between rows with {}",
+                             columns_seen(table), options.flag("columns.time", how),
+                             options.flag("interval", "1s")));
+}
+
+}  // namespace
+
+int header_score(std::span<const std::string> names, const LogOptions& options) {
+  std::set<Role> roles;
+  int score = 0;
+  for (const Column& column : classify(names)) {
+    const auto is_named = [&](const auto& entry) { return entry.second == ColumnChoice(names[column.index]); };
+    const bool is_new = column.role != Role::none && roles.insert(column.role).second;
+    score += column.rank < 0 ? 10 : is_new || std::ranges::any_of(options.columns, is_named) ? 1 : 0;
+  }
+  // A row may have words such as "up" and "lost" too, but it has numbers beside them.
+  const bool has_numbers =
+      std::ranges::any_of(names, [](const std::string& name) { return starts_with_digit(name); });
+  return score >= (has_numbers ? 4 : 2) ? score : 0;
+}
+
+bool names_a_log(std::span<const std::string> names) {
+  std::set<Role> roles;
+  for (const Column& column : classify(names)) roles.insert(column.role);
+  const bool is_timed = roles.contains(Role::time) || roles.contains(Role::date);
+  const bool is_measured =
+      roles.contains(Role::delay) || roles.contains(Role::loss) || roles.contains(Role::success);
+  return roles.contains(Role::sequence) ? is_timed || is_measured : is_timed && is_measured;
+}
+
+std::string columns_seen(const Table& table) {
+  constexpr std::size_t most_listed = 12;
+  std::vector<std::string> names;
+  for (std::size_t column = 0; column < std::min(table.names().size(), most_listed); ++column) {
+    names.push_back(table.has_header()
+                        ? quoted_cell(table.names()[column])
+                        : fmt::format("{} ({})", column + 1, quoted_cell(table.cell(0, column))));
+  }
+  return fmt::format("the columns are {}{}", fmt::join(names, ", "),
+                     table.names().size() > most_listed ? " and more" : "");
+}
+
+std::size_t find_column(const Table& table, const ColumnChoice& choice, std::string_view key) {
+  const std::vector<std::string>& names = table.names();
+  const auto* number = std::get_if<std::size_t>(&choice);
+  if (number != nullptr && *number <= names.size()) return *number - 1;
+  const std::string name = number != nullptr ? std::to_string(*number) : std::get<std::string>(choice);
+  auto found = std::ranges::find(names, name);
+  if (found == names.end()) found = std::ranges::find(names, words_of(name), words_of);
+  if (found == names.end()) {
+    refuse(table.first_line(), fmt::format("has no column {}, which {} names; {}", quoted_cell(name),
+                                           printable(key), columns_seen(table)));
+  }
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+LogColumns choose_columns(const Table& table, const LogReading& reading) {
+  std::vector<Column> rest = classify(table.names());
+
+  apply_choices(rest, table, reading);
+  const auto one = [&](Role role, std::string_view key) {
+    return take(
+        rest, [&](Role other) { return other == role; }, key, table, reading);
+  };
+  LogColumns columns;
+  if (!reading.options.interval) columns.time = one(Role::time, "");
+  // A date stands beside a time that has none.
+  const auto is_clock = [](std::string_view cell) {
+    return cell.substr(0, 3).find(':') != std::string_view::npos;
+  };
+  if (!reading.options.interval && (!columns.time || is_clock(table.cell(0, columns.time->index))))
+    (columns.time ? columns.date : columns.time) = one(Role::date, "");
+  columns.delay = one(Role::delay, "delay");
+  columns.outcome = take(rest, is_outcome, "loss", table, reading);
+  if (columns.outcome && columns.outcome->counts && columns.outcome->unit.empty())
+    columns.sent = one(Role::sent, "");
+  columns.sequence = one(Role::sequence, "seq");
+  for (const Column& column : rest) {
+    const bool is_link =
+        column.role == Role::source || column.role == Role::destination || column.role == Role::link;
+    (is_link ? columns.links : columns.unused).push_back(column);
+  }
+  for (auto [key, column] :
+       {std::pair{"time", &columns.time}, {"delay", &columns.delay}, {"loss", &columns.outcome}}) {
+    if (*column && reading.options.units.contains(key)) (*column)->unit = reading.options.units.at(key);
+  }
+  check_enough(columns, table, reading);
+  return columns;
+}
+
+}  // namespace gapsim

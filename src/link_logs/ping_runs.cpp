@@ -1,0 +1,260 @@
+#include "link_logs/ping_runs.hpp"
+
+namespace gapsim {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::int64_t ping_modulus = 1 << 16;
+
+/// How long Windows waits for a reply unless it is told otherwise. It sends nothing meanwhile.
+constexpr Time windows_time_out = 4s;
+
+/// With nothing else to go by, a fall from this near the top of the numbers is a wrap, and one to this near the
+/// bottom a new run whose first probes were lost.
+constexpr std::int64_t near_the_top = 2000;
+constexpr std::int64_t near_the_bottom = 100;
+
+/// The number nearest to `expected` that is `number` after some wraps.
+std::int64_t nearest_unwrapped(std::int64_t number, std::int64_t expected) {
+  return number +
+         std::max<std::int64_t>(0, std::llround(static_cast<double>(expected - number) / ping_modulus)) *
+             ping_modulus;
+}
+
+}  // namespace
+
+void PingRuns::take(const PingLine& said, std::optional<Time> sent, std::size_t line, std::string_view text) {
+  using enum PingLine::Kind;
+  line_ = line;
+  const bool arrived = said.kind == reply || said.kind == flagged;
+  const Probe probe{sent, arrived ? said.time : std::nullopt, arrived, arrived, said.kind == time_out};
+  if (said.kind == garbled)
+    refuse(line, fmt::format("found {}, which is of ping but cannot be read. Mend or remove that line",
+                             quoted_cell(text)));
+  if (said.kind == reply && said.below) ++below_;
+  if (said.kind == duplicate) ++duplicates_;
+  if (said.kind == wrong_data && !run_.empty()) run_[last_answered_].arrived = false;
+
+  if (said.kind == opening) {
+    open_run(said.number);
+  } else if (said.kind == count) {
+    close_run(said);
+  } else if (said.kind == no_start && !was_opened_ && run_.empty()) {
+    run_.emplace_back();
+    end_run();
+  } else if (said.number && (arrived || said.kind == loss || said.kind == time_out)) {
+    take_numbered(said, probe);
+  } else if (said.kind == time_out && numbered_) {
+    ++unnumbered_time_outs_;
+  } else if (arrived || (!numbered_ && (said.kind == loss || said.kind == time_out))) {
+    // Where probes are numbered, an error without a number is one that the numbers already tell of.
+    last_answered_ = run_.size();
+    run_.push_back(probe);
+  } else if (said.kind == other && !numbered_ && !reading_->options.lost && !(was_counted_ && run_.empty())) {
+    if (!doubt_) doubt_ = {line, quoted_cell(text)};
+    run_.push_back({.timed_out = said.address.empty(), .is_doubtful = true});
+  } else if (said.kind == other) {
+    ++others_;
+  }
+}
+
+void PingRuns::open_run(std::optional<std::int64_t> first_number) {
+  if (!was_opened_ && std::ranges::all_of(run_, &Probe::is_doubtful)) {
+    others_ += std::exchange(run_, {}).size();
+    doubt_.reset();
+  }
+  end_run();
+  was_opened_ = true;
+  first_ = first_number;
+}
+
+void PingRuns::close_run(const PingLine& count) {
+  numbered_ ? settle_numbered(count) : settle_unnumbered(count);
+  // The total time runs from the first probe to the last, and has too much else in it if they are few.
+  end_run(count.sent > 10 && count.time ? std::optional(*count.time / (count.sent - 1)) : std::nullopt);
+  was_counted_ = true;
+}
+
+/// Where the run's pace so far puts the probe, if a number with some wraps is near there.
+std::optional<std::int64_t> PingRuns::place_by_time(std::int64_t number, const Probe& probe) const {
+  if (!probe.sent || !first_timed_ || last_timed_ == first_timed_) return std::nullopt;
+  const Time last = run_[last_timed_.value()].sent.value();
+  const double pace_s =
+      in_seconds(last - run_[*first_timed_].sent.value()) / static_cast<double>(*last_timed_ - *first_timed_);
+  if (pace_s <= 0) return std::nullopt;
+  const double steps = std::clamp(in_seconds(*probe.sent - last) / pace_s, -1e12, 1e12);
+  const std::int64_t expected =
+      first_.value_or(0) + static_cast<std::int64_t>(*last_timed_) + std::llround(steps);
+  const std::int64_t place = nearest_unwrapped(number, expected);
+  const double slack = 2 + 1 / pace_s + 0.05 * std::abs(steps);  // A stamp may be in whole seconds.
+  return place > number && static_cast<double>(std::abs(place - expected)) <= slack ? std::optional(place)
+                                                                                    : std::nullopt;
+}
+
+/// The probe's number, counted on past any wrap. Nothing if it begins a new run.
+std::optional<std::int64_t> PingRuns::place_of(std::int64_t number, const Probe& probe) const {
+  if (const std::optional<std::int64_t> place = place_by_time(number, probe)) return place;
+  if (number >= next()) return number;
+  const std::int64_t place = nearest_unwrapped(number, next());
+  const bool was_near_the_top =
+      next() % ping_modulus == 0 || ping_modulus - next() % ping_modulus <= near_the_top;
+  const bool wraps = place >= next() && place / ping_modulus > (next() - 1) / ping_modulus;
+  if (place >= next() && (!wraps || was_near_the_top)) return place;
+  if (place < next() && place >= first_) {
+    const Probe& earlier = run_[static_cast<std::size_t>(place - first_.value_or(0))];
+    const bool is_repeated_line =
+        earlier.delay == probe.delay && earlier.sent == probe.sent && (was_opened_ || number > 1);
+    const bool could_be_late = was_opened_ || next() - place <= near_the_bottom;
+    if (!probe.answered || is_repeated_line ||
+        (!earlier.answered && (could_be_late || number > near_the_bottom)) ||
+        (number > 1 && could_be_late && next() - place < number))
+      return place;
+  }
+  if (wraps && was_opened_ && number > 1) return place;
+  if (number <= near_the_bottom && (!wraps || number <= 1 || stamped_)) return std::nullopt;
+  refuse(line_, fmt::format("the sequence number falls from {} to {}, which could be a wrap during an outage "
+                            "or a new run. Log with ping -D, or split the file here",
+                            (next() - 1) % ping_modulus, number));
+}
+
+void PingRuns::take_numbered(const PingLine& said, const Probe& probe) {
+  const std::int64_t number = said.number.value();
+  unnumbered_time_outs_ = 0;
+  if (run_.empty() && !(first_ <= number && first_)) first_ = number;
+  std::optional<std::int64_t> place = place_of(number, probe);
+  if (!place) {
+    const std::optional<std::int64_t> counts_from = first_ <= 1 && first_ <= number ? first_ : std::nullopt;
+    end_run();
+    ++restarts_;
+    first_ = counts_from.value_or(number);
+    place = number;
+  }
+  lose(*place - next());
+  if (*place == next()) run_.emplace_back();
+  const auto index = static_cast<std::size_t>(*place - first_.value_or(0));
+  if (run_[index].answered) {
+    duplicates_ += probe.answered ? 1 : 0;
+    return;
+  }
+  if (said.kind == PingLine::Kind::flagged)
+    refuse(line_,
+           "this reply has a mark that is not understood. If it says that the reply was corrupted, give some "
+           "of its words with " +
+               reading_->options.flag("lost", "WORDS"));
+  if (index + 1 < run_.size() && probe.answered && missing_ > 0) --missing_;
+  run_[index] = probe;
+  run_[index].arrived &= !said.is_corrupted;
+  last_answered_ = index;
+  if (!probe.sent || last_timed_ > index) return;
+  first_timed_ = first_timed_.value_or(index);
+  last_timed_ = index;
+}
+
+void PingRuns::lose(std::int64_t count, bool at_start) {
+  if (count <= 0) return;
+  const auto more = static_cast<std::size_t>(count);
+  if (samples_.size() + run_.size() + more > most_rows_read)
+    refuse(line_, fmt::format("the numbers jump by {}, which makes more than the limit of {} samples",
+                              grouped(more), grouped(most_rows_read)));
+  run_.insert(at_start ? run_.begin() : run_.end(), more, Probe{});
+  missing_ += more;
+}
+
+void PingRuns::settle_numbered(const PingLine& count) {
+  unnumbered_time_outs_ = 0;
+  const std::int64_t answered = std::ranges::count_if(run_, &Probe::answered);
+  const std::int64_t unheard = count.sent - std::ssize(run_);
+  // With no opening, those before the first line were lost or cut off, unless ping counts on from an earlier
+  // run.
+  const std::int64_t before =
+      was_opened_ && first_ <= 1 ? 0 : std::max<std::int64_t>(0, first_.value_or(0) - 1);
+  const bool counts_on = before > unheard;
+  const bool lacks_beginning = !was_opened_ && !counts_on && answered > 0 && count.received > answered &&
+                               count.received - answered <= first_;
+  if (unheard < 0 || (answered != count.received && !lacks_beginning)) refuse_count(count);
+  if (!counts_on && !lacks_beginning) lose(before, /*at_start=*/true);
+  lose(counts_on ? unheard : unheard - std::max(before, count.received - answered));
+}
+
+void PingRuns::settle_unnumbered(const PingLine& count) {
+  const std::int64_t doubtful = std::ranges::count_if(run_, &Probe::is_doubtful);
+  const std::int64_t answered = std::ranges::count_if(run_, &Probe::answered);
+  if (count.sent == std::ssize(run_) - doubtful)
+    others_ += std::erase_if(run_, [](const Probe& probe) { return probe.is_doubtful; });
+  const std::int64_t unheard = count.sent - std::ssize(run_);
+  const bool lacks_beginning = !was_opened_ && unheard > 0 && answered > 0;
+  if (doubt_ && unheard != 0) refuse_doubt();
+  doubt_.reset();
+  // Windows counts an error from a router as received. A probe that Ctrl-C cut short is sent, and has no line.
+  const bool agrees = answered <= count.received && count.received <= std::ssize(run_) && unheard >= 0 &&
+                      (unheard <= 1 || answered == count.received);
+  if (!agrees && !lacks_beginning) refuse_count(count);
+  if (agrees && answered == count.received) lose(unheard);
+}
+
+void PingRuns::refuse_doubt() const {
+  const LogOptions& options = reading_->options;
+  refuse(doubt_.value().line,
+         fmt::format("found {} among the replies of ping, and no closing count shows what it is. If such lines "
+                     "are lost probes, give some of their words with {}; if not, {}",
+                     doubt_->text, options.flag("lost", "WORDS"), options.flag("lost", "[]")));
+}
+
+void PingRuns::refuse_count(const PingLine& count) const {
+  const auto answered = std::ranges::count_if(run_, &Probe::answered);
+  refuse(line_,
+         fmt::format(
+             "ping counts {} replies to {} probes, but the log has {} to {}. {}", count.received, count.sent,
+             answered, run_.size(),
+             answered == 0
+                 ? "Log every reply, without -q or -f"
+                 : "Lines are missing, or come from another run; to read what is there, remove this line"));
+}
+
+void PingRuns::end_run(std::optional<Time> pace) {
+  if (doubt_) refuse_doubt();
+  lose(std::exchange(unnumbered_time_outs_, 0));
+  const std::optional<Time> given = reading_->options.interval;
+  const bool is_other_pace = pace && (*pace < 800ms || *pace > 1250ms) && !stamped_ && !given;
+  if (is_other_pace) other_pace_ = std::max<Time>(1us, std::chrono::round<std::chrono::microseconds>(*pace));
+  const Time step = is_other_pace ? *other_pace_ : given.value_or(1s);
+  for (const Probe& probe : run_) {
+    const bool restarts = &probe == run_.data() && !samples_.empty();
+    samples_.push_back({stamped_ ? probe.sent : clock_, probe.arrived ? probe.delay : std::nullopt,
+                        probe.arrived ? 0.0 : 1.0, restarts});
+    const bool waits = probe.timed_out && !numbered_ && !stamped_ && !given;
+    time_outs_ += waits ? 1 : 0;
+    clock_ = std::min(clock_ + (waits ? windows_time_out : step), 2 * longest_time);
+  }
+  run_.clear();
+  first_.reset();
+  first_timed_.reset();
+  last_timed_.reset();
+  last_answered_ = 0;
+  was_opened_ = false;
+  was_counted_ = false;
+}
+
+std::vector<Sample> PingRuns::finish() {
+  end_run();
+  const LogOptions& options = reading_->options;
+  if (!stamped_) {
+    reading_->log.assumed.push_back(
+        options.interval ? "one probe every " + format_duration(*options.interval)
+        : other_pace_ ? fmt::format("one probe every {}, by ping's total time", format_duration(*other_pace_))
+                      : "one probe a second, since the lines have no times; if not, " +
+                            options.flag("interval", "200ms"));
+  }
+  reading_->assume(time_outs_, "time-out",
+                   fmt::format("taken to last {}, as on Windows", format_duration(windows_time_out)));
+  reading_->assume(duplicates_, "duplicate", "left out");
+  reading_->assume(others_, "line", "with none of ping's fields left out");
+  reading_->assume(below_, "time", "such as <1ms taken as half of that");
+  reading_->assume(missing_, "probe", "missing from the count taken as lost");
+  reading_->assume(restarts_, "fall", "of the sequence number taken as a restart, not as loss");
+  return std::move(samples_);
+}
+
+}  // namespace gapsim

@@ -1,0 +1,84 @@
+#include "model/shortcuts.hpp"
+
+#include <set>
+
+#include "model/scenario.hpp"
+
+namespace gapsim {
+
+namespace {
+
+/// What a run may have beyond the core: holds, timers, and any send policy on links with delay and loss.
+enum class Feature : std::uint8_t {
+  dropping,
+  timed_bursts,
+  logs,
+  copies,
+  garbling,
+  queues,
+  faults,
+  platform,
+  device,
+  user_rules,
+  safety,
+  observers,
+  watchers
+};
+using enum Feature;
+using Features = std::set<Feature>;
+
+/// These two name every member, so that a new one does not compile until it is a feature or part of the core.
+Features features_of(const LinkLaw& law) {
+  const auto& [delay, loss, bursts, its_timed_bursts, trace, duplication, corruption, when_busy, capacity,
+               order] = law;
+  Features features;
+  if (its_timed_bursts) features.insert(timed_bursts);
+  if (trace) features.insert(logs);
+  if (duplication.possible()) features.insert(copies);
+  if (corruption.possible()) features.insert(garbling);
+  if (when_busy == WhenBusy::drop) features.insert(dropping);
+  if (capacity > 1) features.insert(queues);
+  return features;
+}
+
+Features features_of(const Deployment& deployment) {
+  const auto& [duration, hold, send, timer, links, overrides, listed, its_faults, its_platform, its_device] =
+      deployment;
+  Features features = features_of(links);
+  for (const auto& [link, law] : overrides) features.merge(features_of(law));
+  if (!its_faults.empty()) features.insert(faults);
+  if (its_platform) features.insert(platform);
+  if (its_device) features.insert(device);
+  return features;
+}
+
+}  // namespace
+
+Shortcuts sound_shortcuts(const TimedScenario& scenario, Audience audience) {
+  Features features = features_of(scenario);
+  if (scenario.algorithm->remembers_answers()) features.insert(user_rules);
+  if (scenario.algorithm->declared().has_safe) features.insert(safety);
+  if (audience != Audience::summary) features.insert(observers);
+  if (audience == Audience::messages) features.insert(watchers);
+
+  // Each names what it has been shown to go with, so a new feature has none of them.
+  const auto has_only = [&](const Features& sound) { return std::ranges::includes(sound, features); };
+  return {
+      .quiet_links = has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, platform, device,
+                               user_rules, safety, observers, watchers}),
+      .plain_links = has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, platform, device,
+                               user_rules, safety, observers}),
+      .unreported_repeats = has_only({dropping, timed_bursts, logs, user_rules, safety, observers, watchers}),
+      .fewer_counts = has_only({dropping, timed_bursts, logs, user_rules}),
+      .windows = has_only({dropping, timed_bursts, logs, faults, user_rules, safety, observers}),
+      .known_delays = has_only({dropping, timed_bursts, faults, user_rules, safety, observers}),
+      .still_nodes = has_only({user_rules, safety, observers}),
+      .threads = has_only({dropping, timed_bursts, logs, faults, safety, observers}),
+      .unordered_windows = has_only({dropping, timed_bursts, logs, user_rules, safety})};
+}
+
+bool has_plain_messages(const LinkLaw& law) {
+  return std::ranges::includes(Features{dropping, timed_bursts, logs}, features_of(law));
+}
+
+}  // namespace gapsim

@@ -1,0 +1,74 @@
+#include <nlohmann/json.hpp>
+
+#include "report/report.hpp"
+#include "text/wording.hpp"
+#include "words/sweep/sweep_words.hpp"
+
+namespace gapsim {
+namespace {
+
+Json metric_json(const Analysis& analysis, std::size_t index) {
+  const Metric& metric = metrics()[index];
+  const auto number = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
+  Json cells = Json::array();
+  for (const Analysis::CellResult& cell : analysis.cells()) {
+    const Estimate& estimate = cell.estimates[index];
+    const std::optional<Analysis::Worst>& worst = cell.worst[index];
+    cells.push_back({number(estimate.mean), number(estimate.low), number(estimate.high),
+                     worst ? Json(analysis.plan().seed_of(worst->run)) : Json()});
+  }
+  const std::string label = analysis.label(metric);
+  return {{"name", metric.name},
+          {"label", label.substr(0, label.rfind(" (s)"))},
+          {"isTime", metric.is_time()},
+          {"moreIsBetter", metric.more_is_better},
+          {"rare", metric.is_rare()},
+          {"ofTime", metric.method == Method::rare_share && analysis.no_rate().empty()},
+          {"cells", cells}};
+}
+
+}  // namespace
+
+Json report_of_sweep(const Analysis& analysis) {
+  const Plan& plan = analysis.plan();
+  const Path& folder = analysis.store().folder();
+  const MetricGrid grid = analysis.grid(analysis.find_metric(plan.metric));
+  Json sweep{
+      {"title", plan.name.empty() ? "A sweep" : plan.name},
+      {"effort", grid.effort},
+      {"scenario", plan.document},
+      {"command", "gapsim sweep " + shell_path(folder / "scenario.json") + " --out " + shell_path(folder)},
+      {"missing", analysis.missing()},
+      {"warnings", plan.warnings},
+      {"metric", plan.metric},
+      {"against", plan.against},
+      {"decision", trimmed(describe_decision(analysis))},
+      {"target",
+       plan.target
+           ? Json{{"metric", plan.target->metric}, {"value", plan.target->value}, {"words", grid.target_words}}
+           : Json()},
+      {"axes", Json::array()}};
+  for (const MetricGrid::Axis& axis : grid.axes)
+    sweep["axes"].push_back({{"key", axis.key},
+                             {"labels", axis.labels},
+                             {"numbers", axis.numbers},
+                             {"spansDecades", !axis.numbers.empty() && axis.positions() != axis.numbers}});
+  for (std::size_t i = 0; i < plan.cells.size(); ++i) {
+    const Analysis::CellResult& cell = analysis.cells()[i];
+    sweep["cells"].push_back({{"runs", cell.runs},
+                              {"failed", cell.failed},
+                              {"unstabilized", cell.never_stabilized},
+                              {"outcome", cell.outcome ? Json(name_of(*cell.outcome)) : Json()},
+                              {"cautions", cell.cautions},
+                              {"longestGap", analysis.longest_gaps({&i, 1})},
+                              {"failure", cell.failure ? Json{{"seed", plan.seed_of(cell.failure->run)},
+                                                              {"reason", cell.failure->text}}
+                                                       : Json()},
+                              {"command", analysis.replay_command(i)}});
+  }
+  for (const std::size_t metric : analysis.reported())
+    sweep["metrics"].push_back(metric_json(analysis, metric));
+  return {{"sweep", sweep}};
+}
+
+}  // namespace gapsim

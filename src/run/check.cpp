@@ -1,0 +1,28 @@
+#include "run/check.hpp"
+
+#include "check/state_reading.hpp"
+
+namespace gapsim {
+
+const Counterexample* Check::counterexample() const {
+  if (const auto* found = std::get_if<MessagePassingResult>(&result); found != nullptr && found->counterexample)
+    return &*found->counterexample;
+  if (const auto* found = std::get_if<EveryStartResult>(&result); found != nullptr && found->counterexample)
+    return &*found->counterexample;
+  return nullptr;
+}
+
+Check run_check(const CheckSubject& subject, const SearchOptions& options, const OnProgress& progress) {
+  const Algorithm& algorithm = subject.instance.algorithm();
+  Check check{subject};
+  if (const auto* question = std::get_if<StateReading>(&subject.question))
+    check.result =
+        check_state_reading(algorithm, question->daemon, options.memory_limit, progress, question->faults);
+  if (subject.asks<FromLegitimate>())
+    check.result = check_message_passing(algorithm, subject.messaging(), options);
+  if (subject.asks<FromEveryStart>()) check.result = check_every_start(algorithm, subject.messaging(), options);
+  check.dead_rules = dead_rules(algorithm);
+  return check;
+}
+
+}  // namespace gapsim

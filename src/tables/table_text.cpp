@@ -1,0 +1,249 @@
+// Which lines of a text are a table's header, its rows and its comments.
+#include <fmt/format.h>
+
+#include "system/errors.hpp"
+#include "tables/csv_reader.hpp"
+#include "tables/table.hpp"
+#include "text/lines.hpp"
+#include "text/strings.hpp"
+
+namespace gapsim {
+
+namespace {
+
+constexpr std::size_t most_title_lines = 30;
+constexpr std::size_t longest_note = 30;         // In lines.
+constexpr std::size_t longest_header = 100'000;  // In bytes.
+
+/// The CSV library's reader needs the number of columns at compile time, but its rules for quotes do not.
+template <char separator>
+void split_at(std::string& line, std::vector<std::string_view>& cells) {
+  using Quotes = io::double_quote_escape<separator, '"'>;
+  for (char* rest = line.data(); rest != nullptr;) {
+    char* begin = rest;
+    char* end = begin + (Quotes::find_next_column_end(begin) - begin);
+    rest = *end == '\0' ? nullptr : end + 1;
+    io::trim_chars<' '>::trim(begin, end);
+    if (separator == ' ' && begin == end) continue;
+    Quotes::unescape(begin, end);
+    cells.push_back(trimmed({begin, end}));
+  }
+}
+
+/// The cells point into the line, which is spoilt. False if a quote is not closed.
+bool split_row(std::string& line, char separator, std::vector<std::string_view>& cells) {
+  constexpr std::size_t longest_row = std::size_t{16} << 20U;
+  if (line.size() > longest_row) throw BadInput("has a line of over 16 MiB, which is the limit for a table");
+  cells.clear();
+  if (separator == ' ') std::ranges::replace(line, '\t', ' ');
+  try {
+    (separator == ','    ? split_at<','>
+     : separator == ';'  ? split_at<';'>
+     : separator == '\t' ? split_at<'\t'>
+                         : split_at<' '>)(line, cells);
+    return true;
+  } catch (const io::error::escaped_string_not_closed&) {
+    return false;
+  }
+}
+
+std::vector<std::string> cells_of(std::string_view text, char separator) {
+  std::string line(text);
+  std::vector<std::string_view> cells;
+  if (!split_row(line, separator, cells)) return {};
+  return {cells.begin(), cells.end()};
+}
+
+/// How many bytes at its start could mark a comment.
+std::size_t mark_length(std::string_view line) {
+  if (line.starts_with("//")) return 2;
+  return std::min(line.find_first_not_of("#%"), line.size());
+}
+
+bool is_blank(std::string_view line) { return line.find_first_not_of(",;\t \"") == std::string_view::npos; }
+
+bool is_plain_row(std::string_view line) { return mark_length(line) == 0 && !is_blank(line); }
+
+/// Whether the line ends inside a cell that began with a quote.
+bool cell_goes_on(std::string_view line, char separator) {
+  if (std::ranges::count(line, '"') % 2 == 0) return false;
+  const std::size_t opening = line.rfind(std::string{separator, '"'});
+  return opening == std::string_view::npos ? line.starts_with('"')
+                                           : std::ranges::count(line.substr(opening), '"') % 2 == 1;
+}
+
+/// With no header that the caller knows, the table begins at the first line that is as wide as its last.
+Table::Head head_by_shape(std::string_view text) {
+  std::string_view last;
+  for (Lines lines(text); lines.next();) {
+    if (is_plain_row(lines.line())) last = lines.line();
+  }
+  Table::Head head;
+  if (last.empty()) return head;
+  // Commas may be decimal marks, and blanks may be inside cells.
+  for (const char separator : {' ', ',', ';', '\t'}) {
+    if (cells_of(last, separator).size() > 1) head.separator = separator;
+  }
+  const std::size_t width = cells_of(last, head.separator).size();
+  for (Lines lines(text); lines.next() && head.names.size() != width;) {
+    if (!is_plain_row(lines.line())) continue;
+    head.names = cells_of(lines.line(), head.separator);
+    head.line = lines.number();
+  }
+  head.is_written = std::ranges::none_of(head.names, is_numeric);
+  for (std::size_t column = 0; !head.is_written && column < width; ++column)
+    head.names[column] = std::to_string(column + 1);
+  return head;
+}
+
+class TableText {
+ public:
+  TableText(std::string_view text, Table::Head head) : lines_(text), head_(std::move(head)) {
+    for (Lines lines = lines_; lines.next() && model_.empty();) {
+      const bool is_below = lines.number() > head_.line || (lines.number() == head_.line && !head_.is_written);
+      if (is_below && is_plain_row(lines.line())) model_ = cells_of(lines.line(), head_.separator);
+    }
+  }
+
+  Table read() && {
+    Table table(head_, read_titles());
+    const std::string_view header = head_.is_written ? lines_.line() : "\n";
+    for (const auto& [row, line] : early_rows_) add_row(table, std::string(row), line);
+    if (!head_.is_written) add_row(table, whole_row(), head_.line);
+    // With one column, a blank line is an empty cell, but only if a row follows it.
+    for (std::size_t blanks = 0; lines_.next();) {
+      const std::size_t number = lines_.number();
+      if (is_blank(lines_.line())) {
+        blanks += head_.names.size() == 1 ? 1U : 0U;
+        continue;
+      }
+      // Files that were joined repeat their header.
+      if (lines_.line() == header || is_comment()) continue;
+      for (; blanks > 0; --blanks) add_row(table, "\"\"", number - blanks);
+      add_row(table, whole_row(), number);
+    }
+    return table;
+  }
+
+ private:
+  [[noreturn]] static void fail(std::size_t line, std::string_view cause) {
+    throw BadInput(fmt::format("line {}: {}", line, cause));
+  }
+
+  /// As wide as the first row, with numbers where that has them. A first cell may be anything.
+  [[nodiscard]] bool has_shape_of_row(std::string_view line) const {
+    const std::vector<std::string> cells = cells_of(line, head_.separator);
+    if (cells.size() != head_.names.size() || std::ranges::count(cells, "") + 1 >= std::ssize(cells))
+      return false;
+    bool has_numbers = false;
+    for (std::size_t column = 1; column < std::min(cells.size(), model_.size()); ++column) {
+      if (!is_numeric(model_[column]) || cells[column].empty()) continue;
+      if (!is_numeric(cells[column])) return false;
+      has_numbers = true;
+    }
+    const bool begins_alike = model_.empty() || !is_numeric(model_[0]) ||
+                              is_numeric(trimmed(std::string_view(cells[0]).substr(mark_length(cells[0]))));
+    return has_numbers || begins_alike;
+  }
+
+  [[nodiscard]] bool is_comment() const {
+    const std::string_view line = lines_.line();
+    const std::size_t mark = mark_length(line);
+    if (mark == 0) return false;
+    const bool stands_apart = head_.separator == ' ' && line.substr(mark).starts_with(' ');
+    if (stands_apart || line.starts_with("% ") || !has_shape_of_row(line)) return true;
+    if (!model_.empty() && is_numeric(model_[0]) && is_numeric(trimmed(line.substr(mark))))
+      fail(lines_.number(),
+           "is marked as a comment, but has the shape of a row; remove either the line or its mark");
+    return false;
+  }
+
+  /// Goes on to the header, or else to the first row that has no mark.
+  std::vector<Table::Title> read_titles() {
+    std::vector<Table::Title> titles;
+    while (lines_.next() && lines_.number() < head_.line) {
+      const std::string_view line = lines_.line();
+      if (is_blank(line)) continue;
+      const bool is_marked = mark_length(line) > 0;
+      const bool is_of_words = std::ranges::none_of(model_, is_numeric);
+      if (is_marked && ((head_.is_written && is_of_words) || is_comment())) continue;
+      if (is_marked && !head_.is_written) {
+        early_rows_.emplace_back(line, lines_.number());
+      } else if (has_shape_of_row(line)) {
+        fail(
+            lines_.number(),
+            fmt::format("has the shape of a row, but stands above the header in line {}; move it, or remove it",
+                        head_.line));
+      } else if (titles.size() < most_title_lines) {
+        titles.push_back({lines_.number(), cut_short(trimmed(line), 1000)});
+      } else {
+        fail(lines_.number(), "is not as wide as the last row, and nor are those before it");
+      }
+    }
+    return titles;
+  }
+
+  /// A cell in quotes may go on over several lines.
+  std::string whole_row() {
+    std::string row(lines_.line());
+    for (std::size_t more = 1; more < longest_note && cell_goes_on(row, head_.separator) && lines_.next();
+         ++more)
+      row += lines_.line();
+    return row;
+  }
+
+  void add_row(Table& table, std::string row, std::size_t line) {
+    const std::size_t width = head_.names.size();
+    if (!split_row(row, head_.separator, cells_)) fail(line, "has a quote that is not closed");
+    while (cells_.size() > width && cells_.back().empty()) cells_.pop_back();
+    if (cells_.size() < width && !cells_.empty() && lower_case(cells_[0]).starts_with("total"))
+      cells_.resize(width);
+    if (cells_.size() != width) {
+      fail(line, fmt::format("has {} cells than the {}, which has {}", cells_.size() < width ? "fewer" : "more",
+                             head_.is_written ? "header" : "first row", width));
+    }
+    table.add_row(cells_, line);
+  }
+
+  Lines lines_;
+  Table::Head head_;
+  std::vector<std::string> model_;  ///< The first row that has no mark.
+  std::vector<std::pair<std::string_view, std::size_t>> early_rows_;
+  std::vector<std::string_view> cells_;
+};
+
+}  // namespace
+
+Table::Head find_header(std::string_view text, const HeaderScore& score) {
+  constexpr std::size_t most_comments = 200;
+  Table::Head head;
+  int best = 0;
+  Lines lines(text);
+  for (std::size_t plain = 0, seen = 0; plain < most_title_lines && seen < most_comments && lines.next_filled();
+       ++seen) {
+    const std::size_t mark = mark_length(lines.line());
+    if (mark == 0) ++plain;
+    if (lines.line().size() > longest_header) continue;
+    for (const char separator : {',', ';', '\t', ' '}) {
+      if (separator == ' ' && std::ranges::count(lines.line(), ',') > 1) continue;
+      std::vector<std::string> cells = cells_of(lines.line().substr(mark), separator);
+      // A comment or a title may well speak of the columns, so a real header wins a tie.
+      const int points = 3 * score(cells) - (mark > 0 ? 1 : 0) - (separator == ' ' ? 1 : 0);
+      if (points <= best) continue;
+      best = points;
+      head = {std::move(cells), true, lines.number(), separator};
+    }
+  }
+  return head;
+}
+
+Table read_table_text(std::string_view text, const HeaderScore& score) {
+  Table::Head head = find_header(text, score);
+  if (head.names.empty()) head = head_by_shape(text);
+  if (head.names.empty()) throw BadInput("has no rows");
+  Table table = TableText(text, std::move(head)).read();
+  if (table.rows() == 0 && table.has_header() && score(table.names()) > 0) throw BadInput("has no rows");
+  return table;
+}
+
+}  // namespace gapsim

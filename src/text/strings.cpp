@@ -1,0 +1,115 @@
+#include "text/strings.hpp"
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/locale/encoding_utf.hpp>
+#include <fmt/format.h>
+#include <utf8proc.h>
+
+#include <cstring>
+#include <memory>
+#include <numeric>
+#include <utility>
+
+#include "text/lines.hpp"
+
+namespace gapsim {
+namespace {
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), std::size_t{0});
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t substituted = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({substituted, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  return boost::algorithm::to_lower_copy(std::string(text), std::locale::classic());
+}
+
+std::string_view trimmed(std::string_view text) {
+  // Most text has none, and a log may have millions of cells.
+  const auto is_mark = [](char c) { return c > ' ' && c <= '~'; };
+  if (!text.empty() && is_mark(text.front()) && is_mark(text.back())) return text;
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view blank : {" ", "\t", "\r", "\n", "\u00a0", "\u202f"}) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
+}
+
+bool starts_with_digit(std::string_view text) { return !text.empty() && text[0] >= '0' && text[0] <= '9'; }
+
+std::string as_utf8(std::string text) {
+  if (text.starts_with("\xff\xfe")) {
+    std::u16string units(text.size() / 2, 0);
+    std::memcpy(units.data(), text.data(), 2 * units.size());
+    text = boost::locale::conv::utf_to_utf<char>(units);
+  }
+  if (text.starts_with("\ufeff")) text.erase(0, 3);
+  return text;
+}
+
+std::string whole_characters(std::string_view text) {
+  return boost::locale::conv::utf_to_utf<char>(std::string(text));
+}
+
+std::string_view encoding_advice(std::string_view quoted) {
+  return whole_characters(quoted) == quoted ? ""
+                                            : "\nSome of this text is not UTF-8, so no name that you give can "
+                                              "match it. Save its file as UTF-8.";
+}
+
+std::string folded(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 128; })) return lower_case(text);
+  const std::string terminated(text);
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> result(
+      utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(terminated.c_str())), std::free);
+  return result ? reinterpret_cast<const char*>(result.get()) : lower_case(text);
+}
+
+std::string cut_short(std::string_view text, std::size_t most) {
+  if (text.size() <= most) return std::string(text);
+  while (most > 0 && (static_cast<unsigned char>(text[most]) & 0xC0U) == 0x80)
+    --most;  // Not within a character.
+  return std::string(text.substr(0, most)) + "...";
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> all;
+  for (Lines lines(text); lines.next();) all.push_back(lines.line());
+  return all;
+}
+
+std::optional<std::string_view> nearest(std::string_view word, std::span<const std::string_view> known) {
+  const std::string lower = lower_case(word.substr(0, 64));
+  const auto best = std::ranges::min_element(known, {}, [&](auto each) { return edit_distance(lower, each); });
+  if (best == known.end() || 2 * edit_distance(lower, *best) > std::max(lower.size(), best->size()))
+    return std::nullopt;
+  return *best;
+}
+
+std::string digest(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  return fmt::format("{:016x}", hash);
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string> parts;
+  boost::algorithm::split(parts, text, [&](char c) { return separators.find(c) != std::string_view::npos; });
+  return parts;
+}
+
+}  // namespace gapsim

@@ -1,0 +1,61 @@
+// Text as it is written: numbers, lists, tables, and users' own words.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace gapsim {
+
+/// `a, b or c`.
+std::string one_of(std::span<const std::string_view> words);
+
+/// `12,345`.
+std::string grouped(std::uint64_t number);
+
+/// `1 gap`, `12,345 gaps`.
+std::string counted(std::uint64_t number, std::string_view noun);
+
+/// `1 holder`, `1 to 2 holders`.
+std::string counted(std::uint64_t least, std::uint64_t most, std::string_view noun);
+
+/// A share as a percentage that never rounds to 0% or 100% unless it is.
+std::string percent(double share);
+
+/// A count that may be beyond any integer: `45678`, `3e299`.
+std::string rounded(double count);
+
+/// `0.0123`, `1.2e-7`, `45678`.
+std::string short_number(double number, int digits = 3);
+
+/// Users' text with control characters blanked, so that it cannot steer a terminal or end a line.
+std::string printable(std::string_view text);
+
+/// One word for a POSIX shell, quoted only if it has to be.
+std::string shell_word(std::string_view text);
+
+/// The same for a path, which is then never taken for an option.
+std::string shell_path(const std::string& path);
+
+/// Text as one CSV cell that a spreadsheet will not take for a formula.
+std::string csv_cell(std::string_view text);
+
+/// Broken at blanks into lines of about this many bytes.
+std::vector<std::string> wrapped(std::string_view text, std::size_t width);
+
+class ColumnWidths {
+ public:
+  void fit(std::span<const std::string> row);
+  [[nodiscard]] std::string line(std::span<const std::string> row) const;
+
+ private:
+  std::vector<std::size_t> widths_;
+};
+
+using TextTable = std::vector<std::vector<std::string>>;
+
+/// Indented, with its columns lined up.
+std::string aligned(const TextTable& table);
+
+}  // namespace gapsim

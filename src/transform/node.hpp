@@ -1,0 +1,121 @@
+#pragma once
+
+#include "model/changes.hpp"
+#include "model/process.hpp"
+#include "model/scenario.hpp"
+
+namespace gapsim {
+
+/// What all nodes of a run go by.
+struct NodeLaw {
+  NodeLaw(const TimedScenario& run, const Shortcuts& shortcuts);
+
+  /// The place of the outcome that a node's coin gives now.
+  std::size_t toss_coin(NodeId node, Time now, const Outcomes& outcomes);
+
+  const TimedScenario* scenario;
+  Time hold;
+  RuleSet held_rules;
+  RuleSet free_rules;  ///< Those that may run without being listed.
+  bool sends_on_move;
+  bool sends_on_receipt;
+  bool needs_every_message;
+  std::vector<std::uint64_t> tosses;  ///< By node, if there are coins.
+};
+
+/// What a node did in answer to a message or an alarm.
+struct Reaction {
+  Rule rule = 0;  ///< The one that it ran, if any.
+  bool had_choice = false;
+  bool sends = false;  ///< It wants its state sent to all of its neighbours.
+};
+
+/// What a corruption leaves at one node. Each value is drawn afresh, so it may by chance stay as it was.
+struct Corruption {
+  Corruption(const TimedScenario& scenario, NodeId node, Time now);
+
+  State self = 0;
+  std::vector<State> caches;
+  std::vector<State> messages;  ///< On the links that leave each port.
+};
+
+/// A Process in time. It takes a message, an alarm or a fault, and says what it wants sent.
+class Node {
+ public:
+  Node(const NodeLaw& law, const Process& process) : process_(process) { note_readiness(law); }
+
+  [[nodiscard]] const Process& process() const { return process_; }
+  [[nodiscard]] bool is_down() const { return crashes_ > 0; }
+  [[nodiscard]] Time alarm() const { return hold_end_; }
+
+  /// Whether a message that only repeats its cache must reach it all the same.
+  [[nodiscard]] bool acts_on_repeats() const { return acts_on_repeats_; }
+
+  /// Whether such a message makes it do nothing but, under `on-receipt`, send.
+  [[nodiscard]] bool only_echoes() const { return only_echoes_; }
+
+  /// It must be up. `on_news()` is called if the cache changes, before any rule runs.
+  template <class Rules, class OnNews>
+  Reaction receive(const Rules& rules, NodeLaw& law, Time now, Port port, State state, const OnNews& on_news) {
+    if (process_.receive(rules, port, state)) on_news();
+    const bool waits = waits_for_hold(law);
+    if (waits && hold_end_ == never) hold_end_ = now + law.hold;
+    Reaction reaction = move_if(may_move(law) && !waits, rules, law, now);
+    reaction.sends |= law.sends_on_receipt;
+    return reaction;
+  }
+
+  template <class Rules>
+  Reaction ring_alarm(const Rules& rules, NodeLaw& law, Time now) {
+    hold_end_ = never;
+    return run_enabled_rule(rules, law, now);
+  }
+
+  template <class Rules>
+  Reaction run_enabled_rule(const Rules& rules, NodeLaw& law, Time now) {
+    return move_if(process_.is_enabled(), rules, law, now);
+  }
+
+  /// A fault begins or ends here.
+  void suffer(const NodeLaw& law, const Fault& fault, bool begins, Time now);
+
+ private:
+  [[nodiscard]] bool may_move(const NodeLaw& law) const {
+    return (process_.evaluation.enabled & law.free_rules) != 0;
+  }
+
+  [[nodiscard]] bool waits_for_hold(const NodeLaw& law) const {
+    return may_move(law) && contains(law.held_rules, process_.next_rule());
+  }
+
+  template <class Rules>
+  Reaction move_if(bool moves, const Rules& rules, NodeLaw& law, Time now) {
+    Reaction reaction;
+    if (moves) {
+      reaction.had_choice = process_.has_choice();
+      reaction.rule = process_.move(
+          rules, [&](const Outcomes& outcomes) { return law.toss_coin(process_.id, now, outcomes); });
+      reaction.sends = law.sends_on_move;
+    }
+    note_readiness(law);
+    return reaction;
+  }
+
+  void note_readiness(const NodeLaw& law) {
+    const bool already_holding = hold_end_ != never && waits_for_hold(law);
+    // One that is down counts what it misses.
+    only_echoes_ = !is_down() && (!may_move(law) || already_holding);
+    acts_on_repeats_ = law.needs_every_message || !only_echoes_;
+  }
+
+  void corrupt(const TimedScenario& scenario, Corrupts what, Time now);
+  void restart(const TimedScenario& scenario, Restart how, Time now);
+
+  Process process_;
+  Time hold_end_ = never;
+  int crashes_ = 0;  ///< It is down while any crash lasts.
+  bool acts_on_repeats_ = false;
+  bool only_echoes_ = false;
+};
+
+}  // namespace gapsim

@@ -1,0 +1,61 @@
+// A sweep for a program to read.
+#include <nlohmann/json.hpp>
+
+#include "words/sweep/sweep_words.hpp"
+
+namespace gapsim {
+
+namespace {
+
+Json settings_json(const Plan& plan, std::size_t cell) {
+  Json settings = Json::object();
+  const std::vector<std::size_t> places = plan.places(cell);
+  for (std::size_t axis = 0; axis < places.size(); ++axis)
+    settings[plan.axes[axis].key] = Json::parse(plan.axes[axis].values[places[axis]]);
+  return settings;
+}
+
+Json cell_json(const Analysis& analysis, std::size_t cell) {
+  const Analysis::CellResult& result = analysis.cells()[cell];
+  Json json{{"settings", settings_json(analysis.plan(), cell)},
+            {"runs", result.runs},
+            {"failed", result.failed},
+            {"stalled", result.stalled},
+            {"target", result.outcome ? Json(name_of(*result.outcome)) : Json()},
+            {"cautions", result.cautions},
+            {"verdicts", Json::object()},
+            {"metrics", Json::object()}};
+  for (std::size_t verdict = 0; verdict < verdict_names.size(); ++verdict)
+    json["verdicts"][std::string(verdict_names.at(verdict))] = result.verdicts.at(verdict);
+  const auto number = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
+  for (const std::size_t metric : analysis.reported()) {
+    const Estimate& estimate = result.estimates[metric];
+    json["metrics"][std::string(metrics()[metric].name)] = {
+        {"mean", number(estimate.mean)}, {"low", number(estimate.low)}, {"high", number(estimate.high)}};
+  }
+  return json;
+}
+
+}  // namespace
+
+Json sweep_json(const Analysis& analysis) {
+  const Plan& plan = analysis.plan();
+  const std::optional<std::size_t> chosen = chosen_cell(analysis);
+  Json json{{"format_version", format_version},
+            {"version", version()},
+            {"metric", plan.metric},
+            {"target", nullptr},
+            {"decision",
+             {{"passes", passes(analysis)},
+              {"best", chosen ? settings_json(plan, *chosen) : Json()},
+              {"text", trimmed(describe_decision(analysis))}}},
+            {"warnings", plan.warnings},
+            {"missing", analysis.missing()}};
+  if (const std::optional<Target>& target = plan.target)
+    json["target"] = {{"metric", target->metric}, {target->above ? "above" : "below", target->value}};
+  for (std::size_t cell = 0; cell < plan.cells.size(); ++cell)
+    json["cells"].push_back(cell_json(analysis, cell));
+  return json;
+}
+
+}  // namespace gapsim

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "sweep/analysis.hpp"
+
+namespace gapsim {
+
+/// The table for a terminal, with what to do next.
+std::string describe(const Analysis& analysis);
+
+/// Which setting to take, of those that meet the target. Empty without a target.
+std::string describe_decision(const Analysis& analysis);
+
+/// What `sweep --json` prints.
+Json sweep_json(const Analysis& analysis);
+
+}  // namespace gapsim
