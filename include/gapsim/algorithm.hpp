@@ -29,6 +29,7 @@ struct Neighbour {
   std::uint32_t id = 0;
   Values values;
   std::uint32_t back = 0;  ///< My port at that neighbour. Port p is neighbours[p - 1].
+  bool present = true;     ///< False once its cache has expired. It then has no values.
 };
 
 /// All that a node can see. In a run, its neighbours' values are the cached ones.
@@ -76,7 +77,7 @@ struct Algorithm {
   std::vector<Token> tokens{};  ///< For a ring algorithm by default one, T, held while a rule is enabled.
 
   /// By default: if silent, no rule is enabled; with `safe` and no tokens, all are safe; else exactly one rule
-  /// is enabled.
+  /// is enabled. With a time-out, a node that is down has no values.
   std::function<bool(const std::vector<Values>& states, const Network&)> legitimate{};
 
   /// By default all zeros, or if silent where they lead when the lowest enabled node always moves.
@@ -86,6 +87,10 @@ struct Algorithm {
   bool silent = false;                         ///< Once it is legitimate no node moves.
   std::map<std::string, double> parameters{};  ///< With their defaults.
   std::function<bool(const View&)> safe{};
+
+  /// In place of `legitimate`: what every live node must meet on its live neighbours' real states. At least
+  /// `min_holders` must also hold a token.
+  std::function<bool(const View&)> legitimate_at{};
 };
 
 }  // namespace gapsim::api

@@ -29,7 +29,8 @@ class BfsTree : public Algorithm {
   }
 
   [[nodiscard]] State apply(Rule /*rule*/, const View& view) const override {
-    return view.id == 0 ? 0 : std::min<State>(std::ranges::min(view.neighbours) + 1, n() - 1);
+    // An absent neighbour is further than any other.
+    return view.id == 0 ? 0 : std::min<State>(std::ranges::min(view.neighbours), n() - 2) + 1;
   }
 
   /// Every start leads here, and from all zeros the way can be very long.

@@ -1,6 +1,7 @@
 // The table of built-in algorithms, with their types, for hot loops that want the rules inlined.
 #pragma once
 
+#include "algorithms/baton.hpp"
 #include "algorithms/bfs_tree.hpp"
 #include "algorithms/catalogue.hpp"
 #include "algorithms/colouring.hpp"
@@ -47,6 +48,7 @@ inline constexpr std::tuple entries{
                     std::nullopt},
     Entry<BfsTree>{"bfs-tree", "distances from node 0, on any graph", std::nullopt},
     Entry<Unison>{"unison", "clocks within one tick of each other, on any graph", 1},
+    Entry<Baton>{"baton", "gapsim's own token for any graph, which survives nodes that die", std::nullopt},
 };
 
 /// Calls `use` with the algorithm as its own type if it is a built-in ring, and as an Algorithm if not.

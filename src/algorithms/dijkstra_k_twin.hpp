@@ -17,7 +17,7 @@ class DijkstraKTwin : public RingAlgorithm {
              .tokens = {"T1", "T2"},
              .holders = {1, 2},
              .reads = Reads::left,
-             .own_legitimacy = "exactly one privilege in each instance",
+             .own_legitimacy = OwnLegitimacy{"exactly one privilege in each instance"},
              .primer =
                  "Each number belongs to a K-state ring of its own, and the two never look at each other."}) {}
 

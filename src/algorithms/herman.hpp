@@ -21,7 +21,7 @@ class Herman : public Algorithm {
                    .holders = {1, 1},
                    .k = UseOfK::none,
                    .reads = Reads::left,
-                   .own_legitimacy = "exactly one token",
+                   .own_legitimacy = OwnLegitimacy{"exactly one token"},
                    .primer = "All nodes are meant to move at once. One that equals its predecessor has a token "
                              "and tosses a coin, and any other copies. Tokens that meet vanish in pairs."}),
         bias_((setting.parameters.empty() ? defaults() : setting.parameters).at("bias")) {

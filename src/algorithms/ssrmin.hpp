@@ -20,7 +20,7 @@ class Ssrmin : public RingAlgorithm {
                        .tokens = {"P", "S"},
                        .holders = {1, 2},
                        .handover = Handover::on_acknowledgement,
-                       .own_legitimacy = "the paper's Definition 1",
+                       .own_legitimacy = OwnLegitimacy{"the paper's Definition 1"},
                        .primer = std::string(primer).append(amendment)}) {}
 
   [[nodiscard]] Evaluation evaluate(const View& view) const override {

@@ -21,7 +21,7 @@ class Unison : public Algorithm {
                                       "waits its way through n more values to 0."}) {}
 
   [[nodiscard]] bool is_safe(const View& view) const override {
-    return is_clock(view.self) && std::ranges::all_of(view.neighbours, [&](State other) {
+    return is_clock(view.self) && all_present(view, [&](State other) {
              return other == view.self || other == next(view.self) ||
                     (is_clock(other) && next(other) == view.self);
            });
@@ -30,9 +30,8 @@ class Unison : public Algorithm {
   [[nodiscard]] Evaluation evaluate(const View& view) const override {
     const State own = view.self;
     if (!is_clock(own))
-      return {rule_if(
-          std::ranges::all_of(view.neighbours, [&](State other) { return other == 0 || other >= own; }), step)};
-    if (std::ranges::all_of(view.neighbours, [&](State other) { return other == own || other == next(own); }))
+      return {rule_if(all_present(view, [&](State other) { return other == 0 || other >= own; }), step)};
+    if (all_present(view, [&](State other) { return other == own || other == next(own); }))
       return {rule_if(true, tick)};
     return {rule_if(own > 0 && !is_safe(view), reset)};
   }
@@ -44,6 +43,11 @@ class Unison : public Algorithm {
 
  private:
   enum : Rule { tick = 1, reset, step };
+
+  template <class Condition>
+  static bool all_present(const View& view, const Condition& holds) {
+    return std::ranges::all_of(view.neighbours, [&](State other) { return holds(other) || other == absent; });
+  }
 
   [[nodiscard]] bool is_clock(State state) const { return state < k(); }
   [[nodiscard]] State next(State clock) const { return k_state::next(clock, k()); }

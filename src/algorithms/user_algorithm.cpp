@@ -12,7 +12,7 @@ namespace gapsim {
 namespace {
 
 constexpr std::size_t most_variables = 32;
-constexpr std::uint64_t most_states = std::uint64_t{1} << 62U;
+constexpr std::uint64_t most_values = (std::uint64_t{1} << 63U) - 1;
 constexpr std::string_view name_letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
 void require(bool sound, const std::string& problem) {
@@ -49,12 +49,11 @@ Declaration checked(const Definition& definition) {
   }
 
   std::vector<std::string> names;
-  std::uint64_t states = 1;
   for (Variable& variable : declared.variables) {
     const auto [least, most] = std::ranges::minmax(definition.sizes[names.size()]);
     require(least > 0, fmt::format("variables: {} has size 0; expected 1 or more", variable.name));
-    require(most <= most_states / states, "variables: their sizes multiply to more than 2^62 states");
-    states *= variable.size = most;
+    require(most <= most_values, fmt::format("variables: {} has a size of 2^63 or more", variable.name));
+    variable.size = most;
     names.push_back(variable.name);
   }
   check_names("variables", names, name_letters);
@@ -66,6 +65,7 @@ Declaration checked(const Definition& definition) {
 
 UserAlgorithm::UserAlgorithm(const Setting& setting, const Definition& definition)
     : Algorithm(setting, checked(definition)), sizes_(definition.sizes) {
+  if (table() != nullptr) return;
   std::uint64_t states = 1;
   for (const Variable& variable : declared().variables) states *= variable.size;
   state_bits_ = static_cast<unsigned>(std::bit_width(states));
@@ -77,6 +77,7 @@ UserAlgorithm::UserAlgorithm(const Setting& setting, const Definition& definitio
 
 template <class Ask>
 std::uint64_t UserAlgorithm::recall(std::uint8_t topic, const View& view, const Ask& ask) const {
+  if (table() != nullptr) return ask();  // The table may forget a state that an answer would name.
   if (const State states = listed_states_; states > 0) {
     std::vector<std::uint64_t>& answers = listed_[topic];
     const State rights = declared().reads != Reads::left ? states : 1;
@@ -92,7 +93,8 @@ std::uint64_t UserAlgorithm::recall(std::uint8_t topic, const View& view, const 
   // A view that is too wide to pack seldom comes up twice.
   if (view.neighbours.size() * state_bits_ > 128) return ask();
   Wide packed = 0;
-  for (const State state : view.neighbours) packed = packed << state_bits_ | state;
+  const State all_ones = (State{1} << state_bits_) - 1;  // No state has that, so it stands for `absent`.
+  for (const State state : view.neighbours) packed = packed << state_bits_ | (state & all_ones);
   return memo_.recall({static_cast<State>(packed >> 64U), view.self, static_cast<State>(packed), subject}, ask);
 }
 

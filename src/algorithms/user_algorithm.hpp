@@ -17,10 +17,7 @@ class UserAlgorithm : public Algorithm {
   /// Throws std::invalid_argument if the definition makes no sense, or is past a limit.
   UserAlgorithm(const Setting& setting, const Definition& definition);
 
-  /// The same again, for another thread.
-  [[nodiscard]] virtual std::shared_ptr<const Algorithm> copy() const = 0;
-
-  [[nodiscard]] bool remembers_answers() const final { return true; }
+  [[nodiscard]] bool remembers() const final { return true; }
   [[nodiscard]] Evaluation evaluate(const View& view) const final;
   [[nodiscard]] State apply(Rule rule, const View& view) const final;
 

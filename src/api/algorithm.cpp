@@ -20,7 +20,8 @@ Definition definition_of(const api::Algorithm& algorithm, const Network& network
                          .silent = algorithm.silent,
                          .has_safe = algorithm.safe != nullptr}};
   Declaration& declared = definition.declared;
-  if (algorithm.legitimate) declared.own_legitimacy = "the algorithm's own definition";
+  if (algorithm.legitimate || algorithm.legitimate_at)
+    declared.own_legitimacy = {"the algorithm's own definition", !algorithm.legitimate};
   for (const auto& [name, size] : algorithm.variables) {
     require(size != nullptr, "variable", name, "size");
     declared.variables.push_back({name});
@@ -58,10 +59,14 @@ class LinkedAlgorithm final : public UserAlgorithm {
                          : UserAlgorithm::legitimate_start(id);
   }
 
+  [[nodiscard]] bool is_legitimate_at(const gapsim::View& view) const override {
+    return rules_->legitimate_at(view_of(*this, network_, view));
+  }
+
   [[nodiscard]] bool legitimate(LegitimacyTerms total, std::span<const State> states) const override {
     if (!rules_->legitimate) return UserAlgorithm::legitimate(total, states);
     std::vector<Values> all;
-    for (const State state : states) all.push_back(values_of(declared(), state));
+    for (const State state : states) all.push_back(values_of(*this, state));
     return rules_->legitimate(all, *network_);
   }
 
@@ -116,13 +121,13 @@ View view_of(const gapsim::Algorithm& algorithm, std::shared_ptr<const Network> 
   const Topology& topology = algorithm.topology();
   View seen{.ring = {network->n, network->k},
             .id = view.id,
-            .self = values_of(declared, view.self),
+            .self = values_of(algorithm, view.self),
             .network = std::move(network)};
-  if (declared.reads != Reads::neighbours) seen.left = values_of(declared, view.left());
-  if (declared.reads == Reads::both) seen.right = values_of(declared, view.right());
+  if (declared.reads != Reads::neighbours) seen.left = values_of(algorithm, view.left());
+  if (declared.reads == Reads::both) seen.right = values_of(algorithm, view.right());
   for (Port port = 0; declared.reads == Reads::neighbours && port < view.neighbours.size(); ++port)
-    seen.neighbours.push_back({topology.neighbour(view.id, port), values_of(declared, view.neighbours[port]),
-                               topology.back_port(view.id, port) + 1});
+    seen.neighbours.push_back({topology.neighbour(view.id, port), values_of(algorithm, view.neighbours[port]),
+                               topology.back_port(view.id, port) + 1, view.neighbours[port] != absent});
   return seen;
 }
 

@@ -49,7 +49,7 @@ class Relay final : public gapsim::Observer {
 
 Summary summary_of(const CheckedScenario& checked, const gapsim::Summary& summary) {
   Json json = summary_json(checked.timed(), summary, "native");
-  json["warnings"] = checked.warnings;
+  json["warnings"] = warnings_of(checked, summary);
   return {.verdict = static_cast<Verdict>(summary.verdict()),
           .stabilized_at = summary.stabilized_at,
           .gap_count = summary.gap_count,

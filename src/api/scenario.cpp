@@ -1,6 +1,5 @@
 #include <nlohmann/json.hpp>
 
-#include "algorithms/user_algorithm.hpp"
 #include "api/inside.hpp"
 
 namespace gapsim::api {
@@ -66,8 +65,10 @@ std::string Scenario::json() const { return pretty(*data_->checked.resolved); }
 
 CheckedScenario Inside::private_copy(const Scenario& scenario) {
   CheckedScenario checked = scenario.data_->checked;
-  if (const auto* defined = dynamic_cast<const UserAlgorithm*>(&checked.algorithm()))
-    std::visit([&](Instance& instance) { instance.algorithm = defined->copy(); }, checked.scenario);
+  if (!checked.algorithm().remembers()) return checked;
+  const std::shared_ptr<const gapsim::Algorithm> copy = checked.algorithm().copy();
+  if (copy->table() != nullptr) *copy->table() = *checked.algorithm().table();  // It has the scenario's start.
+  std::visit([&](Instance& instance) { instance.algorithm = copy; }, checked.scenario);
   return checked;
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "check/state_reading.hpp"
 #include "model/states.hpp"
 #include "text/wording.hpp"
 
@@ -12,6 +13,7 @@ namespace gapsim {
 
 ConfigurationGraph::Index ConfigurationGraph::checked_size(const Algorithm& algorithm,
                                                            std::uint64_t memory_limit) {
+  refuse_beyond_checks(algorithm);
   constexpr double most_digits = 11;
   double digits = 0;
   Index size = 1;

@@ -2,6 +2,7 @@
 
 #include "check/configuration_graph.hpp"
 #include "model/property.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 
@@ -174,6 +175,14 @@ Configuration worst_start(const Algorithm& algorithm, Daemon daemon, const OnPro
   return result.worst_expected ? result.worst_expected->start
          : result.worst_case   ? result.worst_case->start
                                : result.failures.at("convergence").start;
+}
+
+void refuse_beyond_checks(const Algorithm& algorithm) {
+  const std::string name = printable(algorithm.declared().name);
+  if (algorithm.declared().periods.timeout > 0)
+    throw BadInput(name + " rests on time-outs, which no check covers. Run it, or sweep it with a target");
+  if (algorithm.table() != nullptr)
+    throw BadInput(name + " has states wider than 62 bits, which no check covers. Run it, or sweep it");
 }
 
 }  // namespace gapsim

@@ -76,4 +76,7 @@ Configuration worst_start(const Algorithm& algorithm, Daemon daemon, const OnPro
 /// Throws BadInput if that is every rule, since all else would then hold of an algorithm that does nothing.
 RuleSet dead_rules(const Algorithm& algorithm);
 
+/// Throws BadInput for an algorithm that no check covers, saying why.
+void refuse_beyond_checks(const Algorithm& algorithm);
+
 }  // namespace gapsim

@@ -72,7 +72,7 @@ SymbolicModel::SymbolicModel(const Algorithm& algorithm, const Messaging& messag
 
 bdd SymbolicModel::holds(const Register& place, State state, int next) const {
   bdd cube = bddtrue;
-  const std::vector<std::uint64_t> values = values_of(algorithm_->declared(), state);
+  const std::vector<std::uint64_t> values = values_of(*algorithm_, state);
   for (std::size_t variable = 0; variable < values.size(); ++variable) {
     std::size_t weight = place[variable].size();
     for (const int bit : place[variable])

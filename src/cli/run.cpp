@@ -46,6 +46,7 @@ struct RunOutput {
   Narrative narrative;
   std::vector<Fact> closing;
   std::string_view figure;
+  std::vector<std::string> warnings;
 };
 
 RunOutput run_in_time(const CheckedScenario& checked, RunOptions options, const RunWriter* writer,
@@ -61,18 +62,24 @@ RunOutput run_in_time(const CheckedScenario& checked, RunOptions options, const 
   if (writer != nullptr && scenario.is_faulty())
     options.observers.push_back(&faults.emplace(*scenario.algorithm, writer->draft()));
   const Summary summary = simulate(scenario, options);
-  if (writer != nullptr && scenario.device)
+  if (writer != nullptr && scenario.device) {
     write_file(writer->draft() / "nodes.csv", device_table(scenario, summary));
+    write_file(writer->draft() / "charge.csv", charge_table(summary));
+  }
   return {summary_json(scenario, summary, name_of(options.engine)),
           narrate(checked, summary, name_of(options.engine)), strip_facts(strip, scenario.duration),
-          "timeline.svg"};
+          "timeline.svg", warnings_of(checked, summary)};
 }
 
 RunOutput run_in_steps(const CheckedScenario& checked, const OnProgress& on_progress, const RunWriter* writer) {
   const SteppedScenario& scenario = checked.stepped();
   const Convergence convergence = converge(scenario, on_progress);
   if (writer != nullptr) write_file(writer->draft() / "convergence.csv", convergence_table(convergence));
-  return {summary_json(scenario, convergence), narrate(checked, convergence), {}, "convergence.svg"};
+  return {summary_json(scenario, convergence),
+          narrate(checked, convergence),
+          {},
+          "convergence.svg",
+          checked.warnings};
 }
 
 /// If they cannot be drawn the rest is saved all the same, and the cause comes back.
@@ -108,8 +115,8 @@ Status run(const RunArguments& arguments) {
                                           whole_argument("--jobs", arguments.jobs.value_or("1"), 1, 1024))}};
   if (options.native.jobs > 1 && (options.engine != Engine::native || !checked.is_timed()))
     warn("--jobs speeds up only a timed run with --engine native");
-  if (options.native.jobs > 1 && checked.algorithm().remembers_answers())
-    warn("a script runs on one thread, whatever --jobs says");
+  if (options.native.jobs > 1 && checked.algorithm().remembers())
+    warn("a script runs on one thread, whatever --jobs says, and so does baton");
   check_engine(checked.scenario, options);
   const Path by_default =
       Path("results") / fmt::format("{}-{}", arguments.scenario.stem(), short_hash(checked, arguments.cfg));
@@ -121,13 +128,14 @@ Status run(const RunArguments& arguments) {
 
   RunOutput outcome = !checked.is_timed() ? run_in_steps(checked, options.progress, writer.get())
                                           : run_in_time(checked, options, writer.get(), !arguments.json);
-  outcome.summary["warnings"] = checked.warnings;
+  outcome.summary["warnings"] = outcome.warnings;
   if (!arguments.cfg.empty()) outcome.summary["cfg"] = arguments.cfg;
   if (writer) writer->write_summary(outcome.summary);
   const auto figure_failure = writer && !arguments.no_plot ? draw_figures(writer->draft()) : std::nullopt;
   throw_if_interrupted();
   if (writer) writer->finish();
   progress.clear();
+  warn_all({outcome.warnings.begin() + std::ssize(checked.warnings), outcome.warnings.end()});
 
   if (writer) {
     const bool drawn = !arguments.no_plot && !figure_failure;

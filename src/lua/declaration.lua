@@ -16,12 +16,15 @@
 ---@field parameters {name: string, default: number}[]
 ---@field safe? function
 ---@field silent 0 | 1
----@field min integer
+---@field min integer | string A parameter's name, until the script is set up.
 ---@field max integer
 ---@field variables Variable[]
 ---@field rules Rule[]
 ---@field tokens Token[]
 ---@field legitimate? function
+---@field legitimate_at? function
+---@field timeout_periods integer
+---@field hold_periods integer
 ---@field start? function
 ---@field acknowledges 0 | 1
 
@@ -45,8 +48,10 @@ local shapes = {
     { "parameters", "table?" }, { "holders", "table?" },
     { "variables", "table" }, { "rules", "table" }, { "tokens", "table?" },
     { "legitimate", "function?" }, { "start", "function?" }, { "acknowledges", "boolean?" },
+    { "legitimate_at", "function?" }, { "periods", "table?" },
   },
-  holders = { { "min", "number?" }, { "max", "number?" } },
+  holders = { { "min", "number string?" }, { "max", "number?" } },
+  periods = { { "timeout", "number?" }, { "hold", "number?" } },
   variables = { { "name", "string" }, { "size", "number function" } },
   rules = {
     { "name", "string" },
@@ -111,6 +116,15 @@ local function bound(holders, key, fallback)
   return value
 end
 
+---@param periods table
+---@param key string
+---@return integer
+local function period_count(periods, key)
+  local count = math.tointeger(periods[key] or 0)
+  if count and count >= 0 and count <= 1000 then return count end
+  error(format("periods: %s is %s; expected a whole number from 0 to 1000", key, periods[key]), 0)
+end
+
 ---@param given table
 ---@return {name: string, default: number}[]
 local function parameters_of(given)
@@ -135,19 +149,26 @@ return function(source, script)
   check(source, script, shapes.script, "the returned table")
   local holders = script.holders or {}
   check(source, holders, shapes.holders, "holders")
+  local periods = script.periods or {}
+  check(source, periods, shapes.periods, "periods")
+  if script.legitimate and script.legitimate_at then error("has both legitimate and legitimate_at; expected one", 0) end
+  local least = type(holders.min) == "string" and 1 or bound(holders, "min", 1)
   local declared = {
     name = script.name,
     description = script.description or "",
     reads = {},
-    min = bound(holders, "min", 1),
+    min = type(holders.min) == "string" and holders.min or least,
     legitimate = script.legitimate,
+    legitimate_at = script.legitimate_at,
+    timeout_periods = period_count(periods, "timeout"),
+    hold_periods = period_count(periods, "hold"),
     start = script.start,
     safe = script.safe,
     silent = script.silent and 1 or 0,
     parameters = parameters_of(script.parameters or {}),
     acknowledges = script.acknowledges and 1 or 0,
   }
-  declared.max = bound(holders, "max", math.max(1, declared.min))
+  declared.max = bound(holders, "max", math.max(1, least))
   local reads = type(script.reads) == "string" and { script.reads } or script.reads or { "left", "right" }
   check_list(reads, "reads")
   for _, side in ipairs(reads) do

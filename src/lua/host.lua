@@ -9,6 +9,13 @@ local host = {}
 ---@type Declaration
 local declared
 local ring, variables, topology
+
+--- Where states that are too wide for one number keep their values, if this script's are.
+local wide
+
+--- In place of a state.
+local absent <const> = -1
+
 local parameters = {}
 
 --- What is being asked, for a message if it goes wrong: the function, its part in the script, and the view.
@@ -33,6 +40,10 @@ end
 ---@return table<string, integer>
 local function values_of(state)
   local values = {}
+  if wide then
+    for place, value in ipairs { wide_values(wide, state) } do values[variables[place].name] = value end
+    return values
+  end
   for place = #variables, 1, -1 do
     local variable = variables[place]
     values[variable.name], state = state % variable.largest, state // variable.largest
@@ -98,14 +109,23 @@ local function neighbour(side, id, state)
   return confine.read_only({}, setmetatable({ id = id }, { __index = refuse }), refuse, { __pairs = refuse_all })
 end
 
+local of_absent = {
+  __index = function(neighbour_values, key)
+    error(format("reads %s of node %d, which is absent; ask `present` first", quoted(key), neighbour_values.id), 0)
+  end,
+}
+
 ---@param id integer
 ---@return table
 local function neighbours_of(id)
   local list = {}
   for port = 1, degree_of(topology, id) do
-    local values = values_of(state_at(lent, port - 1))
+    local state = state_at(lent, port - 1)
+    local values = state == absent and {} or values_of(state)
     values.id, values.back = neighbour_of(topology, id, port)
-    list[port] = argument(values, field_names .. ", back")
+    if values.present == nil then values.present = state ~= absent end
+    list[port] = argument(values, field_names .. ", back, present")
+    if state == absent then setmetatable(values, of_absent) end
   end
   local function refuse() error("writes to neighbours; an action returns the new values instead", 0) end
   return confine.read_only({}, list, refuse, { __len = function() return #list end })
@@ -163,7 +183,8 @@ local function state_after(changes, id, state)
     end
   end
   state = 0
-  for _, variable in ipairs(variables) do
+  local list = wide and {}
+  for place, variable in ipairs(variables) do
     local found, size = rawget(given, variable.name), size_of(variable, id)
     if found == nil then found = values[variable.name] end
     local value = type(found) == "number" and math.tointeger(found)
@@ -171,8 +192,9 @@ local function state_after(changes, id, state)
       error(format("sets %s to %s; expected a whole number from 0 to %d", variable.name, quoted(found), size - 1), 0)
     end
     state = state * variable.largest + value
+    if list then list[place] = value end
   end
-  return state
+  return list and wide_state(wide, table.unpack(list)) or state
 end
 
 ---@param source string
@@ -187,7 +209,9 @@ function host.load(source)
   variables, field_names = declared.variables, "id"
   declared.releases = 0
   declared.reach = declared.reads.neighbours and 2 or declared.reads.right and 1 or 0 -- As Reads, in C++.
-  for _, key in ipairs { "legitimate", "safe", "start" } do declared["has_" .. key] = declared[key] and 1 or 0 end
+  for _, key in ipairs { "legitimate", "legitimate_at", "safe", "start" } do
+    declared["has_" .. key] = declared[key] and 1 or 0
+  end
   declared.coins = 0
   for place, rule in ipairs(declared.rules) do
     declared.coins = declared.coins | (rule.outcomes and 1 << (place - 1) or 0)
@@ -201,6 +225,28 @@ end
 ---@param name string
 ---@param value number
 function host.set_parameter(name, value) parameters[name] = math.tointeger(value) or value end
+
+--- By id, the ids of that node's neighbours by port.
+---@param pointer lightuserdata
+---@param n integer
+---@return table
+local function neighbour_lists(pointer, n)
+  local function refuse() error("writes to neighbours; a rule must be pure", 0) end
+  local function list_of(lists, key)
+    local id = math.type(key) and math.tointeger(key)
+    if not id or id < 0 or id >= n then
+      error(format("there is no neighbours[%s]; they go by id, from 0 to %d", quoted(key), n - 1), 0)
+    end
+    local ids = {}
+    for port = 1, degree_of(pointer, id) do ids[port] = neighbour_of(pointer, id, port) end
+    lists[id] = confine.read_only({}, ids, refuse, { __len = function() return #ids end })
+    return lists[id]
+  end
+  return confine.read_only({}, setmetatable({}, { __index = list_of }), refuse)
+end
+
+---@param pointer lightuserdata
+function host.set_table(pointer) wide = pointer end
 
 ---@param pointer lightuserdata
 ---@param n integer
@@ -217,7 +263,13 @@ function host.set_up(pointer, n, k)
   parameters.degree = confine.read_only({}, setmetatable({}, { __index = degree }), function()
     error("writes to degree; a rule must be pure", 0)
   end)
+  if parameters.neighbours == nil then parameters.neighbours = neighbour_lists(pointer, n) end
   topology, ring = pointer, argument(parameters, names)
+  if type(declared.min) == "string" then
+    local least = math.tointeger(parameters[declared.min])
+    if not least or least < 0 then error(format("holders: the parameter %s is no whole number", declared.min), 0) end
+    declared.min, declared.max = least, math.max(least, declared.max)
+  end
 end
 
 function host.default(place) return declared.parameters[place].default end
@@ -290,13 +342,17 @@ end
 function host.chance(place) return chances[place] end
 function host.outcome(place) return results[place] end
 
+---@param name string
 ---@return integer
-function host.safe(id, own, others)
-  asked, role, item = assert(declared.safe), "safe", nil
+local function condition(name, id, own, others)
+  asked, role, item = assert(declared[name]), name, nil
   local answer = truth(asked(look(id, own, others)))
   check_writes()
   return answer and 1 or 0
 end
+
+function host.safe(...) return condition("safe", ...) end
+function host.legitimate_at(...) return condition("legitimate_at", ...) end
 
 ---@param id integer
 ---@return integer state
@@ -311,7 +367,10 @@ local configuration
 local states = confine.read_only({}, setmetatable({}, {
   __index = function(_, key)
     local id = math.type(key) and math.tointeger(key)
-    if id and id >= 0 and id < ring.n then return table_of(id, state_at(configuration, id)) end
+    if id and id >= 0 and id < ring.n then
+      local state = state_at(configuration, id)
+      return state ~= absent and table_of(id, state) or nil
+    end
     error(format("there is no states[%s]; they go by id, from 0 to %d", quoted(key), ring.n - 1), 0)
   end,
 }), function() error("writes to states; it must be pure", 0) end, {
@@ -319,6 +378,7 @@ local states = confine.read_only({}, setmetatable({}, {
   __pairs = function(self)
     return function(_, id)
       id = id and id + 1 or 0
+      while id < ring.n and not self[id] do id = id + 1 end
       if id < ring.n then return id, self[id] end
     end
   end,
@@ -336,6 +396,7 @@ end
 ---@param state integer
 ---@return string
 local function describe(state)
+  if state == absent then return "absent" end
   local values, parts = values_of(state), {}
   for place, variable in ipairs(variables) do parts[place] = format("%s = %d", variable.name, values[variable.name]) end
   return "{ " .. table.concat(parts, ", ") .. " }"

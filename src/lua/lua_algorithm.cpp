@@ -52,6 +52,24 @@ int neighbour_of(lua_State* lua) {
   return 2;
 }
 
+/// wide_values(table, state) gives each variable's value.
+int wide_values(lua_State* lua) {
+  const std::span values =
+      static_cast<StateTable*>(lua_touserdata(lua, 1))->values(static_cast<State>(lua_tointeger(lua, 2)));
+  luaL_checkstack(lua, static_cast<int>(values.size()), nullptr);
+  for (const std::uint64_t value : values) lua_pushinteger(lua, static_cast<lua_Integer>(value));
+  return static_cast<int>(values.size());
+}
+
+/// wide_state(table, values...) is the other way round.
+int wide_state(lua_State* lua) {
+  std::vector<std::uint64_t> values;
+  for (int place = 2; place <= lua_gettop(lua); ++place)
+    values.push_back(static_cast<std::uint64_t>(lua_tointeger(lua, place)));
+  lua_pushinteger(lua, static_cast<lua_Integer>(static_cast<StateTable*>(lua_touserdata(lua, 1))->add(values)));
+  return 1;
+}
+
 /// The functions of host.lua, with a script loaded behind them.
 class Host {
  public:
@@ -61,6 +79,8 @@ class Host {
     lua_register(lua_, "state_at", state_at);
     lua_register(lua_, "degree_of", degree_of);
     lua_register(lua_, "neighbour_of", neighbour_of);
+    lua_register(lua_, "wide_values", wide_values);
+    lua_register(lua_, "wide_state", wide_state);
     lua_createtable(lua_, 0, 0);
     for (const auto& [name, text] : embedded_lua()) {
       luaL_loadbuffer(lua_, text.data(), text.size(), "=gapsim");
@@ -128,6 +148,7 @@ class Host {
   void push(std::string_view text) { lua_pushlstring(lua_, text.data(), text.size()); }
   void push(Lent* lent) { lua_pushlightuserdata(lua_, lent); }
   void push(Topology* topology) { lua_pushlightuserdata(lua_, topology); }
+  void push(StateTable* table) { lua_pushlightuserdata(lua_, table); }
   void push(const double* number) { lua_pushnumber(lua_, *number); }
 
   template <class... Arguments>
@@ -181,8 +202,11 @@ Definition definition_of(Host& host, const Setting& setting) {
        .silent = field("silent") != 0,
        .has_safe = field("has_safe") != 0,
        .handover = field("acknowledges") != 0 ? Handover::on_acknowledgement : Handover::unasked,
+       .periods = {bound("timeout_periods"), bound("hold_periods")},
        .primer = host.text("field", std::string_view("description"))}};
-  if (field("has_legitimate") != 0) definition.declared.own_legitimacy = "the script's own definition";
+  const bool is_local = field("has_legitimate_at") != 0;
+  if (is_local || field("has_legitimate") != 0)
+    definition.declared.own_legitimacy = {"the script's own definition", is_local};
   for (const std::string& name : names("variables")) {
     std::vector<std::uint64_t>& sizes = definition.sizes.emplace_back(nodes);
     for (NodeId id = 0; id < nodes; ++id) sizes[id] = host.number("size", definition.sizes.size(), id);
@@ -198,14 +222,22 @@ class LuaAlgorithm final : public UserAlgorithm {
       : UserAlgorithm(setting, definition_of(*host, setting)),
         host_(std::move(host)),
         has_legitimate_(host_->number("field", std::string_view("has_legitimate")) != 0),
-        has_start_(host_->number("field", std::string_view("has_start")) != 0) {}
+        has_start_(host_->number("field", std::string_view("has_start")) != 0) {
+    if (table() != nullptr) host_->number("set_table", table());
+  }
 
   [[nodiscard]] std::shared_ptr<const Algorithm> copy() const override {
     return std::make_shared<LuaAlgorithm>(host_->copy(), setting());
   }
 
   [[nodiscard]] State legitimate_start(NodeId id) const override {
-    return has_start_ ? host_->number("start", id) : UserAlgorithm::legitimate_start(id);
+    return has_start_ ? host_->number(instructions_a_question + instructions_a_node * topology().port_count(),
+                                      "start", id)
+                      : UserAlgorithm::legitimate_start(id);
+  }
+
+  [[nodiscard]] bool is_legitimate_at(const View& view) const override {
+    return host_->ask("legitimate_at", view) != 0;
   }
 
   [[nodiscard]] LegitimacyTerms legitimacy_terms(const View& view) const override {
@@ -243,7 +275,7 @@ class LuaAlgorithm final : public UserAlgorithm {
 
   template <class Call>
   std::uint64_t ask(Rule topic, const View& view, const Call& call) const {
-    if (declared().reads == Reads::neighbours) return call();
+    if (declared().reads == Reads::neighbours || table() != nullptr) return call();
     if (const std::optional<std::uint64_t> known = by_reads_.recall(topic, view)) return *known;
     const std::uint64_t answer = call();
     by_reads_.remember(topic, view, host_->number("reads"), answer);
@@ -273,11 +305,11 @@ void try_out(const Algorithm& algorithm) {
   for (std::uint64_t i = 0; i < tries; ++i) {
     const NodeId id = std::array<NodeId, 3>{0, 1, algorithm.n() - 1}.at(i % 3);
     const auto state = [&](NodeId node, unsigned digit) {
+      if (i < 3 && !algorithm.declared().silent) return algorithm.legitimate_start(node);
+      const std::size_t pick = i * 7 / 3 / digit % 3;
+      if (algorithm.table() != nullptr) return blank_state(algorithm, node);
       const std::uint64_t last = state_count(algorithm, node) - 1;
-      return i < 3 && !algorithm.declared().silent
-                 ? algorithm.legitimate_start(node)
-                 : nth_state(algorithm, node,
-                             std::array{std::uint64_t{0}, last, last / 2}.at(i * 7 / 3 / digit % 3));
+      return nth_state(algorithm, node, std::array{std::uint64_t{0}, last, last / 2}.at(pick));
     };
     std::vector<State> neighbours;
     topology.for_each_port(id, [&](Port port) {

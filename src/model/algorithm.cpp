@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "system/errors.hpp"
@@ -50,10 +51,25 @@ std::size_t toss(const Outcomes& outcomes, Seed seed, NodeId node, std::uint64_t
   return chosen;
 }
 
+Algorithm::Algorithm(Setting setting, Declaration declaration)
+    : setting_(std::move(setting)), declaration_(std::move(declaration)) {
+  if (declaration_.reads == Reads::left) setting_.topology = {n(), false};
+  std::uint64_t room = std::uint64_t{1} << 62U;
+  for (const Variable& variable : declaration_.variables) room /= variable.size;
+  if (room == 0) table_ = std::make_unique<StateTable>(declaration_.variables.size());
+}
+
+bool Algorithm::are_enough_holders(NodeId holders, std::span<const State> states) const {
+  return holders >= declaration_.holders.min ||
+         holders == std::ssize(states) - std::ranges::count(states, absent);
+}
+
 State Algorithm::legitimate_start(NodeId id) const {
   if (!declaration_.silent) return 0;
   const std::scoped_lock lock(finding_start_);
-  if (start_.empty()) start_ = settle_from_zeros(*this);
+  if (!start_.empty()) return start_[id];
+  start_ = settle_from_zeros(*this);
+  for (NodeId node = 0; table_ && node < n(); ++node) table_->keep(start_[node]);
   return start_[id];
 }
 

@@ -5,13 +5,11 @@
 #include <functional>
 #include <mutex>
 
+#include "model/state_table.hpp"
 #include "random/random.hpp"
 #include "topology/site.hpp"
 
 namespace gapsim {
-
-/// A local state: the declared variables as the digits of one number, the first the most significant.
-using State = std::uint64_t;
 
 /// One state for each node, by number.
 using Configuration = std::vector<State>;
@@ -32,7 +30,8 @@ constexpr TokenSet token_if(bool held, unsigned token) {
   return static_cast<TokenSet>(static_cast<unsigned>(held) << token);
 }
 
-/// All that a node can see. Under the transform, `neighbours` are its caches.
+/// All that a node can see. Under the transform, `neighbours` are its caches, and with a time-out some may be
+/// `absent`.
 struct View {
   NodeId id = 0;
   State self = 0;
@@ -100,6 +99,18 @@ enum class UseOfK : std::uint8_t { none, bounds_states, counts_laps };
 /// When a holder lets go.
 enum class Handover : std::uint8_t { unasked, on_acknowledgement };
 
+/// A scenario's default time-out and hold, in periods of its timer. 0 is none.
+struct DefaultPeriods {
+  unsigned timeout = 0;
+  unsigned hold = 0;
+};
+
+/// What decides whether a configuration is legitimate, if an algorithm has its own say.
+struct OwnLegitimacy {
+  std::string words;
+  bool is_local = false;  ///< Each node must meet is_legitimate_at(), and enough must hold a token.
+};
+
 /// What an algorithm declares about itself. Drawing, enumerating and printing states all follow from it.
 struct Declaration {
   std::string name;
@@ -114,14 +125,16 @@ struct Declaration {
   bool silent = false;  ///< Once it is legitimate no node moves.
   bool has_safe = false;
   Handover handover = Handover::unasked;
-  std::optional<std::string> own_legitimacy;  ///< In words, if it is not the default.
-  std::string primer;                         ///< A few sentences for a reader who is new to it.
+  DefaultPeriods periods;
+  std::optional<OwnLegitimacy> own_legitimacy;
+  std::string primer;  ///< A few sentences for a reader who is new to it.
 
+  [[nodiscard]] bool has_local_legitimacy() const { return own_legitimacy && own_legitimacy->is_local; }
   [[nodiscard]] bool is_legitimate_if_safe() const { return has_safe && !silent && tokens.empty(); }
 
   /// The definition, to be quoted beside results.
   [[nodiscard]] std::string legitimacy() const {
-    if (own_legitimacy) return *own_legitimacy;
+    if (own_legitimacy) return own_legitimacy->words;
     if (silent) return "no rule is enabled";
     return is_legitimate_if_safe() ? "every node is safe" : "exactly one privilege";
   }
@@ -148,10 +161,7 @@ class Algorithm {
   static constexpr bool for_rings = false;
   static Parameters defaults() { return {}; }
 
-  Algorithm(Setting setting, Declaration declaration)
-      : setting_(std::move(setting)), declaration_(std::move(declaration)) {
-    if (declaration_.reads == Reads::left) setting_.topology = {n(), false};
-  }
+  Algorithm(Setting setting, Declaration declaration);
   Algorithm(const Algorithm&) = delete;
   Algorithm& operator=(const Algorithm&) = delete;
   virtual ~Algorithm() = default;
@@ -181,8 +191,12 @@ class Algorithm {
     return site() != nullptr ? site()->name_of(node) : std::to_string(node);
   }
 
-  /// If so, it serves one thread at a time.
-  [[nodiscard]] virtual bool remembers_answers() const { return false; }
+  /// Null if its states fit one word.
+  [[nodiscard]] StateTable* table() const { return table_.get(); }
+
+  /// If so it serves one thread at a time, and copy() gives the same again for another.
+  [[nodiscard]] virtual bool remembers() const { return table_ != nullptr; }
+  [[nodiscard]] virtual std::shared_ptr<const Algorithm> copy() const { return nullptr; }
 
   [[nodiscard]] virtual Evaluation evaluate(const View& view) const = 0;
 
@@ -194,8 +208,9 @@ class Algorithm {
     return {{1, apply(rule, view)}};
   }
 
-  /// Asked only if the algorithm declares that it has this.
+  /// These two are asked only if the algorithm declares that it has them.
   [[nodiscard]] virtual bool is_safe(const View& /*view*/) const { return true; }
+  [[nodiscard]] virtual bool is_legitimate_at(const View& /*view*/) const { return true; }
 
   /// By default all zeros, or for a silent algorithm where they lead if the lowest enabled node always moves.
   [[nodiscard]] virtual State legitimate_start(NodeId id) const;
@@ -206,6 +221,8 @@ class Algorithm {
 
   /// By default every true guard is a privilege. With neither tokens nor silence, unsafe nodes are counted.
   [[nodiscard]] virtual LegitimacyTerms legitimacy_terms(const View& view) const {
+    if (declaration_.has_local_legitimacy())
+      return {evaluate(view).tokens != 0 ? 1 : 0, is_legitimate_at(view) ? 0 : 1};
     if (declaration_.is_legitimate_if_safe()) return {0, is_safe(view) ? 0 : 1};
     std::int32_t privileges = 0;
     for (RuleSet rest = evaluate(view).enabled; rest != 0; rest &= rest - 1) ++privileges;
@@ -214,13 +231,18 @@ class Algorithm {
 
   /// Whether a configuration with these sums is legitimate. Only an algorithm whose definition cannot be
   /// counted node by node needs the states.
-  [[nodiscard]] virtual bool legitimate(LegitimacyTerms total, std::span<const State> /*states*/) const {
+  [[nodiscard]] virtual bool legitimate(LegitimacyTerms total, std::span<const State> states) const {
+    if (declaration_.has_local_legitimacy())
+      return total.other == 0 && are_enough_holders(static_cast<NodeId>(total.privileges), states);
     return total == LegitimacyTerms{declaration_.silent || declaration_.is_legitimate_if_safe() ? 0 : 1, 0};
   }
 
  private:
+  [[nodiscard]] bool are_enough_holders(NodeId holders, std::span<const State> states) const;
+
   Setting setting_;
   Declaration declaration_;
+  std::unique_ptr<StateTable> table_;
   mutable std::mutex finding_start_;
   mutable Configuration start_;
 };

@@ -34,7 +34,7 @@ struct Message {
   [[nodiscard]] bool copy_follows() const { return copy == Copy::follows; }
 };
 
-/// A message has changed a cache.
+/// A message has changed a cache, or it has expired and is `absent`.
 struct CacheUpdate {
   Time time{};
   NodeId node = 0;
@@ -121,6 +121,7 @@ class ChangeSink : public MessageSink {
   virtual void on(const CacheFault& /*change*/) = 0;
   virtual void on(const Backlog& /*change*/) = 0;
   [[nodiscard]] virtual bool wants_backlogs() const { return true; }
+  [[nodiscard]] virtual bool wants_charges() const { return false; }
 };
 
 /// The links' totals at the end of a run.
@@ -142,6 +143,7 @@ struct RunTotals {
   Traffic traffic;
   std::vector<DeviceUse> devices;  ///< By real node, if the scenario has a device.
   ShortcutsTaken shortcuts;
+  std::vector<ChargeSample> charges;  ///< By node and then by time, if the sink wants them.
 };
 
 }  // namespace gapsim

@@ -8,7 +8,7 @@ namespace gapsim {
 /// A scenario lists all but the last, which is a battery that has run out.
 enum class FaultKind : std::uint8_t { corrupt, crash, outage, empty };
 enum class Corrupts : std::uint8_t { states, caches, messages, all };
-enum class Restart : std::uint8_t { kept, initial, random };
+enum class Restart : std::uint8_t { kept, initial, random, blank };
 
 inline constexpr std::array<std::string_view, 4> fault_names{"corrupt", "crash", "outage", "empty"};
 inline constexpr std::array<std::string_view, 4> corrupts_names{"states", "caches", "messages", "all"};

@@ -12,8 +12,9 @@ struct Counts {
   std::uint32_t tokens = 0;
   NodeId true_holders = 0;  ///< The same, judged on their neighbours' real states.
   std::uint32_t stale_caches = 0;
-  NodeId unsafe = 0;       ///< Nodes that are not safe on the real states,
-  NodeId seem_unsafe = 0;  ///< and on their caches.
+  NodeId unsafe = 0;         ///< Nodes that are not safe on the real states,
+  NodeId seem_unsafe = 0;    ///< and on their caches.
+  NodeId live = ~NodeId{0};  ///< Nodes that are up, if there is a time-out. No more can be asked to hold.
 
   bool operator==(const Counts&) const = default;
 };
@@ -52,7 +53,7 @@ class Property {
       case Violation::excess:
         return counts.holders > bounds_.max;
       case Violation::shortfall:
-        return counts.holders > 0 && counts.holders < bounds_.min;
+        return counts.holders > 0 && counts.holders < std::min(bounds_.min, counts.live);
       case Violation::unsafe:
         return counts.unsafe > 0;
     }

@@ -104,6 +104,7 @@ struct Deployment {
   std::vector<FaultLaw> faults;
   std::optional<Platform> platform;
   std::optional<Device> device;
+  std::optional<Time> timeout;  ///< With one, neighbours may be absent, and the live network is judged.
 };
 
 struct TimedScenario : Instance, Deployment {
@@ -127,6 +128,8 @@ struct TimedScenario : Instance, Deployment {
 
   /// How long a node takes to see. Where that is 0, the blind time is the time in gaps.
   [[nodiscard]] Time wake_up() const { return device && algorithm->must_watch() ? device->wake_up : Time{}; }
+
+  [[nodiscard]] bool wakes_quietly() const { return wake_up() > Time{} && device->quiet_waking; }
 
   /// Whether anything could end stabilization or cut a link. A battery could, by running out.
   [[nodiscard]] bool is_faulty() const {

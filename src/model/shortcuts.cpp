@@ -19,6 +19,8 @@ enum class Feature : std::uint8_t {
   faults,
   platform,
   device,
+  timeouts,
+  wide_states,
   user_rules,
   safety,
   observers,
@@ -42,13 +44,14 @@ Features features_of(const LinkLaw& law) {
 }
 
 Features features_of(const Deployment& deployment) {
-  const auto& [duration, hold, send, timer, links, overrides, listed, its_faults, its_platform, its_device] =
-      deployment;
+  const auto& [duration, hold, send, timer, links, overrides, listed, its_faults, its_platform, its_device,
+               timeout] = deployment;
   Features features = features_of(links);
   for (const auto& [link, law] : overrides) features.merge(features_of(law));
   if (!its_faults.empty()) features.insert(faults);
   if (its_platform) features.insert(platform);
   if (its_device) features.insert(device);
+  if (timeout) features.insert(timeouts);
   return features;
 }
 
@@ -56,7 +59,8 @@ Features features_of(const Deployment& deployment) {
 
 Shortcuts sound_shortcuts(const TimedScenario& scenario, Audience audience) {
   Features features = features_of(scenario);
-  if (scenario.algorithm->remembers_answers()) features.insert(user_rules);
+  if (scenario.algorithm->remembers()) features.insert(user_rules);
+  if (scenario.algorithm->table() != nullptr) features.insert(wide_states);
   if (scenario.algorithm->declared().has_safe) features.insert(safety);
   if (audience != Audience::summary) features.insert(observers);
   if (audience == Audience::messages) features.insert(watchers);
@@ -65,9 +69,9 @@ Shortcuts sound_shortcuts(const TimedScenario& scenario, Audience audience) {
   const auto has_only = [&](const Features& sound) { return std::ranges::includes(sound, features); };
   return {
       .quiet_links = has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, platform, device,
-                               user_rules, safety, observers, watchers}),
+                               timeouts, wide_states, user_rules, safety, observers, watchers}),
       .plain_links = has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, platform, device,
-                               user_rules, safety, observers}),
+                               timeouts, wide_states, user_rules, safety, observers}),
       .unreported_repeats = has_only({dropping, timed_bursts, logs, user_rules, safety, observers, watchers}),
       .fewer_counts = has_only({dropping, timed_bursts, logs, user_rules}),
       .windows = has_only({dropping, timed_bursts, logs, faults, user_rules, safety, observers}),

@@ -27,7 +27,11 @@ State nth_state(const Algorithm& algorithm, NodeId id, std::uint64_t index) {
   return state;
 }
 
-std::vector<std::uint64_t> values_of(const Declaration& declared, State state) {
+std::vector<std::uint64_t> values_of(const Algorithm& algorithm, State state) {
+  if (state == absent) return {};
+  if (const StateTable* table = algorithm.table())
+    return {table->values(state).begin(), table->values(state).end()};
+  const Declaration& declared = algorithm.declared();
   std::vector<std::uint64_t> values(declared.variables.size());
   for (std::size_t v = values.size(); v-- > 0;) {
     values[v] = state % declared.variables[v].size;
@@ -36,8 +40,13 @@ std::vector<std::uint64_t> values_of(const Declaration& declared, State state) {
   return values;
 }
 
+State blank_state(const Algorithm& algorithm, NodeId id) {
+  return algorithm.table() != nullptr ? 0 : nth_state(algorithm, id, 0);
+}
+
 std::string format_state(const Algorithm& algorithm, State state) {
-  return fmt::format("{}", fmt::join(values_of(algorithm.declared(), state), "."));
+  if (state == absent) return "absent";
+  return fmt::format("{}", fmt::join(values_of(algorithm, state), "."));
 }
 
 std::optional<State> state_with(const Algorithm& algorithm, NodeId id, std::span<const std::uint64_t> values) {
@@ -49,7 +58,7 @@ std::optional<State> state_with(const Algorithm& algorithm, NodeId id, std::span
     if (values[v] - domain.first >= domain.size) return std::nullopt;
     state = state * variables[v].size + values[v];
   }
-  return state;
+  return algorithm.table() != nullptr ? algorithm.table()->add(values) : state;
 }
 
 std::optional<State> parse_state(const Algorithm& algorithm, NodeId id, std::string_view text) {

@@ -7,17 +7,20 @@
 
 namespace gapsim {
 
-/// How many states a node can be in.
+/// How many states a node can be in. These two are for states that fit one word.
 std::uint64_t state_count(const Algorithm& algorithm, NodeId id);
 
 /// A node's states in order, for 0 <= index < state_count.
 State nth_state(const Algorithm& algorithm, NodeId id, std::uint64_t index);
 
-/// The value of each declared variable.
-std::vector<std::uint64_t> values_of(const Declaration& declared, State state);
+/// The value of each declared variable, or none if it is absent.
+std::vector<std::uint64_t> values_of(const Algorithm& algorithm, State state);
 
 /// Nothing unless the node can be in a state with these values.
 std::optional<State> state_with(const Algorithm& algorithm, NodeId id, std::span<const std::uint64_t> values);
+
+/// With each variable at its least.
+State blank_state(const Algorithm& algorithm, NodeId id);
 
 /// The values joined by dots, as in `3.0.1`.
 std::string format_state(const Algorithm& algorithm, State state);

@@ -56,8 +56,8 @@ constexpr std::string_view name_of(Verdict verdict) {
   return verdict_names.at(static_cast<std::size_t>(verdict));
 }
 
-/// Every outage that is over, or every other fault so far.
-enum class RecoveryFrom : std::uint8_t { outages, strikes };
+/// Every outage that is over, or every other fault so far; or on the live network, every fault so far.
+enum class RecoveryFrom : std::uint8_t { outages, strikes, all };
 
 struct Recoveries {
   std::uint64_t faults = 0;
@@ -101,6 +101,10 @@ struct Summary {
   Time waking_stabilized{};              ///< and of that, while stabilized.
   bool failed_while_recovering = false;  ///< It was blind or unsafe then.
   std::vector<DeviceUse> devices;
+  std::vector<ChargeSample> charges;
+  std::uint64_t false_timeouts = 0;
+  std::uint64_t handovers =
+      0;  ///< Moves that waited for the hold. They are counted only beside false time-outs.
   std::uint64_t fingerprint = 0;
   ShortcutsTaken shortcuts;
 
@@ -135,6 +139,9 @@ class Observer : public MessageSink {
   virtual void on_state(Time /*from*/, NodeId /*node*/, State /*state*/) {}
 
   virtual void on_fault(const Fault& /*fault*/) {}
+
+  /// A crash or an outage is over, or this node's battery has charged again.
+  virtual void on_fault_end(Time /*now*/, std::optional<NodeId> /*recharged*/) {}
 
   virtual void on_recovery(Time /*now*/, RecoveryFrom /*what*/) {}
   virtual void on_end(Time /*end*/) {}

@@ -2,7 +2,7 @@
 
 namespace gapsim {
 
-GlobalState::GlobalState(const Algorithm& algorithm, const Start& start)
+GlobalState::GlobalState(const Algorithm& algorithm, const Start& start, bool judges_live)
     : algorithm_(&algorithm),
       topology_(algorithm.topology()),
       states_(start.states),
@@ -11,7 +11,16 @@ GlobalState::GlobalState(const Algorithm& algorithm, const Start& start)
       nodes_(states_.size()) {
   if (algorithm.on_tour())
     tour_ = std::make_unique<Tour>(Tour{TourHolders(*algorithm.site()), TourHolders(*algorithm.site())});
-  count_afresh();
+  if (judges_live) {
+    for (LinkId link = 0; link < caches_.size(); ++link) truths_.push_back(states_[topology_.receiver(link)]);
+    is_stale_.resize(caches_.size());
+    outages_.resize(caches_.size());
+    live_states_ = states_;
+    for (NodeId id = 0; id < states_.size(); ++id) set_tokens(id, algorithm.evaluate(view(id)).tokens);
+    for (NodeId id = 0; id < states_.size(); ++id) judge_around(id);
+  } else {
+    count_afresh();
+  }
   for (const auto& message : start.messages) {
     if (!message.cut_off && message.state != states_[topology_.sender(message.link)])
       set_backlog(message.link, backlogs_[message.link] + 1);
@@ -43,8 +52,11 @@ void GlobalState::recount_for_state(NodeId id, State before) {
 }
 
 void GlobalState::recount_for_cache(NodeId id, Port port, State before) {
-  if (topology_.hears_on(port))
+  if (judges_live()) {
+    judge_live_cache(id, port);
+  } else if (topology_.hears_on(port)) {
     recount(counts_.stale_caches, before != states_[topology_.neighbour(id, port)], is_stale(id, port));
+  }
   judge_caches(id);
 }
 
@@ -59,7 +71,8 @@ void GlobalState::recount_true_holders(NodeId id, bool held) {
 }
 
 void GlobalState::judge_caches(NodeId id) {
-  const bool unsafe = algorithm_->declared().has_safe && (nodes_[id].down || !algorithm_->is_safe(view(id)));
+  const bool unsafe =
+      algorithm_->declared().has_safe && (nodes_[id].down ? !judges_live() : !algorithm_->is_safe(view(id)));
   recount(counts_.seem_unsafe, std::exchange(nodes_[id].seems_unsafe, unsafe), unsafe);
 }
 
@@ -74,6 +87,11 @@ void GlobalState::update_terms(const View& truth) {
   recount(counts_.unsafe, std::exchange(nodes_[id].unsafe, unsafe), unsafe);
   const LegitimacyTerms own = algorithm_->legitimacy_terms(truth);
   terms_ = terms_ - std::exchange(nodes_[id].terms, own) + own;
+}
+
+void GlobalState::mark_states(const StateTable::Mark& mark) const {
+  std::ranges::for_each(states_, mark);
+  std::ranges::for_each(caches_, mark);
 }
 
 }  // namespace gapsim

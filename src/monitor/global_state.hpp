@@ -13,7 +13,10 @@ namespace gapsim {
 /// with n.
 class GlobalState {
  public:
-  GlobalState(const Algorithm& algorithm, const Start& start);
+  /// With `judges_live`, nodes that are down and links that are out are no part of the network.
+  GlobalState(const Algorithm& algorithm, const Start& start, bool judges_live);
+
+  [[nodiscard]] bool judges_live() const { return !truths_.empty(); }
 
   [[nodiscard]] const Counts& counts() const { return counts_; }
   [[nodiscard]] TokenSet tokens(NodeId id) const { return nodes_[id].tokens; }
@@ -24,8 +27,16 @@ class GlobalState {
 
   [[nodiscard]] std::span<const State> states() const { return states_; }
   [[nodiscard]] bool is_stale(NodeId id, Port port) const {
-    return caches_[topology_.link_from(id, port)] != states_[topology_.neighbour(id, port)];
+    return caches_[topology_.link_from(id, port)] != truth(id, port);
   }
+
+  /// What a current cache would show.
+  [[nodiscard]] State truth(NodeId id, Port port) const {
+    return judges_live() ? truths_[topology_.link_from(id, port)] : states_[topology_.neighbour(id, port)];
+  }
+
+  /// No node has a live neighbour.
+  [[nodiscard]] bool is_scattered() const { return judges_live() && nodes_in_touch_ == 0; }
 
   template <class Shape = Topology>
   [[nodiscard]] View view(NodeId id) const {
@@ -35,8 +46,9 @@ class GlobalState {
 
   /// Legitimate, with every cache current and nothing outdated still to arrive.
   [[nodiscard]] bool settled() const {
-    return nodes_down_ == 0 && counts_.stale_caches == 0 && backlog_count_ == 0 &&
-           algorithm_->legitimate(terms_, states_);
+    if (counts_.stale_caches != 0 || backlog_count_ != 0) return false;
+    if (!judges_live()) return nodes_down_ == 0 && algorithm_->legitimate(terms_, states_);
+    return counts_.live > 0 && (is_scattered() || algorithm_->legitimate(terms_, live_states_));
   }
 
   /// From now on only what the Property needs is counted: settled() and the other counts are not wanted.
@@ -61,6 +73,7 @@ class GlobalState {
   template <class Rules>
   void set_state(const Rules& rules, NodeId id, State state) {
     const State before = std::exchange(states_[id], state);
+    if (!Rules::for_rings && judges_live()) return judge_around(id);
     if (const auto& topology = topology_.as<typename Rules::Shape>();
         std::is_base_of_v<RingAlgorithm, Rules> || rules.has_tokens()) {
       judge_truly(rules, id);
@@ -79,6 +92,11 @@ class GlobalState {
 
   void set_down(NodeId id, bool down) { recount(nodes_down_, std::exchange(nodes_[id].down, down), down); }
 
+  /// For the live network.
+  void set_out(LinkId link, bool begins);
+
+  void mark_states(const StateTable::Mark& mark) const;
+
   /// In a plain run, an outdated message that brings the cache nothing new arrives unreported. Its mark then
   /// lingers, but does no harm: that cache is stale until the next change at either end, and both of those
   /// reset it.
@@ -88,7 +106,8 @@ class GlobalState {
 
   void note_arrival(LinkId link, State state, Arrival arrival) {
     if (arrival == Arrival::ends_backlog) set_backlog(link, 0);
-    if (arrival == Arrival::is_one_of_several && state != states_[topology_.sender(link)])
+    if (arrival == Arrival::is_one_of_several &&
+        state != (judges_live() ? live_states_ : states_)[topology_.sender(link)])
       set_backlog(link, backlogs_[link] - 1);
   }
 
@@ -100,6 +119,7 @@ class GlobalState {
     bool down = false;
     bool unsafe = false;
     bool seems_unsafe = false;
+    bool is_in_touch = false;  ///< It is up, and has a live neighbour.
   };
 
   struct Tour {
@@ -127,6 +147,9 @@ class GlobalState {
   void recount_for_cache(NodeId id, Port port, State before);
   void recount_for_tokens(NodeId id, TokenSet tokens);
   void recount_true_holders(NodeId id, bool held);
+  void judge_around(NodeId id);
+  void judge_live(NodeId id);
+  void judge_live_cache(NodeId id, Port port);
   void judge_caches(NodeId id);
   void update_terms(NodeId id);
   void update_terms(const View& truth);
@@ -143,6 +166,13 @@ class GlobalState {
   LegitimacyTerms terms_;
   NodeId nodes_down_ = 0;
   std::uint32_t backlog_count_ = 0;
+
+  // Empty unless the live network is judged.
+  std::vector<State> truths_;  ///< As the caches.
+  std::vector<bool> is_stale_;
+  std::vector<std::uint32_t> outages_;  ///< By link.
+  Configuration live_states_;
+  NodeId nodes_in_touch_ = 0;
 };
 
 }  // namespace gapsim

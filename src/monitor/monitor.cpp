@@ -23,10 +23,15 @@ Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Ob
       observers_(observers.begin(), observers.end()),
       audience_(audience_of(observers)),
       shortcuts_(sound_shortcuts(scenario, audience_)),
-      state_(*algorithm_, start),
-      unexcused_idle_(std::make_unique<UnexcusedIdle>()) {
+      state_(*algorithm_, start, scenario.timeout.has_value()),
+      unexcused_idle_(std::make_unique<UnexcusedIdle>()),
+      roots_(algorithm_->table(), [this](const StateTable::Mark& mark) {
+        state_.mark_states(mark);
+        mark(last_move_.before);
+        std::ranges::for_each(last_move_.neighbours, mark);
+      }) {
   if (!shortcuts_.unreported_repeats)
-    recovery_ = std::make_unique<RecoveryTracker>(*algorithm_, start.faults, observers_);
+    recovery_ = std::make_unique<RecoveryTracker>(*algorithm_, start.faults, observers_, state_.judges_live());
   if (scenario.wake_up() > Time{}) {
     sight_ = std::make_unique<Sight>(algorithm_->real_nodes(), scenario.wake_up(), [this](const Gap& interval) {
       for (Observer* observer : observers_) observer->on_waking(interval);
@@ -55,6 +60,7 @@ void Monitor::note_faults(const CacheUpdate& update) {
 }
 
 void Monitor::follow_up(const CacheUpdate& update) {
+  if (update.state == absent && state_.truth(update.node, update.port) != absent) ++summary_.false_timeouts;
   state_.note_arrival(algorithm_->topology().link_into(update.node, update.port), update.state, update.arrival);
   for (Observer* observer : observers_) observer->on_cache_update(update, state_.view(update.node));
   test_stabilization();
@@ -62,6 +68,7 @@ void Monitor::follow_up(const CacheUpdate& update) {
 
 void Monitor::follow_up(Move move) {
   move.misled = wants_messages() && last_move_was_misled();
+  if (contains(algorithm_->declared().releases, move.rule)) ++summary_.handovers;
   if (recovery_) {
     recovery_->on_move(move.node);
     unexcused_idle_->on_move(now_);
@@ -87,6 +94,8 @@ void Monitor::on(const FaultEffect& effect) {
   advance(effect.time);
   if (recovery_->on_fault(effect, state_)) strike();
   state_.set_down(effect.node, effect.down);
+  if (state_.judges_live() && recovery_->is_outage(effect))
+    state_.set_out(algorithm_->topology().link_from(effect.node, effect.port), effect.begins);
   state_.set_state(*algorithm_, effect.node, effect.state);
   record(effect.node, effect.tokens);
   if (!algorithm_->has_tokens()) touched_.push_back({effect.node});
@@ -156,10 +165,41 @@ void Monitor::strike() {
 
 void Monitor::test_stabilization() {
   if (stage_ == Stage::stabilized || stage_ == Stage::struck || !state_.settled()) return;
+  if (state_.judges_live() && algorithm_->must_watch() && !some_node_sees()) return;
   stage_ = Stage::stabilized;
   stabilized_since_ = now_;
   if (!summary_.stabilized_at) summary_.stabilized_at = now_;
   if (shortcuts_.fewer_counts) state_.count_less();
+}
+
+bool Monitor::some_node_sees() const {
+  if (!sight_ || now_ == Time{}) return state_.counts().holders > 0;
+  return sight_->has_seer(now_, [&](NodeId id) { return state_.tokens(id) != 0; });
+}
+
+/// The end of a waking is no change, and yet may bring stabilization.
+void Monitor::advance_live(Time next) {
+  while (now_ < next) {
+    tell_sight();
+    const Time sees_from = sight_ && stage_ != Stage::stabilized ? sight_->sees_from() : never;
+    const Time until = now_ < sees_from ? std::min(sees_from, next) : next;
+    close_instant(until);
+    if (state_.is_scattered()) {
+      // Nodes on their own have nobody to move for.
+      end_idle_time(now_);
+      moved_at_ = until;
+      unexcused_idle_->excuse(now_, until);
+    }
+    touched_.clear();
+    now_ = until;
+    if (now_ == sees_from) test_stabilization();
+  }
+}
+
+void Monitor::tell_sight() {
+  if (!sight_) return;
+  for (const auto& [stop, before] : touched_)
+    sight_->set(now_, algorithm_->real_node(stop), state_.tokens_of_real_node(stop) != 0);
 }
 
 void Monitor::close_instant(Time next) {
@@ -184,8 +224,7 @@ void Monitor::close_instant(Time next) {
 void Monitor::follow_sight(Time next) {
   Time blind = algorithm_->must_watch() && gap_ ? next - now_ : Time{};
   if (sight_) {
-    for (const auto& [stop, before] : touched_)
-      sight_->set(now_, algorithm_->real_node(stop), state_.tokens_of_real_node(stop) != 0);
+    tell_sight();
     const Time waking = sight_->pass(now_, next);
     blind += waking;
     summary_.waking += waking;
@@ -265,7 +304,9 @@ void Monitor::close_gap(std::optional<NodeId> next_holder) {
   if (counts.holders >= summary_.holder_time.size()) summary_.holder_time.resize(counts.holders + 1);
   summary_.holder_time[counts.holders] += length;
 
-  const bool in_bounds = property_.allows(counts.holders);
+  const bool in_bounds =
+      property_.allows(counts.holders) ||
+      (counts.holders > 0 && counts.holders == counts.live && !property_.shows(Violation::excess, counts));
   if (!in_bounds) summary_.in_bounds_since.reset();
   if (in_bounds && !summary_.in_bounds_since) summary_.in_bounds_since = now_;
   property_.for_each_shown(counts, [&](Violation violation) {
@@ -306,6 +347,7 @@ Summary Monitor::finish(RunTotals totals) {
   totals.shortcuts.fewer_counts = !state_.counts_all();
   summary_.shortcuts = totals.shortcuts;
   summary_.devices = std::move(totals.devices);
+  summary_.charges = std::move(totals.charges);
   if (recovery_) summary_.recoveries = recovery_->recoveries();
   summary_.fingerprint = fingerprint_.value();
   return std::move(summary_);

@@ -56,6 +56,7 @@ class Monitor final : public ChangeSink {
   void on(const CacheFault& fault) override;
   void on(const Backlog& backlog) override;
   [[nodiscard]] bool wants_backlogs() const override { return state_.counts_all(); }
+  [[nodiscard]] bool wants_charges() const override { return audience_ != Audience::summary; }
 
   [[nodiscard]] bool wants_messages() const override { return audience_ == Audience::messages; }
   void on_message(LinkId link, const Message& message) override;
@@ -100,6 +101,8 @@ class Monitor final : public ChangeSink {
     const Counts& counts = state_.counts();
     if (!state_.counts_all() && !gap_ && summary_.in_bounds_since && property_.shows_nothing(counts)) {
       summary_.holder_time[counts.holders] += next - now_;
+    } else if (state_.judges_live()) {
+      return advance_live(next);
     } else {
       close_instant(next);
     }
@@ -123,7 +126,9 @@ class Monitor final : public ChangeSink {
     last_move_.before = view.self;
     last_move_.suspect = 0;
     topology.for_each_port(move.node, [&](Port port) {
-      last_move_.neighbours[port] = state_.state(topology.neighbour(move.node, port));
+      last_move_.neighbours[port] = std::is_same_v<Shape, Ring>
+                                        ? state_.state(topology.neighbour(move.node, port))
+                                        : state_.truth(move.node, port);
       if (view.neighbours[port] != last_move_.neighbours[port]) last_move_.suspect = port;
     });
   }
@@ -141,6 +146,9 @@ class Monitor final : public ChangeSink {
   void follow_up(Move move);
   void strike();
   void test_stabilization();
+  void advance_live(Time next);
+  [[nodiscard]] bool some_node_sees() const;
+  void tell_sight();
   void close_instant(Time next);
   void tell_observers();
   [[nodiscard]] bool last_move_was_misled() const;
@@ -174,6 +182,7 @@ class Monitor final : public ChangeSink {
   LastMove last_move_;
   std::optional<Time> unsafe_since_;
   Time moved_at_{};
+  StateTable::Roots roots_;
 };
 
 }  // namespace gapsim

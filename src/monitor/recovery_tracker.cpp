@@ -14,8 +14,8 @@ bool RecoveryTracker::on_fault(const FaultEffect& effect, const GlobalState& sta
   if (fault.kind == FaultKind::empty) {
     // Several batteries may run out in one instant, and each is a fault of its own.
     const NodeId node = algorithm_->real_node(effect.node);
-    if (effect.node == algorithm_->stops_of(node).front())
-      begin({.kind = fault.kind, .at = effect.time, .targets = {node}});
+    if (effect.node != algorithm_->stops_of(node).front()) return true;
+    effect.begins ? begin({.kind = fault.kind, .at = effect.time, .targets = {node}}) : end(effect.time, node);
     return true;
   }
   const bool begins = effect.begins;
@@ -26,7 +26,8 @@ bool RecoveryTracker::on_fault(const FaultEffect& effect, const GlobalState& sta
     if (random_node) occurrence.targets = {algorithm_->real_node(effect.node)};
     begin(occurrence);
   }
-  if (fault.kind != FaultKind::outage) return true;
+  if (first && !begins) end(effect.time, std::nullopt);
+  if (fault.kind != FaultKind::outage || judges_live_) return true;
   if (first && !begins) outages_.add(effect.time - fault.length);
   const LinkId link = topology_->link_from(effect.node, effect.port);
   if (begins) {
@@ -41,8 +42,13 @@ bool RecoveryTracker::on_fault(const FaultEffect& effect, const GlobalState& sta
 
 void RecoveryTracker::begin(const Fault& fault) {
   ++recoveries_.faults;
-  if (fault.kind != FaultKind::outage) strikes_.add(fault.at);
+  if (fault.kind != FaultKind::outage || judges_live_) strikes_.add(fault.at);
   for (Observer* observer : observers_) observer->on_fault(fault);
+}
+
+void RecoveryTracker::end(Time now, std::optional<NodeId> recharged) {
+  is_unsettled_ = true;
+  for (Observer* observer : observers_) observer->on_fault_end(now, recharged);
 }
 
 void RecoveryTracker::Waiting::add(Time since) {
@@ -52,6 +58,8 @@ void RecoveryTracker::Waiting::add(Time since) {
 }
 
 void RecoveryTracker::on_stabilized(Time now, bool blind) {
+  const bool was_unsettled = std::exchange(is_unsettled_, false);
+  if (judges_live_ && (strikes_.count > 0 || was_unsettled)) recover(RecoveryFrom::all, now);
   if (strikes_.count > 0) recover(RecoveryFrom::strikes, now);
   // An outage leaves the ring stabilized, but may leave it blind until the next resend.
   if (outages_.count > 0 && !(blind && any_cut_off())) recover(RecoveryFrom::outages, now);
@@ -62,7 +70,7 @@ void RecoveryTracker::recover(RecoveryFrom what, Time now) {
       std::exchange(what == RecoveryFrom::outages ? outages_ : strikes_, {});
   recoveries_.recovered += count;
   recoveries_.total_ns += Wide{count} * static_cast<std::uint64_t>(now.count()) - since_ns;
-  recoveries_.longest = std::max(recoveries_.longest, now - earliest);
+  if (count > 0) recoveries_.longest = std::max(recoveries_.longest, now - earliest);
   for (Observer* observer : observers_) observer->on_recovery(now, what);
 }
 

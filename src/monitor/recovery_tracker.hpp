@@ -11,11 +11,12 @@ namespace gapsim {
 class RecoveryTracker {
  public:
   RecoveryTracker(const Algorithm& algorithm, std::span<const FaultLaw> faults,
-                  std::span<Observer* const> observers)
+                  std::span<Observer* const> observers, bool judges_live)
       : algorithm_(&algorithm),
         topology_(&algorithm.topology()),
         faults_(faults),
         observers_(observers),
+        judges_live_(judges_live),
         latest_(faults.size(), {never, never}) {}
 
   void on_move(NodeId id);
@@ -26,6 +27,10 @@ class RecoveryTracker {
 
   /// Call before the state takes the effect in. True if it ends stabilization.
   bool on_fault(const FaultEffect& effect, const GlobalState& state);
+
+  [[nodiscard]] bool is_outage(const FaultEffect& effect) const {
+    return faults_[effect.fault].fault.kind == FaultKind::outage;
+  }
 
   /// The ring is stabilized at the end of this instant.
   void on_stabilized(Time now, bool blind);
@@ -48,18 +53,21 @@ class RecoveryTracker {
   };
 
   void begin(const Fault& fault);
+  void end(Time now, std::optional<NodeId> recharged);
   void recover(RecoveryFrom what, Time now);
 
   const Algorithm* algorithm_;
   const Topology* topology_;
   std::span<const FaultLaw> faults_;
   std::span<Observer* const> observers_;
+  bool judges_live_;                         ///< An outage then ends stabilization, as other faults do.
   std::vector<std::array<Time, 2>> latest_;  ///< When each fault last ended and last began.
   std::multiset<LinkId> out_;
   std::set<LinkId> cut_off_;
   Waiting strikes_;  ///< Corruptions and crashes.
   Waiting outages_;  ///< Those that are over.
   Recoveries recoveries_;
+  bool is_unsettled_ = false;  ///< By the end of a fault.
 };
 
 }  // namespace gapsim

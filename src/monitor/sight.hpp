@@ -19,6 +19,15 @@ class Sight {
   /// What a real node holds at the end of an instant.
   void set(Time now, NodeId node, bool holds);
 
+  /// When the first of the holders sees.
+  [[nodiscard]] Time sees_from() const { return holders_.empty() ? never : holders_.begin()->first; }
+
+  /// Within an instant, in which some may no longer hold.
+  [[nodiscard]] bool has_seer(Time now, const std::function<bool(NodeId)>& still_holds) const {
+    return std::any_of(holders_.begin(), holders_.lower_bound({now + Time{1}, 0}),
+                       [&](const auto& holder) { return still_holds(holder.second); });
+  }
+
   /// Lets time pass with no such change, and gives how much of it was blind from waking.
   Time pass(Time from, Time to);
 

@@ -15,6 +15,12 @@ class UnexcusedIdle {
   /// The run's end counts as one.
   void on_move(Time now);
 
+  /// No move is expected in this time.
+  void excuse(Time from, Time to) {
+    on_move(from);
+    moved_at_ = to;
+  }
+
   /// At the end of an instant: whether some fault has yet to be recovered from.
   void on_faults(Time now, bool any_open);
 

@@ -183,6 +183,7 @@ Json from_replay(const SavedRun& run, std::span<const SavedRun> runs, std::span<
   const std::string engine = run.summary().value("engine", "");
   if (!replays_alike(run, summary_json(run.timed(), summary, engine))) return from_tables(run, runs);
   json["summary"] = summary_of(run, runs, name_of(summary.verdict()), narrate(run.checked(), summary, engine));
+  json["summary"]["warnings"] = warnings_of(run.checked(), summary);
   return std::move(json);
 }
 

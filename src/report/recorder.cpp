@@ -25,6 +25,7 @@ Recorder::Recorder(const TimedScenario& scenario, std::span<const KeptPart> part
 Recorder::Detail* Recorder::reach(Time now) {
   for (; begun_ < details_.size() && details_[begun_].window.from <= now; ++begun_) {
     details_[begun_].start = nodes_;
+    for (const Node& node : nodes_) keep(node);
     details_[begun_].counts[details_[begun_].window.from] = counts_;
   }
   return begun_ > 0 && now < details_[begun_ - 1].window.to ? &details_[begun_ - 1] : nullptr;
@@ -62,6 +63,14 @@ void Recorder::on_fault_effect(const FaultEffect& effect, const View& view) {
   }
 }
 
+/// They are put into words only at the end.
+void Recorder::keep(const Node& node) const {
+  StateTable* table = scenario_->algorithm->table();
+  if (table == nullptr) return;
+  table->keep(node.self);
+  for (const State cached : node.caches) table->keep(cached);
+}
+
 void Recorder::add(const Cut& cut) {
   for (Detail& detail : overlapping(cut.window)) detail.cuts.push_back(cut);
 }
@@ -70,12 +79,14 @@ void Recorder::add(Time time, Kind kind, unsigned note, const View& view, TokenS
   Detail* detail = reach(time);
   nodes_[view.id] = {view.id, view.self, {view.neighbours.begin(), view.neighbours.end()}, tokens, down};
   if (detail == nullptr) return;
+  keep(nodes_[view.id]);
   detail->events.push_back({time, kind, note, nodes_[view.id]});
   if (detail->events.size() > 2 * detail->most_rows) detail->trim();
 }
 
 void Recorder::on_message(LinkId link, const Message& message) {
   for (Detail& detail : overlapping({message.entered, message.due + Time{1}})) {
+    if (StateTable* table = scenario_->algorithm->table()) table->keep(message.state);
     detail.messages.emplace_back(link, message);
     if (detail.messages.size() > 2 * detail.most_rows) detail.trim();
   }

@@ -71,6 +71,7 @@ class Recorder final : public Observer {
   /// Null if the time is in none.
   Detail* reach(Time now);
   std::span<Detail> overlapping(Window window);
+  void keep(const Node& node) const;
   void add(const Cut& cut);
   void add(Time time, Kind kind, unsigned note, const View& view, TokenSet tokens, bool down = false);
 

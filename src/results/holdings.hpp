@@ -23,6 +23,8 @@ inline std::vector<std::string> lane_marks(const Algorithm& algorithm) {
   for (const std::string& token : algorithm.declared().tokens) marks.push_back("token " + token);
   State states = 1;
   for (const Variable& variable : algorithm.declared().variables) states *= variable.size;
+  if (algorithm.table() != nullptr && !algorithm.has_tokens())
+    return std::vector<std::string>(colours, "some states");
   for (State state = 0; !algorithm.has_tokens() && state < std::min(states, colours); ++state) {
     const std::string next = state + colours < states ? ", " + format_state(algorithm, state + colours) : "";
     marks.push_back("state " + format_state(algorithm, state) + next +

@@ -28,6 +28,7 @@ bool discarding(const TimedScenario& scenario) {
   return std::ranges::any_of(scenario.laws(), [](const LinkLaw* law) { return law->order == Order::newest; });
 }
 bool with_device(const TimedScenario& scenario) { return scenario.device.has_value(); }
+bool with_timeout(const TimedScenario& scenario) { return scenario.timeout.has_value(); }
 bool with_several_holders(const TimedScenario& scenario) {
   return scenario.algorithm->declared().holders.min > 1;
 }
@@ -191,6 +192,8 @@ constexpr std::array keys{
     Key{{"longest_recovery_s", student, "longest recovery (s)"},
         OF_RUN(run.recoveries.recovered > 0 ? to_value(run.recoveries.longest) : Json()),
         faulty},
+    Key{{"false_timeouts", rare_count, "false time-outs"}, OF_RUN(run.false_timeouts), with_timeout},
+    Key{{"handovers", student, "handovers"}, OF_RUN(run.handovers), with_timeout},
     Key{{"blind_time_s", rare_time, "time blind, with wake-up (s)"}, OF_RUN(run.blind), with_device},
     Key{{"blind_fraction", rare_share, "share of time blind, with wake-up"},
         OF_RUN(in_seconds(run.blind) / in_seconds(run.duration)),
@@ -201,6 +204,9 @@ constexpr std::array keys{
         battery_life_json,
         with_device},
     Key{{"first_empty_node"}, first_empty_json, with_device},
+    Key{{"lowest_charge", student, "lowest charge of any battery", true},
+        OF_RUN(std::ranges::min(run.devices, {}, &DeviceUse::lowest_charge).lowest_charge),
+        with_device},
     Key{{"fingerprint"}, OF_RUN(format_fingerprint(run.fingerprint))}};
 
 #undef OF_RUN
@@ -311,6 +317,17 @@ std::string describe_value(const Metric& metric, double value, bool as_rate) {
   if (metric.method == Method::rare_share)
     return as_rate ? describe_share_of_time(value) : percent(value) + " of a run";
   return metric.is_time() ? describe_duration(std::chrono::duration<double>(value)) : short_number(value);
+}
+
+std::vector<std::string> warnings_of(const CheckedScenario& checked, const Summary& summary) {
+  std::vector<std::string> warnings = checked.warnings;
+  if (checked.algorithm().declared().periods.timeout > 0 && summary.false_timeouts > 0 &&
+      summary.false_timeouts >= summary.handovers)
+    warnings.push_back(
+        fmt::format("timeout: {} to {}, so turns are unequal and the network may never count as stabilized. "
+                    "Lengthen the time-out, or shorten the timer",
+                    counted(summary.false_timeouts, "false time-out"), counted(summary.handovers, "handover")));
+  return warnings;
 }
 
 }  // namespace gapsim

@@ -49,4 +49,9 @@ std::string label_of(const Metric& metric, bool with_waking);
 /// For people: a time with its unit, and a share of time `as_rate` per day or year.
 std::string describe_value(const Metric& metric, double value, bool as_rate);
 
+struct CheckedScenario;
+
+/// The scenario's, and those that only a run can show.
+std::vector<std::string> warnings_of(const CheckedScenario& checked, const Summary& summary);
+
 }  // namespace gapsim

@@ -94,6 +94,13 @@ std::string device_table(const TimedScenario& scenario, const Summary& summary) 
   return text;
 }
 
+std::string charge_table(const Summary& summary) {
+  std::string text = "time_s,node,charge\n";
+  for (const auto& [time, node, share] : summary.charges)
+    text += fmt::format("{},{},{:.6f}\n", format_seconds(time), node, share);
+  return text;
+}
+
 std::string convergence_table(const Convergence& convergence) {
   std::string text = "steps,moves,rounds,enabled,holders\n";
   for (const auto& [steps, moves, rounds, enabled, holders] : convergence.samples) {

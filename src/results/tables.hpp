@@ -40,6 +40,9 @@ void write_site(const Site& site, const Path& folder);
 /// convergence.csv.
 std::string convergence_table(const Convergence& convergence);
 
+/// charge.csv.
+std::string charge_table(const Summary& summary);
+
 /// nodes.csv.
 std::string device_table(const TimedScenario& scenario, const Summary& summary);
 

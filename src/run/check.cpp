@@ -14,6 +14,11 @@ const Counterexample* Check::counterexample() const {
 
 Check run_check(const CheckSubject& subject, const SearchOptions& options, const OnProgress& progress) {
   const Algorithm& algorithm = subject.instance.algorithm();
+  refuse_beyond_checks(algorithm);
+  if (subject.instance.is_timed() && subject.instance.timed().timeout)
+    throw BadInput(
+        "timeout: no check covers time-outs. Leave it out to check the algorithm on a network that never "
+        "changes");
   Check check{subject};
   if (const auto* question = std::get_if<StateReading>(&subject.question))
     check.result =

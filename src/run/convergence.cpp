@@ -11,6 +11,10 @@ Convergence converge(const SteppedScenario& scenario, const OnProgress& progress
   const Algorithm& algorithm = *scenario.algorithm;
   Execution execution(algorithm, draw_states(algorithm, scenario.start, scenario.seed), scenario.seed);
   const Picker pick = make_picker(algorithm, adversary, scenario.seed, progress);
+  const StateTable::Roots roots(algorithm.table(), [&](const StateTable::Mark& mark) {
+    std::ranges::for_each(execution.states(), mark);
+  });
+
   Convergence result;
   Fingerprint fingerprint;
   for (std::uint64_t next_sample = 0, next_report = 0;;) {
@@ -27,6 +31,7 @@ Convergence converge(const SteppedScenario& scenario, const OnProgress& progress
       progress(static_cast<double>(steps) / static_cast<double>(adversary.max_steps));
       next_report += moves_between_reports;
     }
+    if (algorithm.table() != nullptr) algorithm.table()->collect_if_crowded();
     Step step = pick(execution);
     execution.take(step);
     for (const Activation& move : step)

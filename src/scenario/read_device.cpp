@@ -18,6 +18,26 @@ double read_electrical(const Field& field, Electrical::Kind kind, bool required)
   return value.value_or(0);
 }
 
+Harvest read_harvest(const Field& field) {
+  if (!field.given()) return {};
+  if (!field.is_list()) return {{{Time{}, read_electrical(field, power, true)}}};
+  Harvest harvest;
+  constexpr std::string_view form =
+      R"(a power, or steps such as [{"from": "8h", "power": "2W"}, {"from": "16h", "power": 0}])";
+  for (const Field& step : field.items(form)) {
+    const Time from = step["from"].duration({Time{}, Harvest::day - Time{1}}).value_or(Time{});
+    if (!harvest.steps.empty() && from <= harvest.steps.back().from)
+      step["from"].expect("a time of day after that of the step before");
+    harvest.steps.push_back({from, read_electrical(step["power"], power, true)});
+  }
+  if (harvest.steps.empty()) field.expect(form);
+  if (harvest.steps.size() == 1) harvest.steps.front().from = Time{};
+  // The last step goes on through midnight.
+  if (harvest.is_daily() && harvest.steps.front().from > Time{})
+    harvest.steps.insert(harvest.steps.begin(), {Time{}, harvest.steps.back().watts});
+  return harvest;
+}
+
 }  // namespace
 
 std::optional<Device> read_device(const Field& field) {
@@ -31,6 +51,14 @@ std::optional<Device> read_device(const Field& field) {
   const bool in_charge = field["voltage"].given();
   device.battery_joules = read_electrical(field["battery"], in_charge ? charge : energy, true);
   if (in_charge) device.battery_joules *= read_electrical(field["voltage"], voltage, true);
+
+  // These are resolved only if they are given, so that stored runs are still found by their settings.
+  if (field["quiet_waking"].given()) device.quiet_waking = field["quiet_waking"].boolean(false).value_or(false);
+  device.harvest = read_harvest(field["harvest"]);
+  if (field["restart_at"].given())
+    device.restart_at = field["restart_at"].probability().value_or(device.restart_at);
+  if (device.restart_at.value() < 0.001)
+    field["restart_at"].expect("a share of 0.1% or more, or the node would restart without end");
   return device;
 }
 

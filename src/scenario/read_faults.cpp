@@ -6,7 +6,8 @@
 namespace gapsim {
 namespace {
 
-constexpr auto listed_kinds = std::span(fault_names).first(static_cast<std::size_t>(FaultKind::empty));
+/// The kinds of fault that a scenario may list, and then a shorthand.
+constexpr std::array<std::string_view, 4> listed_kinds{"corrupt", "crash", "outage", "join"};
 
 void read_nodes(const Field& field, const Algorithm* algorithm, FaultLaw& law) {
   constexpr std::string_view allowed = R"("all", "random" or a list of nodes such as [2])";
@@ -38,6 +39,19 @@ void read_time(const Field& field, Time end, FaultLaw& law) {
   }
 }
 
+/// A node or an edge that is added later is down or out until then.
+FaultLaw read_join(const Field& field, const Algorithm* algorithm, FaultLaw law) {
+  if (law.mean_interval || law.fault.at == Time{})
+    field.refuse(R"(a node or an edge joins once, after the start, as in "at": "2d")");
+  Fault& fault = law.fault;
+  fault.length = std::exchange(fault.at, Time{});
+  fault.restart = Restart::blank;
+  fault.kind = field["nodes"].given() ? FaultKind::crash : FaultKind::outage;
+  if (fault.kind == FaultKind::crash) read_nodes(field["nodes"], algorithm, law);
+  if (fault.kind == FaultKind::outage) fault.targets = read_link_or_pair(field, algorithm);
+  return law;
+}
+
 FaultLaw read_fault(const Field& field, const Algorithm* algorithm, Time end) {
   FaultLaw law;
   Fault& fault = law.fault;
@@ -47,6 +61,7 @@ FaultLaw read_fault(const Field& field, const Algorithm* algorithm, Time end) {
     field.skip_rest();
     return law;
   }
+  if (listed_kinds.at(*kind) == "join") return read_join(field, algorithm, law);
   fault.kind = static_cast<FaultKind>(*kind);
   if (fault.kind == FaultKind::outage) {
     fault.targets = read_link_or_pair(field, algorithm);
@@ -59,7 +74,7 @@ FaultLaw read_fault(const Field& field, const Algorithm* algorithm, Time end) {
     fault.length = field["for"].duration(positive_duration).value_or(never);
   }
   if (fault.kind == FaultKind::crash)
-    fault.restart = field["restart"].choice<Restart>({"kept", "initial", "random"});
+    fault.restart = field["restart"].choice<Restart>({"kept", "initial", "random", "blank"});
   return law;
 }
 

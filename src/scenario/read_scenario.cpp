@@ -30,13 +30,18 @@ TimerLaw read_timer(const Field& field) {
 TimedScenario read_transform(const Field& root, Instance instance) {
   TimedScenario scenario{std::move(instance)};
   scenario.duration = root["duration"].duration(positive_duration).value_or(longest_time);
-  scenario.hold = root["hold"].duration(any_duration, 0ms).value_or(0ms);
+
+  const DefaultPeriods periods = scenario.algorithm ? scenario.algorithm->declared().periods : DefaultPeriods();
+  const Time period = periods.hold > 0 ? read_timer(root["timer"]).period : 0ms;
+  scenario.hold =
+      root["hold"].duration(any_duration, std::min(periods.hold * period, longest_time)).value_or(0ms);
   scenario.send = root["send"].choice<SendPolicy>({"on-update", "on-receipt", "scripted"});
   scenario.timer = read_timer(root["timer"]);
   scenario.platform = read_platform(root["platform"], scenario.algorithm.get(), scenario.duration);
   read_links(root["links"], scenario);
   scenario.faults = read_faults(root["faults"], scenario.algorithm.get(), scenario.duration);
   scenario.device = read_device(root["device"]);
+  scenario.timeout = read_timeout(root, scenario);
   if (scenario.platform && root["script"].given())
     root["script"].refuse("a script sets delays, so it cannot run on a platform");
   scenario.listed = read_event_list(root["script"], scenario);
@@ -77,8 +82,10 @@ Scenario read_keys(const Field& root, const AlgorithmMaker& own) {
   Scenario scenario;
   if (state_reading) {
     scenario = SteppedScenario{instance, read_adversary(root, instance.start)};
-    refuse_keys(root, {"duration", "hold", "send", "timer", "links", "script", "faults", "platform", "device"},
-                "cst");
+    refuse_keys(
+        root,
+        {"duration", "hold", "send", "timer", "links", "script", "faults", "platform", "device", "timeout"},
+        "cst");
   } else {
     scenario = read_transform(root, std::move(instance));
     refuse_keys(root, {"daemon", "pick", "max_steps"}, "state-reading");

@@ -64,4 +64,7 @@ std::optional<LinkId> read_link(const Field& field, const Algorithm* algorithm);
 /// Every link from one real node to another, or both ways `between` them.
 std::vector<LinkId> read_link_or_pair(const Field& field, const Algorithm* algorithm);
 
+/// Also warns of a hold that is too short for an algorithm that rests on time-outs.
+std::optional<Time> read_timeout(const Field& root, const TimedScenario& scenario);
+
 }  // namespace gapsim

@@ -30,6 +30,10 @@ void count_run(const Json& summary, Analysis::CellResult& result) {
   if (never_stabilized(summary)) ++result.never_stabilized;
   if (value_of(summary, "blind_time_s") > 0 || value_of(summary, "unsafe_time_s") > 0) ++result.with_gaps;
   if (summary.value("stalled_outside_faults", summary.value("stalled", false))) ++result.stalled;
+  const std::optional<double> false_timeouts = value_of(summary, "false_timeouts");
+  if (false_timeouts > 0 && value_of(summary, "handovers") > 0 &&
+      false_timeouts >= value_of(summary, "handovers"))
+    ++result.impatient;
   const std::optional<double> life_s = value_of(summary, "battery_life_s");
   if (life_s && life_s < value_of(summary, "duration_s")) ++result.ran_out;
   for (std::size_t verdict = 0; verdict < verdict_names.size(); ++verdict) {
@@ -113,6 +117,9 @@ Analysis::CellResult Analysis::gather(std::size_t cell, std::vector<bool>& seen)
     result.cautions.emplace_back(
         "the token stalled in some runs, and a ring that stands still has no gap: see longest_idle_s");
   }
+  if (2 * result.impatient > result.runs)
+    result.cautions.emplace_back(
+        "false time-outs are as common as handovers, so turns are unequal: lengthen the time-out");
   if (result.outdated > 0)
     result.cautions.emplace_back(
         "some runs are from gapsim 1.0, and may have flattered: sweep again to redo them");

@@ -17,8 +17,9 @@ class Analysis {
     std::uint64_t failed = 0;
     std::uint64_t never_stabilized = 0;
     std::uint64_t with_gaps = 0;
-    std::uint64_t stalled = 0;  ///< Other than during a fault that they recovered from.
-    std::uint64_t ran_out = 0;  ///< Of a battery.
+    std::uint64_t stalled = 0;    ///< Other than during a fault that they recovered from.
+    std::uint64_t ran_out = 0;    ///< Of a battery.
+    std::uint64_t impatient = 0;  ///< With as many false time-outs as handovers.
     std::uint64_t outdated = 0;
     std::array<std::uint64_t, verdict_names.size()> verdicts{};
     std::optional<Row> failure;  ///< The first.

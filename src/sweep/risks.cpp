@@ -85,9 +85,11 @@ std::optional<Time> longest_gap_of(const TimedScenario& scenario) {
   double seconds = 0;
   for (const LinkLaw* law : scenario.laws())
     seconds = std::max(seconds, longest_silence_s(*law, scenario.timer));
-  Time down{};
+  // An algorithm that rests on time-outs does not wait for a fault to end.
+  const bool mends = scenario.algorithm->declared().periods.timeout > 0;
+  Time down = scenario.timeout.value_or(Time{});
   for (const FaultLaw& law : scenario.faults) {
-    if (law.fault.kind != FaultKind::corrupt) down = std::max(down, law.fault.length);
+    if (law.fault.kind != FaultKind::corrupt && !mends) down = std::max(down, law.fault.length);
   }
 
   return std::min(scenario.duration,

@@ -9,16 +9,29 @@ namespace {
 /// A picowatt for a nanosecond is a zeptojoule. In those units the charge is a whole number, and so exact.
 constexpr double joules_a_zeptojoule = 1e-21;
 
+__extension__ using Exact = __int128;
+
 /// Anything above 1e12 is as good as endless, and would overflow.
-Wide in_picos(double value) { return static_cast<Wide>(std::round(std::min(value, 1e12) * 1e12)); }
+Exact in_picos(double value) { return static_cast<Exact>(std::round(std::min(value, 1e12) * 1e12)); }
+Exact in_zeptojoules(double joules) { return in_picos(joules) * 1'000'000'000; }
 
-Wide in_zeptojoules(double joules) { return in_picos(joules) * 1'000'000'000; }
-
-Wide zeptojoules_drawn(const Device& device, const DeviceUse& use, Time now) {
-  return in_picos(device.awake_watts) * static_cast<Wide>(use.awake.count()) +
-         in_picos(device.asleep_watts) * static_cast<Wide>((now - use.awake).count()) +
+Exact zeptojoules_drawn(const Device& device, const DeviceUse& use, Time now) {
+  return in_picos(device.awake_watts) * use.awake.count() +
+         in_picos(device.asleep_watts) * (now - use.awake - use.empty_for).count() +
          in_zeptojoules(device.message_joules) * use.sent +
          in_zeptojoules(device.receive_joules) * use.received;
+}
+
+/// The time in which so many picowatts come to so many zeptojoules.
+Time time_for(Exact zeptojoules, Exact picowatts) {
+  if (picowatts <= 0) return longest_time;
+  return Time{
+      static_cast<Time::rep>(std::min<Exact>(longest_time.count(), (zeptojoules + picowatts - 1) / picowatts))};
+}
+
+/// Enough for a smooth curve, and few for each node of a large network.
+Time sample_interval_for(Time duration, NodeId nodes) {
+  return std::max(Time{1}, duration / std::clamp<NodeId>(20'000 / nodes, 2, 400));
 }
 
 /// One send may arrive twice.
@@ -26,14 +39,16 @@ constexpr double most_copies = 2;
 
 }  // namespace
 
-Batteries::Batteries(const TimedScenario& scenario, std::span<Link> links)
+Batteries::Batteries(const TimedScenario& scenario, std::span<Link> links, bool with_samples)
     : scenario_(&scenario),
       algorithm_(scenario.algorithm.get()),
       device_(scenario.device.value()),
+      capacity_(in_zeptojoules(device_.battery_joules)),
+      sample_interval_(with_samples ? sample_interval_for(scenario.duration, algorithm_->real_nodes()) : never),
       links_(links),
-      batteries_(algorithm_->real_nodes()),
+      batteries_(algorithm_->real_nodes(), {.credit = capacity_}),
       awake_(algorithm_->n()),
-      ran_out_(algorithm_->n()) {}
+      is_down_(algorithm_->n()) {}
 
 template <class Visit>
 void Batteries::for_each_cost(NodeId node, const Visit& visit) const {
@@ -48,7 +63,10 @@ void Batteries::for_each_cost(NodeId node, const Visit& visit) const {
 
 DeviceUse Batteries::use_of(NodeId node, Time now) {
   const Battery& battery = batteries_[node];
-  DeviceUse use{.awake = battery.awake, .empty_at = battery.empty_at, .ends_awake = battery.stops_awake > 0};
+  DeviceUse use = battery.use;
+  use.awake = battery.awake;
+  use.ends_awake = battery.stops_awake > 0;
+  if (battery.is_empty) use.empty_for += now - battery.switched_at;
   if (use.ends_awake) use.awake += now - battery.changed_at;
   for_each_cost(node, [&](LinkId link, double /*joules*/) { links_[link].catch_up(now); });
   const Topology& topology = algorithm_->topology();
@@ -62,37 +80,97 @@ DeviceUse Batteries::use_of(NodeId node, Time now) {
   return use;
 }
 
-bool Batteries::runs_out(NodeId stop, Time now) {
-  if (ran_out_[stop]) return false;
-  ran_out_[stop] = is_empty(stop, now);
-  return ran_out_[stop];
+/// Every step of the harvest has a look, so it has been the same since the last.
+Batteries::Zeptojoules Batteries::charge_at(NodeId node, Time now) {
+  Battery& battery = batteries_[node];
+  const Harvest& harvest = device_.harvest;
+  const bool harvest_changes = harvest.next_step_after(battery.looked_at) == now;
+  battery.credit += in_picos(harvest.watts_at(battery.looked_at)) * (now - battery.looked_at).count();
+  battery.looked_at = now;
+  const DeviceUse use = use_of(node, now);
+  const Zeptojoules charge = battery.credit - zeptojoules_drawn(device_, use, now);
+  if (now % Harvest::day == Time{}) battery.use.joules_in_whole_days = device_.joules(use, now);
+  if (!harvest_changes && now != battery.cap_at) return charge;
+
+  // A change of power is seen a nanosecond late, when all of that instant is over.
+  const Zeptojoules since_change =
+      now == battery.cap_at ? std::max<Zeptojoules>(0, net_picowatts(node, now - Time{1})) : 0;
+  const Zeptojoules capped = std::min(charge, capacity_ - since_change);
+  battery.credit -= charge - capped;
+  battery.use.lowest_charge = std::min(battery.use.lowest_charge, share_of(capped));
+  return capped;
 }
 
-bool Batteries::is_empty(NodeId stop, Time now) {
-  const NodeId node = algorithm_->real_node(stop);
+Batteries::Zeptojoules Batteries::net_picowatts(NodeId node, Time now) const {
+  return in_picos(batteries_[node].stops_awake > 0 ? device_.awake_watts : device_.asleep_watts) -
+         in_picos(device_.harvest.watts_at(now));
+}
+
+double Batteries::share_of(Zeptojoules charge) const {
+  return charge <= 0 ? 0 : std::min(1.0, static_cast<double>(charge) / static_cast<double>(capacity_));
+}
+
+void Batteries::look_if_due(NodeId node, Time now) {
   Battery& battery = batteries_[node];
-  if (battery.empty_at || now < battery.next_look) return battery.empty_at.has_value();
-  const Wide capacity = in_zeptojoules(device_.battery_joules);
-  const Wide drawn = zeptojoules_drawn(device_, use_of(node, now), now);
-  if (drawn < capacity) {
-    plan_look(node, now, capacity - drawn);
-  } else {
-    battery.empty_at = now;
+  if (now < battery.next_look) return;
+  Zeptojoules charge = charge_at(node, now);
+  const Zeptojoules to_restart =
+      std::max<Zeptojoules>(1, in_zeptojoules(device_.restart_at.value() * device_.battery_joules));
+  if (battery.is_empty && charge >= to_restart) {
+    battery.use.empty_for += now - std::exchange(battery.switched_at, now);
+    battery.is_empty = false;
+  } else if (!battery.is_empty && charge <= 0) {
+    battery.credit -= std::exchange(charge, 0);
+    battery.use.empty_at = battery.use.empty_at.value_or(now);
+    battery.use.lowest_charge = 0;
+    battery.switched_at = now;
+    battery.is_empty = true;
   }
-  return battery.empty_at.has_value();
+  if (battery.is_empty) {
+    battery.next_look = now + time_for(to_restart - charge, in_picos(device_.harvest.watts_at(now)));
+  } else {
+    plan_look(node, now, std::min(charge, capacity_));
+  }
+  if (now % sample_interval_ == Time{} && sample_interval_ != never)
+    battery.samples.push_back(share_of(charge));
+  const Time next_sample = now - now % sample_interval_ + sample_interval_;
+  battery.next_look = std::min({battery.next_look, device_.harvest.next_step_after(now), next_sample});
+  if (battery.cap_at > now) battery.next_look = std::min(battery.next_look, battery.cap_at);
+}
+
+bool Batteries::switches(NodeId stop, Time now) {
+  const NodeId node = algorithm_->real_node(stop);
+  look_if_due(node, now);
+  if (is_down_[stop] == batteries_[node].is_empty) return false;
+  is_down_[stop] = batteries_[node].is_empty;
+  return true;
+}
+
+void Batteries::add_totals(RunTotals& totals) {
+  const Time end = scenario_->duration;
+  for (NodeId node = 0; node < batteries_.size(); ++node) {
+    const double last_charge = share_of(charge_at(node, end));
+    DeviceUse& use = totals.devices.emplace_back(use_of(node, end));
+    use.last_charge = last_charge;
+    use.lowest_charge = std::min(use.lowest_charge, last_charge);
+    Time time{};
+    for (const double share : batteries_[node].samples)
+      totals.charges.push_back({std::exchange(time, time + sample_interval_), node, share});
+    if (sample_interval_ != never) totals.charges.push_back({end, node, last_charge});
+  }
 }
 
 void Batteries::look_at_receivers(NodeId stop, Time now) {
   const Topology& topology = algorithm_->topology();
   topology.for_each_output(stop, [&](Port port) {
     if (links_[topology.link_from(stop, port)].busy_until() == now)
-      is_empty(topology.neighbour(stop, port), now);
+      look_if_due(algorithm_->real_node(topology.neighbour(stop, port)), now);
   });
 }
 
 /// A third of the charge is for the power and the ticks, a third for unforeseen sends, and a third to spare.
-void Batteries::plan_look(NodeId node, Time now, Wide zeptojoules_left) {
-  const double third = static_cast<double>(zeptojoules_left) * joules_a_zeptojoule / 3;
+void Batteries::plan_look(NodeId node, Time now, Zeptojoules left) {
+  const double third = static_cast<double>(left) * joules_a_zeptojoule / 3;
   const Time least_period = scenario_->timer.period - scenario_->timer.jitter;
   double most_watts = std::max(device_.awake_watts, device_.asleep_watts);
   double under_way_joules = 0;
@@ -106,16 +184,12 @@ void Batteries::plan_look(NodeId node, Time now, Wide zeptojoules_left) {
   Battery& battery = batteries_[node];
   battery.is_low = safe < least_period;
   battery.spare_joules = battery.is_low ? 0 : third;
-  battery.next_look = battery.is_low ? next_draw_on_low_battery(node, now, zeptojoules_left) : now + safe;
+  battery.next_look = battery.is_low ? next_draw_on_low_battery(node, now, left) : now + safe;
 }
 
 /// Just after the next message that costs anything, or when the node's present power has drawn the rest.
-Time Batteries::next_draw_on_low_battery(NodeId node, Time now, Wide zeptojoules_left) const {
-  const Wide picowatts =
-      in_picos(batteries_[node].stops_awake > 0 ? device_.awake_watts : device_.asleep_watts);
-  Wide wait_ns = longest_time.count();
-  if (picowatts > 0) wait_ns = std::min(wait_ns, (zeptojoules_left + picowatts - 1) / picowatts);
-  Time next = now + Time{static_cast<Time::rep>(wait_ns)};
+Time Batteries::next_draw_on_low_battery(NodeId node, Time now, Zeptojoules left) const {
+  Time next = now + time_for(left, net_picowatts(node, now));
   for_each_cost(node, [&](LinkId link, double joules) {
     if (joules > 0) next = std::min(next, links_[link].next_activity(now) + Time{1});
   });
@@ -130,7 +204,9 @@ void Batteries::note_awake(NodeId stop, Time now, bool awake) {
   if (battery.stops_awake > 0) battery.awake += now - battery.changed_at;
   battery.changed_at = now;
   battery.stops_awake = awake ? battery.stops_awake + 1 : battery.stops_awake - 1;
-  if (battery.is_low) hurry(node, now);
+  const bool has_harvest = !device_.harvest.steps.empty();
+  if (has_harvest) battery.cap_at = now + Time{1};
+  if (battery.is_low || has_harvest) hurry(node, now);
 }
 
 void Batteries::note_sends(NodeId stop, Time now) {
@@ -152,6 +228,7 @@ void Batteries::note_landing(LinkId link, Time now) {
 }
 
 void Batteries::spend(NodeId node, Time now, double joules) {
+  if (batteries_[node].is_empty) return;
   batteries_[node].spare_joules -= joules;
   if (batteries_[node].spare_joules < 0) hurry(node, now);
 }

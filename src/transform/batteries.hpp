@@ -10,18 +10,24 @@ namespace gapsim {
 /// each look sets the next to a time before which the battery cannot be empty. Looks change nothing until one
 /// finds it so, and that moment is therefore the same however an engine spaces them.
 ///
+/// A harvest is capped at the capacity whenever the node's power or the harvest changes. Messages in between
+/// are paid from the surplus.
+///
 /// The functions take stops. All stops of a real node share its battery.
 class Batteries {
  public:
   /// The scenario must have a device.
-  Batteries(const TimedScenario& scenario, std::span<Link> links);
+  Batteries(const TimedScenario& scenario, std::span<Link> links, bool with_samples);
 
   [[nodiscard]] Time next_look(NodeId stop) const {
-    return ran_out_[stop] ? never : batteries_[algorithm_->real_node(stop)].next_look;
+    const Battery& battery = batteries_[algorithm_->real_node(stop)];
+    return battery.is_empty == is_down_[stop] ? battery.next_look : battery.switched_at;
   }
 
-  /// Comes first in a stop's instant. It is true once for each stop of a node, all in one instant.
-  bool runs_out(NodeId stop, Time now);
+  /// Comes first in a stop's instant. True if the stop goes down or comes back, which all stops of a node do in
+  /// one instant.
+  bool switches(NodeId stop, Time now);
+  [[nodiscard]] bool is_down(NodeId stop) const { return is_down_[stop]; }
 
   /// These tell of all that a look could not foresee. Each may bring some node's next look forward.
   void note_awake(NodeId stop, Time now, bool awake);
@@ -38,38 +44,56 @@ class Batteries {
   /// The stops whose next look has come forward since the last call.
   std::vector<NodeId> take_hurried() { return std::exchange(hurried_, {}); }
 
-  /// Up to, but not including, this time.
-  DeviceUse use_of(NodeId node, Time now);
+  /// Call once, at the end.
+  void add_totals(RunTotals& totals);
 
  private:
+  __extension__ using Zeptojoules = __int128;
+
   struct Battery {
     Time next_look{};
     Time awake{};  ///< Up to `changed_at`.
     Time changed_at{};
     NodeId stops_awake = 0;
     std::uint64_t missed = 0;
-    std::optional<Time> empty_at;
     double spare_joules = 0;  ///< What unforeseen messages may cost before the next look.
     bool is_low = false;      ///< The next look counts on the node staying awake or asleep.
+
+    Zeptojoules credit =
+        0;  ///< With the harvest up to `looked_at`. The charge is this less all that was drawn.
+    Time looked_at{};
+    Time cap_at = never;
+    bool is_empty = false;
+    Time switched_at{};
+    DeviceUse use;  ///< What cannot be worked out from the links.
+    std::vector<double> samples;
   };
 
   /// Calls `visit(link, joules)` for each link out of or into the node, with the most that a send on it costs.
   template <class Visit>
   void for_each_cost(NodeId node, const Visit& visit) const;
 
-  bool is_empty(NodeId stop, Time now);
-  void plan_look(NodeId node, Time now, Wide zeptojoules_left);
-  [[nodiscard]] Time next_draw_on_low_battery(NodeId node, Time now, Wide zeptojoules_left) const;
+  /// Up to, but not including, this time.
+  DeviceUse use_of(NodeId node, Time now);
+  Zeptojoules charge_at(NodeId node, Time now);
+  [[nodiscard]] Zeptojoules net_picowatts(NodeId node, Time now) const;
+  [[nodiscard]] double share_of(Zeptojoules charge) const;
+
+  void look_if_due(NodeId node, Time now);
+  void plan_look(NodeId node, Time now, Zeptojoules left);
+  [[nodiscard]] Time next_draw_on_low_battery(NodeId node, Time now, Zeptojoules left) const;
   void spend(NodeId node, Time now, double joules);
   void hurry(NodeId node, Time now);
 
   const TimedScenario* scenario_;
   const Algorithm* algorithm_;
   Device device_;
+  Zeptojoules capacity_;
+  Time sample_interval_;
   std::span<Link> links_;
   std::vector<Battery> batteries_;
   std::vector<bool> awake_;  ///< These two by stop.
-  std::vector<bool> ran_out_;
+  std::vector<bool> is_down_;
   std::vector<NodeId> hurried_;
 };
 

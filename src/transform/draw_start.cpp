@@ -6,7 +6,13 @@
 namespace gapsim {
 
 State random_state(const Algorithm& algorithm, NodeId id, std::uint64_t word) {
-  return nth_state(algorithm, id, uniform_below(state_count(algorithm, id), word));
+  if (algorithm.table() == nullptr)
+    return nth_state(algorithm, id, uniform_below(state_count(algorithm, id), word));
+  RandomBits bits({word, id, Purpose::start_state}, 0);
+  std::vector<std::uint64_t> values;
+  while (values.size() < algorithm.declared().variables.size())
+    values.push_back(uniform_below(algorithm.domain(id, values.size()).size, bits()));
+  return algorithm.table()->add(values);
 }
 
 Configuration draw_states(const Algorithm& algorithm, const StartLaw& law, Seed seed) {
@@ -20,13 +26,30 @@ Configuration draw_states(const Algorithm& algorithm, const StartLaw& law, Seed 
   return states;
 }
 
+/// Nobody has heard of what is down or out from time 0.
+static void leave_out_absentees(const TimedScenario& scenario, Start& start) {
+  const Topology& topology = scenario.topology();
+  for (std::uint32_t number = 0; number < scenario.faults.size(); ++number) {
+    const Occurrences first(scenario.faults[number], number, scenario.seed, scenario.duration);
+    const FaultKind kind = first.law().fault.kind;
+    if (first.at() != Time{} || kind == FaultKind::corrupt) continue;
+    for (const std::uint32_t target : first.targets(topology.size())) {
+      if (kind == FaultKind::outage) start.caches[topology.reverse(target)] = absent;
+      if (kind == FaultKind::crash)
+        topology.for_each_port(target,
+                               [&](Port port) { start.caches[topology.link_into(target, port)] = absent; });
+    }
+  }
+}
+
 Start draw_start(const TimedScenario& scenario) {
   const Algorithm& algorithm = *scenario.algorithm;
   const Topology& topology = algorithm.topology();
   const StartLaw& law = scenario.start;
 
   Start start{.states = draw_states(algorithm, law, scenario.seed), .faults = scenario.faults};
-  if (scenario.device) start.faults.push_back({{.kind = FaultKind::empty, .at = never}});
+  if (scenario.device)
+    start.faults.push_back({{.kind = FaultKind::empty, .at = never, .restart = Restart::blank}});
   for (LinkId link = 0; link < topology.port_count(); ++link)
     start.caches.push_back(start.states[topology.receiver(link)]);
 
@@ -51,6 +74,8 @@ Start draw_start(const TimedScenario& scenario) {
   });
   for (const auto& given : law.caches) set_cache(given);
   for (const auto& given : law.messages) add_message(given);
+
+  if (scenario.timeout) leave_out_absentees(scenario, start);
 
   Outages outages(start.faults, scenario.seed, scenario.duration);
   for (Start::InFlight& message : start.messages)

@@ -25,7 +25,8 @@ Environment::Environment(const TimedScenario& scenario, std::span<const FaultLaw
       batch_(batch_for(scenario.topology().port_count())),
       draws_(batch_ * scenario.topology().port_count()),
       outages_(faults, scenario.seed, scenario.duration),
-      mishaps_(scenario.device ? scenario.topology().port_count() : 0) {
+      mishaps_(scenario.device ? scenario.topology().port_count() : 0),
+      last_arrivals_(scenario.timeout && !scenario.platform ? scenario.topology().port_count() : 0, Time{-1}) {
   for (LinkId link = 0, links = scenario.queues() ? scenario.topology().port_count() : 0; link < links; ++link)
     queues_.emplace_back(scenario.law_of(link));
   if (std::ranges::any_of(scenario.laws(), &LinkLaw::depends_on_time)) {
@@ -38,6 +39,16 @@ bool Environment::is_plain(LinkId link) const {
   const LinkLaw& law = scenario_->law_of(link);
   if (!shortcuts_.plain_links || law.depends_on_time() || outages_.has(link)) return false;
   return &law == &scenario_->links ? most_are_plain_ : has_plain_messages(law);
+}
+
+Time Environment::longest_silence(LinkId link) const {
+  const LinkLaw& law = scenario_->law_of(link);
+  if (law.loss.possible() || law.bursts || !is_plain(link) || scenario_->platform ||
+      !scenario_->listed.events.empty() || scenario_->send == SendPolicy::scripted)
+    return never;
+  const std::optional<UniformDelay> delay = law.delay->as_uniform();
+  // A tick may have to wait for one message, and then sends another.
+  return delay ? timer_.period + timer_.jitter + 2 * (delay->min + Time{delay->choices}) : never;
 }
 
 void Environment::apply_outages(LinkId link, Message& message) {

@@ -58,6 +58,14 @@ class Environment {
   /// Whether all that happens to the link's messages is in their draws.
   [[nodiscard]] bool is_plain(LinkId link) const;
 
+  /// The longest that a receiver can wait for a message while its sender is up and awake. `never` if that has
+  /// no bound.
+  [[nodiscard]] Time longest_silence(LinkId link) const;
+
+  [[nodiscard]] bool notes_arrivals() const { return !last_arrivals_.empty(); }
+  [[nodiscard]] Time last_arrival(LinkId link) const { return last_arrivals_[link]; }
+  void note_arrival(LinkId link, Time time) { last_arrivals_[link] = std::max(last_arrivals_[link], time); }
+
   /// Loses the message if its link is out at any moment from its entering up to its arrival.
   void apply_outages(LinkId link, Message& message);
 
@@ -99,6 +107,7 @@ class Environment {
   Traffic totals_;
   std::atomic<std::uint64_t> bulk_ticks_ = 0;
   std::vector<Mishaps> mishaps_;
+  std::vector<Time> last_arrivals_;
 };
 
 }  // namespace gapsim

@@ -1,12 +1,14 @@
 #include "transform/link.hpp"
 
 #include "model/states.hpp"
+#include "transform/draw_start.hpp"
 
 namespace gapsim {
 namespace {
 
 /// Uniform over the sender's other states.
 State another_state(const Algorithm& algorithm, NodeId sender, State state, std::uint64_t word) {
+  if (algorithm.table() != nullptr) return random_state(algorithm, sender, word);
   const std::uint64_t others = state_count(algorithm, sender) - 1;
   const State drawn = nth_state(algorithm, sender, uniform_below(others, word));
   return drawn == state ? nth_state(algorithm, sender, others) : drawn;
@@ -19,11 +21,22 @@ Link::Link(Environment& environment, LinkId id, State sender_state)
   const LinkLaw& law = environment.scenario().law_of(id);
   drops_ = law.when_busy == WhenBusy::drop;
   queued_ = law.queues();
-  is_plain_ = environment.is_plain(id);
+  choose_path();
   use_draws(0);
 }
 
 void Link::send(const TimedEvent& event) { busy_until_ >= event.at ? refuse() : enter_specially(event); }
+
+void Link::choose_path() {
+  const Path from_draws = environment_->notes_arrivals() ? Path::noting : Path::plain;
+  path_ = !silenced_ && environment_->is_plain(id_) ? from_draws : Path::special;
+}
+
+void Link::enter_otherwise(Time now) {
+  if (path_ == Path::special) return enter_specially({.at = now});
+  if (!message_.is_lost()) note_arrival(message_.due);
+  enter_plainly(now);
+}
 
 Draw Link::draw_at(Time now) const {
   return environment_->scenario().law_of(id_).depends_on_time()
@@ -93,6 +106,7 @@ void Link::enqueue(Message message) {
 void Link::inject(Message message) {
   if (is_queued()) return enqueue(message);
   tell_watcher();
+  if (!message_.is_lost()) note_arrival(message_.due);
   lost_ += message.is_lost() ? 1 : 0;
   if (!environment_->scenario().platform) environment_->apply_outages(id_, message);
   if (message.is_lost() && message.copy_follows()) message.copy = Message::Copy::none;
@@ -108,10 +122,22 @@ void Link::land(Time now) {
   if (message_.copy_follows()) message_.copy = Message::Copy::none;
 }
 
-void Link::silence(bool sender_is_down) {
-  silenced_ = sender_is_down;
-  is_plain_ = !sender_is_down && environment_->is_plain(id_);
-  if (sender_is_down) deferred_ = false;
+void Link::silence(bool is_silent) {
+  silenced_ = is_silent;
+  choose_path();
+  if (is_silent) deferred_ = false;
+}
+
+Time Link::last_arrival(Time now) const {
+  if (!environment_->notes_arrivals()) return Time{-1};
+  const bool has_arrived = message_.due <= now && !message_.is_lost();
+  return std::max(environment_->last_arrival(id_), has_arrived ? message_.due : Time{-1});
+}
+
+void Link::mark_states(const StateTable::Mark& mark) const {
+  mark(state_);
+  mark(message_.state);
+  for (const Message& message : queued_ ? queue().entries() : std::span<Queue::Entry>()) mark(message.state);
 }
 
 void Link::corrupt(Time now, State state) {
@@ -166,7 +192,7 @@ void Link::skip_ticks(Time until) {
     next_tick_ += period * idle_ticks;
     ticks_ += static_cast<std::uint64_t>(idle_ticks);
   }
-  if (!is_plain_) return;
+  if (path_ == Path::special) return;
   const std::int64_t slowest = Draw::of(period, true).bits;
   for (auto spare = static_cast<std::size_t>((until - next_tick_ - Time{1}) / period); spare > 0;) {
     const std::size_t count = std::min<std::size_t>(spare, draws_left_);
@@ -180,6 +206,10 @@ void Link::skip_ticks(Time until) {
       slack |= slowest - draw.bits;
     }
     if (slack < 0) return;
+    std::size_t arrived = path_ == Path::noting ? count : 0;
+    while (arrived > 0 && next_draw_[arrived - 1].lost()) --arrived;
+    if (arrived > 0)
+      note_arrival(next_tick_ + period * static_cast<Time::rep>(arrived - 1) + next_draw_[arrived - 1].delay());
     next_tick_ += period * static_cast<Time::rep>(count);
     ticks_ += count;
     lost_ += static_cast<std::uint64_t>(lost);

@@ -94,7 +94,7 @@ class Link {
   /// The message after the present one is due no sooner, unless the sender sends before its next tick.
   [[nodiscard]] Time next_due_at_the_earliest() const {
     return (pending() ? busy_until_ : std::max(busy_until_, next_tick_)) +
-           (is_plain_ ? next_draw_->delay() : Time{1});
+           (path_ != Path::special ? next_draw_->delay() : Time{1});
   }
 
   /// Puts a message on the idle link, whatever the sender's state and the link's law. Outages still apply.
@@ -103,7 +103,15 @@ class Link {
   /// For an engine that finds delays itself: the message under way has taken until now.
   void land(Time now);
 
-  void silence(bool sender_is_down);
+  /// While its sender is down or wakes quietly.
+  void silence(bool is_silent);
+  void drop_deferred() { deferred_ = false; }
+
+  /// Up to and including this time, for a link that has caught up. It is kept only for time-outs, and not where
+  /// every message is delivered anyway.
+  [[nodiscard]] Time last_arrival(Time now) const;
+
+  void mark_states(const StateTable::Mark& mark) const;
 
   /// Turns the message under way, if it has not yet reached the end, into this state.
   void corrupt(Time now, State state);
@@ -118,6 +126,10 @@ class Link {
   void add_totals(Time end, Traffic& traffic) const;
 
  private:
+  /// On the first two, all that happens to a message is in its draw. The second keeps the time of the last
+  /// arrival.
+  enum class Path : std::uint8_t { plain, noting, special };
+
   void skip_ticks(Time until);
 
   void refuse() {
@@ -129,11 +141,16 @@ class Link {
   }
 
   void enter(Time now) {
-    if (!is_plain_) [[unlikely]]
-      return enter_specially({.at = now});
+    if (path_ != Path::plain) [[unlikely]]
+      return enter_otherwise(now);
     enter_plainly(now);
   }
 
+  void enter_otherwise(Time now);
+  void choose_path();
+  void note_arrival(Time time) {
+    if (environment_->notes_arrivals()) environment_->note_arrival(id_, time);
+  }
   void enter_specially(const TimedEvent& event);
   void copy_or_garble(Message& message);
   void enqueue(Message message);
@@ -172,7 +189,7 @@ class Link {
   std::uint8_t draws_left_ = 0;
   bool drops_ = false;
   bool queued_ = false;
-  bool is_plain_ = false;  ///< And its sender is up.
+  Path path_ = Path::special;
   bool silenced_ = false;
   bool deferred_ = false;  ///< A send waits for the link to free.
   bool missed_ = false;

@@ -1,5 +1,6 @@
 #include "transform/node.hpp"
 
+#include "model/states.hpp"
 #include "system/errors.hpp"
 #include "transform/draw_start.hpp"
 
@@ -34,6 +35,20 @@ Corruption::Corruption(const TimedScenario& scenario, NodeId node, Time now) {
   });
 }
 
+Node::Node(const NodeLaw& law, const Process& process) : process_(process) {
+  note_readiness(law);
+  const TimedScenario& scenario = *law.scenario;
+  if (!scenario.timeout && !scenario.wakes_quietly()) return;
+  timers_ = std::make_unique<Timers>();
+  if (scenario.timeout) timers_->expiries.emplace(*scenario.timeout, process_.caches.size());
+  if (scenario.wakes_quietly()) timers_->waking.emplace(scenario.wake_up(), process_.evaluation.tokens != 0);
+}
+
+Time Node::alarm() const {
+  const Time look = expiries() != nullptr && !is_down() ? expiries()->next_look() : never;
+  return std::min({hold_end_, look, waking() != nullptr ? waking()->ends_at() : never});
+}
+
 void Node::suffer(const NodeLaw& law, const Fault& fault, bool begins, Time now) {
   const TimedScenario& scenario = *law.scenario;
   if (fault.kind == FaultKind::corrupt) corrupt(scenario, fault.what, now);
@@ -49,18 +64,27 @@ void Node::corrupt(const TimedScenario& scenario, Corrupts what, Time now) {
   const Corruption drawn(scenario, process_.id, now);
   if (covers(what, Corrupts::states)) process_.self = drawn.self;
   for (Port port = 0; covers(what, Corrupts::caches) && port < drawn.caches.size(); ++port) {
-    if (scenario.topology().hears_on(port)) process_.caches[port] = drawn.caches[port];
+    if (!scenario.topology().hears_on(port)) continue;
+    // A cache that a fault brings back has its whole time-out before it.
+    if (process_.caches[port] == absent) expiries()->hear(port, now);
+    process_.caches[port] = drawn.caches[port];
   }
 }
 
 void Node::restart(const TimedScenario& scenario, Restart how, Time now) {
   if (how == Restart::random) corrupt(scenario, Corrupts::all, now);
-  if (how != Restart::initial) return;
+  if (expiries() != nullptr) expiries()->restart(now);
+  if (how != Restart::initial && how != Restart::blank) return;
+  const Algorithm& algorithm = *scenario.algorithm;
+  const auto state_of = [&](NodeId id) {
+    return how == Restart::blank ? blank_state(algorithm, id) : algorithm.legitimate_start(id);
+  };
+  const bool forgets = how == Restart::blank && scenario.timeout;
   const Topology& topology = scenario.topology();
-  process_.self = scenario.algorithm->legitimate_start(process_.id);
+  process_.self = state_of(process_.id);
   topology.for_each_port(process_.id, [&](Port port) {
     if (topology.hears_on(port))
-      process_.caches[port] = scenario.algorithm->legitimate_start(topology.neighbour(process_.id, port));
+      process_.caches[port] = forgets ? absent : state_of(topology.neighbour(process_.id, port));
   });
 }
 

@@ -3,6 +3,7 @@
 #include "model/changes.hpp"
 #include "model/process.hpp"
 #include "model/scenario.hpp"
+#include "transform/timers.hpp"
 
 namespace gapsim {
 
@@ -42,11 +43,23 @@ struct Corruption {
 /// A Process in time. It takes a message, an alarm or a fault, and says what it wants sent.
 class Node {
  public:
-  Node(const NodeLaw& law, const Process& process) : process_(process) { note_readiness(law); }
+  Node(const NodeLaw& law, const Process& process);
 
   [[nodiscard]] const Process& process() const { return process_; }
   [[nodiscard]] bool is_down() const { return crashes_ > 0; }
-  [[nodiscard]] Time alarm() const { return hold_end_; }
+  [[nodiscard]] Time hold_end() const { return hold_end_; }
+
+  /// The earliest of its hold's end, its next look at its caches, and its waking's end.
+  [[nodiscard]] Time alarm() const;
+
+  /// Null without a time-out.
+  [[nodiscard]] Expiries* expiries() const {
+    return timers_ && timers_->expiries ? &*timers_->expiries : nullptr;
+  }
+
+  /// Null unless it wakes quietly.
+  [[nodiscard]] Waking* waking() const { return timers_ && timers_->waking ? &*timers_->waking : nullptr; }
+  [[nodiscard]] bool is_waking() const { return waking() != nullptr && waking()->ends_at() != never; }
 
   /// Whether a message that only repeats its cache must reach it all the same.
   [[nodiscard]] bool acts_on_repeats() const { return acts_on_repeats_; }
@@ -54,19 +67,20 @@ class Node {
   /// Whether such a message makes it do nothing but, under `on-receipt`, send.
   [[nodiscard]] bool only_echoes() const { return only_echoes_; }
 
-  /// It must be up. `on_news()` is called if the cache changes, before any rule runs.
+  /// It must be up. An expiry is a receipt of `absent`. `on_news()` is called if the cache changes, before any
+  /// rule runs.
   template <class Rules, class OnNews>
   Reaction receive(const Rules& rules, NodeLaw& law, Time now, Port port, State state, const OnNews& on_news) {
     if (process_.receive(rules, port, state)) on_news();
     const bool waits = waits_for_hold(law);
     if (waits && hold_end_ == never) hold_end_ = now + law.hold;
     Reaction reaction = move_if(may_move(law) && !waits, rules, law, now);
-    reaction.sends |= law.sends_on_receipt;
+    reaction.sends |= law.sends_on_receipt && (Rules::for_rings || state != absent);
     return reaction;
   }
 
   template <class Rules>
-  Reaction ring_alarm(const Rules& rules, NodeLaw& law, Time now) {
+  Reaction end_hold(const Rules& rules, NodeLaw& law, Time now) {
     hold_end_ = never;
     return run_enabled_rule(rules, law, now);
   }
@@ -80,6 +94,11 @@ class Node {
   void suffer(const NodeLaw& law, const Fault& fault, bool begins, Time now);
 
  private:
+  struct Timers {
+    std::optional<Expiries> expiries;
+    std::optional<Waking> waking;
+  };
+
   [[nodiscard]] bool may_move(const NodeLaw& law) const {
     return (process_.evaluation.enabled & law.free_rules) != 0;
   }
@@ -113,7 +132,8 @@ class Node {
 
   Process process_;
   Time hold_end_ = never;
-  int crashes_ = 0;  ///< It is down while any crash lasts.
+  std::unique_ptr<Timers> timers_;  ///< Most runs have neither.
+  int crashes_ = 0;                 ///< It is down while any crash lasts.
   bool acts_on_repeats_ = false;
   bool only_echoes_ = false;
 };

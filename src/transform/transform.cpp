@@ -9,10 +9,12 @@ Transform::Transform(const TimedScenario& scenario, const Start& start, ChangeSi
       faults_(start.faults),
       environment_(scenario, faults_, sink.watcher()),
       reports_repeats_(!environment_.shortcuts().unreported_repeats),
+      has_extras_(scenario.device || scenario.timeout || algorithm_->table() != nullptr),
       law_(scenario, environment_.shortcuts()),
       agenda_(scenario, faults_),
       caches_(start.caches),
-      links_(caches_.size()) {
+      links_(caches_.size()),
+      roots_(algorithm_->table(), [this](const StateTable::Mark& mark) { mark_states(mark); }) {
   static const TimedEvent no_event{.at = never};
   stops_.reserve(topology_.size());
   for (NodeId id = 0; id < topology_.size(); ++id) {
@@ -24,7 +26,7 @@ Transform::Transform(const TimedScenario& scenario, const Start& start, ChangeSi
       [&](LinkId id) { links_[id] = Link(environment_, id, start.states[topology_.sender(id)]); });
   for (const Start::InFlight& message : start.messages)
     links_[message.link].inject({.state = message.state, .entered = Time{}, .due = message.delay});
-  if (scenario.device) batteries_ = std::make_unique<Batteries>(scenario, links_);
+  if (scenario.device) batteries_ = std::make_unique<Batteries>(scenario, links_, sink.wants_charges());
   for (NodeId id = 0; batteries_ && id < topology_.size(); ++id) drain_batteries(id, Time{}, /*sent=*/false);
 }
 
@@ -41,10 +43,9 @@ RunTotals Transform::totals() {
     link.add_totals(end, totals.traffic);
     totals.traffic.update_lost |= link.missed() && link.sender_state() != caches_[topology_.reverse(id)];
   });
-  for (NodeId id = 0; batteries_ && id < algorithm_->real_nodes(); ++id) {
-    DeviceUse& use = totals.devices.emplace_back(batteries_->use_of(id, end));
-    use.ends_down = node(algorithm_->stops_of(id).front()).is_down();
-  }
+  if (batteries_) batteries_->add_totals(totals);
+  for (NodeId id = 0; id < totals.devices.size(); ++id)
+    totals.devices[id].ends_down = node(algorithm_->stops_of(id).front()).is_down();
   totals.shortcuts.bulk_ticks = environment_.bulk_ticks();
   return totals;
 }
@@ -107,33 +108,18 @@ void Transform::apply_fault(const TimedEvent& event) {
       links_[topology_.link_from(event.node, port)].corrupt(event.at, drawn.messages[port]);
     });
   }
+  if (own.waking() != nullptr) follow_waking(own, event.at);
+  silence_links(own, event.at);
   for (Port port = 0; port < process.caches.size(); ++port)
     sink_->on(CacheFault{event.at, event.node, port, process.caches[port]});
   topology_.for_each_output(event.node, [&](Port port) {
     const LinkId id = topology_.link_from(event.node, port);
     if (links_[id].sender_state() != process.self) links_[id].update(process.self);
-    links_[id].silence(own.is_down());
-    sink_->on(backlog_of(links_[id], event.node, port, event.at));
+
+    sink_->on(backlog_of(links_[id], event.node, port, event.at, own.is_down() && own.expiries() != nullptr));
   });
   sink_->on(FaultEffect{event.at, event.node, event.port, event.fault, begins, process.self,
                         process.evaluation.tokens, own.is_down()});
-}
-
-bool Transform::runs_out(NodeId id, Time now) {
-  if (!batteries_->runs_out(id, now)) return false;
-  const auto law =
-      std::ranges::find(faults_, FaultKind::empty, [](const FaultLaw& each) { return each.fault.kind; });
-  apply_fault({.at = now,
-               .node = id,
-               .kind = TimedEvent::Kind::fault_begins,
-               .fault = static_cast<std::uint32_t>(law - faults_.begin())});
-  return true;
-}
-
-void Transform::drain_batteries(NodeId id, Time now, bool sent) {
-  batteries_->note_awake(id, now, node(id).process().evaluation.tokens != 0);
-  if (sent) batteries_->note_sends(id, now);
-  batteries_->look_at_receivers(id, now);
 }
 
 }  // namespace gapsim

@@ -29,19 +29,21 @@ class Transform {
 
   /// When the node has something to do of its own accord, ticks apart.
   [[nodiscard]] Time alarm(NodeId id) const {
-    const Time own = std::min(node(id).alarm(), next_event(id));
-    if (!batteries_) [[likely]]
-      return own;
-    return std::min(own, batteries_->next_look(id));
+    if (has_extras_) [[unlikely]]
+      return alarm_with_extras(id);
+    return std::min(node(id).hold_end(), next_event(id));
   }
 
-  /// A send or a token at one node can bring the alarms of others forward. An engine asks after each instant.
+  /// What happens at one node can bring the alarms of others forward. An engine asks after each instant.
   template <class Visit>
   void for_each_hurried(const Visit& visit) {
-    if (!batteries_) [[likely]]
+    if (!has_extras_) [[likely]]
       return;
-    for (const NodeId id : batteries_->take_hurried()) visit(id);
+    for (const NodeId id : take_hurried()) visit(id);
   }
+
+  /// Whether the last instant changed a cache without a message, so that what was a repeat may now be news.
+  bool take_forgetting() { return has_extras_ && std::exchange(has_forgotten_, false); }
 
   /// For an engine that finds delays itself: the message on the link has taken until now.
   void land(LinkId id, Time now);
@@ -60,23 +62,14 @@ class Transform {
   }
 
   /// The same, with the algorithm as its own type and another sink for messages and moves. Different nodes may
-  /// be handled on different threads, unless one has an event, a queue or a battery.
+  /// be handled on different threads, unless one has an event, a queue or extras.
   template <class Rules, class Arriving, class Sink>
   bool handle(const Rules& rules, NodeId id, Time now, const Arriving& arrival, Sink& sink) {
+    if (has_extras_) [[unlikely]]
+      return handle_with_extras(id, now, arrival);
     Node& own = stops_[id].node;
-    bool sent = batteries_ && runs_out(id, now);
-    sent |= next_event(id) == now && follow_events(id, now);
-    topology_.as<typename Rules::Shape>().for_each_port(id, [&](Port port) {
-      if (const Message* message = arrival(port)) {
-        const Arrival kind = message->copy_follows() ? Arrival::leaves_backlog : Arrival::ends_backlog;
-        sent |= deliver(rules, own, now, port, *message, kind, sink);
-      } else if (reports_repeats_) [[unlikely]] {
-        sent |= deliver_queued(id, now, port);
-      }
-    });
-    if (own.alarm() == now) sent |= carry_out<Rules>(own.ring_alarm(rules, law_, now), own, now, sink);
-    if (batteries_) [[unlikely]]
-      drain_batteries(id, now, sent);
+    bool sent = take_events_and_messages(rules, own, now, arrival, sink);
+    if (own.hold_end() == now) sent |= carry_out<Rules>(own.end_hold(rules, law_, now), own, now, sink);
     return sent;
   }
 
@@ -89,6 +82,21 @@ class Transform {
     const TimedEvent* next_event;
   };
 
+  template <class Rules, class Arriving, class Sink>
+  bool take_events_and_messages(const Rules& rules, Node& own, Time now, const Arriving& arrival, Sink& sink) {
+    const NodeId id = own.process().id;
+    bool sent = next_event(id) == now && follow_events(id, now);
+    topology_.as<typename Rules::Shape>().for_each_port(id, [&](Port port) {
+      if (const Message* message = arrival(port)) {
+        const Arrival kind = message->copy_follows() ? Arrival::leaves_backlog : Arrival::ends_backlog;
+        sent |= deliver(rules, own, now, port, *message, kind, sink);
+      } else if (reports_repeats_) [[unlikely]] {
+        sent |= deliver_queued(id, now, port);
+      }
+    });
+    return sent;
+  }
+
   template <class Rules, class Sink>
   bool deliver(const Rules& rules, Node& node, Time now, Port port, const Message& message, Arrival kind,
                Sink& sink) {
@@ -97,6 +105,8 @@ class Transform {
       sink.on(Repeat{now, process.id, port, message.state, message.is_garbled() && !node.is_down(), kind});
       if (node.is_down()) return count_missed(process.id);
     }
+    if (!Rules::for_rings && node.expiries() != nullptr) [[unlikely]]
+      node.expiries()->hear(port, now);
     const auto on_news = [&] {
       sink.on(CacheUpdate{now, process.id, port, message.state, process.evaluation.tokens, message.after_loss,
                           message.is_garbled(), kind});
@@ -106,7 +116,10 @@ class Transform {
 
   template <class Rules, class Sink>
   bool carry_out(Reaction reaction, const Node& node, Time now, Sink& sink) {
-    if (reaction.rule == 0 && !reaction.sends) return false;
+    // A ring's own loops never run with extras.
+    const bool hushed = !Rules::for_rings && node.waking() != nullptr && follow_waking(node, now);
+    if (!Rules::for_rings && node.is_waking()) reaction.sends = false;
+    if (reaction.rule == 0 && !reaction.sends) return hushed;
     const auto& topology = topology_.as<typename Rules::Shape>();
     const Process& process = node.process();
     const auto for_each_link = [&](const auto& visit) {
@@ -126,10 +139,13 @@ class Transform {
     return true;
   }
 
-  /// A garbled message does not count: it is a fault of its own when it arrives.
-  [[nodiscard]] Backlog backlog_of(const Link& link, NodeId sender, Port port, Time now) const {
+  /// A garbled message does not count: it is a fault of its own when it arrives. All others do if the sender
+  /// `is_gone` from the live network.
+  [[nodiscard]] Backlog backlog_of(const Link& link, NodeId sender, Port port, Time now,
+                                   bool is_gone = false) const {
     const auto is_outdated = [&](const Message& message) {
-      if (message.state == link.sender_state() || message.is_lost() || message.is_garbled()) return false;
+      if ((message.state == link.sender_state() && !is_gone) || message.is_lost() || message.is_garbled())
+        return false;
       if (message.due != now) return message.due > now;
       return message.copy_follows() || still_to_arrive_from(topology_.link_from(sender, port), now) == now;
     };
@@ -141,12 +157,19 @@ class Transform {
   void take_next_events();
   void apply_fault(const TimedEvent& event);
   void drain_batteries(NodeId id, Time now, bool sent);
+  void silence_links(const Node& node, Time now);
+  void mark_states(const StateTable::Mark& mark) const;
+  [[nodiscard]] Time alarm_with_extras(NodeId id) const;
+  std::vector<NodeId> take_hurried();
 
   /// As handle(), these give whether the node's links were touched.
   bool count_missed(NodeId id);
   bool deliver_queued(NodeId id, Time now, Port port);
   bool follow_events(NodeId id, Time now);
-  bool runs_out(NodeId id, Time now);
+  bool handle_with_extras(NodeId id, Time now, const std::function<const Message*(Port)>& arrival);
+  bool follow_battery(NodeId id, Time now);
+  bool expire_caches(NodeId id, Time now);
+  bool follow_waking(const Node& node, Time now);
 
   const Algorithm* algorithm_;
   Topology topology_;
@@ -154,12 +177,16 @@ class Transform {
   std::span<const FaultLaw> faults_;
   Environment environment_;
   bool reports_repeats_;
+  bool has_extras_;  ///< A device, a time-out or wide states.
+  bool has_forgotten_ = false;
   NodeLaw law_;
   Agenda agenda_;
   std::vector<State> caches_;
   LargeArray<Stop> stops_;
   LargeArray<Link> links_;
   std::unique_ptr<Batteries> batteries_;
+  std::vector<NodeId> hurried_;
+  StateTable::Roots roots_;
 };
 
 }  // namespace gapsim

@@ -182,7 +182,12 @@ std::string describe_faults(const Summary& summary) {
 std::string describe_battery(const TimedScenario& scenario, const Summary& summary) {
   constexpr double day_s = 86'400;
   const std::optional<FirstEmpty> first = first_empty(scenario, summary);
-  if (!first) return "none would run out";
+  const std::string lowest =
+      percent(std::ranges::min(summary.devices, {}, &DeviceUse::lowest_charge).lowest_charge);
+  if (!first && scenario.device.value().harvest.is_daily() && summary.duration < Harvest::day)
+    return fmt::format("the lowest charge was {}; with a daily harvest it takes a whole day to tell their life",
+                       lowest);
+  if (!first) return "none would run out; the lowest charge was " + lowest;
   const std::string node = scenario.algorithm->name_of(first->node);
   const std::string life = first->after_s >= 2 * day_s ? short_number(first->after_s / day_s) + " days"
                            : first->after_s >= 3600    ? short_number(first->after_s / 3600) + " hours"
@@ -205,6 +210,10 @@ std::vector<std::string> notes(const TimedScenario& scenario, const Summary& sum
                     describe_duration(summary.longest_idle), moment(summary.idle_from),
                     percent(share_of(summary.longest_idle, summary.duration))));
   }
+  if (summary.waking > Time{} && !scenario.wakes_quietly())
+    notes.emplace_back(
+        "A holder lets go before the next one sees. With --set device.quiet_waking=true a node sends nothing "
+        "until it does.");
   if (summary.moves_with_choice > 0) {
     notes.push_back(
         fmt::format("In {}, several of the node's rules were enabled. The transform takes the first, where a "
@@ -264,6 +273,9 @@ Narrative narrate(const CheckedScenario& checked, const Summary& summary, std::s
     narrative.findings.push_back({"", explain(*gap, *scenario.algorithm)});
   }
   if (summary.recoveries.faults > 0) narrative.findings.push_back({"faults", describe_faults(summary)});
+  if (scenario.timeout)
+    narrative.findings.push_back(
+        {"time-outs", fmt::format("{} of a live neighbour", grouped(summary.false_timeouts))});
   if (scenario.device) narrative.findings.push_back({"battery", describe_battery(scenario, summary)});
   return narrative;
 }

@@ -23,9 +23,10 @@ std::string describe_nodes(const CheckedScenario& checked) {
   const Json& start = (*checked.resolved)["start"];
   if (scenario.send == SendPolicy::scripted)
     return describe_instance(*scenario.algorithm) + ", following a script";
-  return fmt::format("{}, {} start, hold {}, timer {}{}", describe_instance(*scenario.algorithm),
+  return fmt::format("{}, {} start, hold {}, timer {}{}{}", describe_instance(*scenario.algorithm),
                      start.is_string() ? start.get<std::string>() : "given", format_duration(scenario.hold),
                      format_duration(scenario.timer.period),
+                     scenario.timeout ? ", time-out " + format_duration(*scenario.timeout) : "",
                      scenario.send == SendPolicy::on_receipt ? ", send on receipt" : "");
 }
 

@@ -94,7 +94,7 @@ class EventLoop {
         },
         sink_);
 
-    if (transform_->node(id).acts_on_repeats()) [[unlikely]] {
+    if (transform_->take_forgetting() || transform_->node(id).acts_on_repeats()) [[unlikely]] {
       expect_anything(id, now);
     } else {
       for_each_input(id, [&](Port port) {

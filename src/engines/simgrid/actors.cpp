@@ -23,7 +23,10 @@ class Actors {
         topology_(scenario.topology()),
         nodes_(topology_.size()),
         transfers_(topology_.port_count()),
-        duration_(scenario.duration) {}
+        duration_(scenario.duration),
+        roots_(scenario.algorithm->table(), [this](const StateTable::Mark& mark) {
+          for (const Transfer& transfer : transfers_) mark(transfer.landed.value_or(Message()).state);
+        }) {}
 
   void run() {
     for (NodeId id = 0; id < nodes_.size(); ++id) {
@@ -196,6 +199,7 @@ class Actors {
   std::vector<NodeActor> nodes_;
   std::vector<Transfer> transfers_;
   Time duration_;
+  StateTable::Roots roots_;
   std::uint64_t wakes_ = 0;
 };
 

@@ -52,7 +52,7 @@ std::unique_ptr<s4u::Engine> make_engine(const TimedScenario& scenario, std::spa
                                  "--cfg=network/model:CM02", "--cfg=network/crosstraffic:0"};
   // Guard pages would use up the memory maps that Linux allows a process. A user's rules may need a deep stack.
   const bool large = scenario.algorithm->n() > 8000;
-  const bool built_in = !scenario.algorithm->remembers_answers();
+  const bool built_in = !scenario.algorithm->remembers();
   if (large) words.emplace_back("--cfg=contexts/guard-size:0");
   words.emplace_back(large && built_in ? "--cfg=contexts/stack-size:16" : "--cfg=contexts/stack-size:256");
 #ifdef GAPSIM_SANITIZED

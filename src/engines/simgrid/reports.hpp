@@ -15,17 +15,31 @@ struct Sent {
   Message message;
 };
 
+/// One variable of a wide state. They all come just before each report that names the state.
+struct WideValue {
+  std::uint64_t value = 0;
+};
+
 /// A change, a message, the time reached, or the totals that end the run. Both ends are one program, so bytes
 /// will do.
 using Change = std::variant<CacheUpdate, Repeat, Move, FaultEffect, CacheFault, Backlog>;
-using Report = std::variant<Change, Sent, Time, DeviceUse, Traffic>;
+using Report = std::variant<Change, Sent, Time, DeviceUse, ChargeSample, Traffic, WideValue>;
 static_assert(std::is_trivially_copyable_v<Report>);
 
 /// SimGrid runs an instant's actors in an order of its own, so their changes wait here to be put in node order.
 class Reporter final : public ChangeSink {
  public:
-  Reporter(std::FILE* pipe, bool with_messages)
-      : pipe_(pipe), with_messages_(with_messages), buffer_(std::size_t{1} << 16U) {
+  /// It wants what `parent` does.
+  Reporter(std::FILE* pipe, const ChangeSink& parent, StateTable* table)
+      : pipe_(pipe),
+        with_messages_(parent.wants_messages()),
+        with_charges_(parent.wants_charges()),
+        table_(table),
+        roots_(table,
+               [this](const StateTable::Mark& mark) {
+                 for (const Change& change : instant_) mark(state_in(change));
+               }),
+        buffer_(std::size_t{1} << 16U) {
     // Each write wakes the parent, so write seldom.
     static_cast<void>(std::setvbuf(pipe_, buffer_.data(), _IOFBF, buffer_.size()));
   }
@@ -38,13 +52,19 @@ class Reporter final : public ChangeSink {
   void on(const Backlog& change) override { add(change); }
 
   [[nodiscard]] bool wants_messages() const override { return with_messages_; }
-  void on_message(LinkId link, const Message& message) override { write(Sent{link, message}); }
+  [[nodiscard]] bool wants_charges() const override { return with_charges_; }
+
+  void on_message(LinkId link, const Message& message) override {
+    write_values(message.state);
+    write(Sent{link, message});
+  }
 
   void reached(Time now) { write_now(now); }
 
   void finish(const RunTotals& totals) {
     write_instant();
     for (const DeviceUse& use : totals.devices) write(use);
+    for (const ChargeSample& sample : totals.charges) write(sample);
     write_now(totals.traffic);
   }
 
@@ -57,6 +77,23 @@ class Reporter final : public ChangeSink {
   /// A failed write means that the parent is gone, and this process goes with it.
   void write(const Report& report) { static_cast<void>(std::fwrite(&report, sizeof report, 1, pipe_)); }
 
+  void write_values(State state) {
+    if (table_ == nullptr || state == absent) return;
+    for (const std::uint64_t value : table_->values(state)) write(WideValue{value});
+  }
+
+  static State state_in(const Change& change) {
+    return std::visit(
+        []<class Kind>(const Kind& any) {
+          if constexpr (std::is_same_v<Kind, Backlog>) {
+            return absent;
+          } else {
+            return any.state;
+          }
+        },
+        change);
+  }
+
   void write_now(const Report& report) {
     write(report);
     static_cast<void>(std::fflush(pipe_));
@@ -67,12 +104,18 @@ class Reporter final : public ChangeSink {
       return std::visit([](const auto& any) { return any.node; }, change);
     };
     if (!std::ranges::is_sorted(instant_, {}, node)) std::ranges::stable_sort(instant_, {}, node);
-    for (const Change& change : instant_) write(change);
+    for (const Change& change : instant_) {
+      if (table_ != nullptr) write_values(state_in(change));
+      write(change);
+    }
     instant_.clear();
   }
 
   std::FILE* pipe_;
   bool with_messages_;
+  bool with_charges_;
+  StateTable* table_;
+  StateTable::Roots roots_;
   std::vector<char> buffer_;
   Time now_{};
   std::vector<Change> instant_;

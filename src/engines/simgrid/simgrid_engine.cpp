@@ -51,27 +51,43 @@ std::vector<std::string> suspect_options(const TimedScenario& scenario, std::spa
   throw BadInput(fmt::format("SimGrid cannot run with {}: {}", fmt::join(suspects, " and "), said));
 }
 
+/// Puts each state that the child spells out into the parent's table. `values` are those so far.
+void follow_wide_states(const Report& report, const Declaration& declared, StateTable& table,
+                        std::vector<std::uint64_t>& values) {
+  const auto* next = std::get_if<WideValue>(&report);
+  if (next != nullptr) values.push_back(next->value);
+  if (values.size() == declared.variables.size()) table.add(std::exchange(values, {}));
+}
+
 }  // namespace
 
 RunTotals run_on_simgrid(const TimedScenario& scenario, const Start& start, ChangeSink& sink,
                          const OnProgress& progress, std::span<const std::string> options) {
+  StateTable* table = scenario.algorithm->table();
   Child child([&](std::FILE* pipe) {
-    Reporter reporter(pipe, sink.wants_messages());
+    Reporter reporter(pipe, sink, table);
     run_actors(scenario, start, options, reporter);
   });
 
   Report report;
-  std::vector<DeviceUse> devices;
+  RunTotals totals;
+  std::vector<std::uint64_t> values;
   while (std::fread(&report, sizeof report, 1, child.output()) == 1) {
-    if (const auto* change = std::get_if<Change>(&report))
+    if (table != nullptr) follow_wide_states(report, scenario.algorithm->declared(), *table, values);
+    if (const auto* change = std::get_if<Change>(&report)) {
       std::visit([&](const auto& any) { sink.on(any); }, *change);
+      // Other changes may come in several reports.
+      if (table != nullptr && std::holds_alternative<Move>(*change)) table->collect_if_crowded();
+    }
     if (const auto* sent = std::get_if<Sent>(&report)) sink.on_message(sent->link, sent->message);
     if (const auto* now = std::get_if<Time>(&report))
       progress(in_seconds(*now) / in_seconds(scenario.duration));
-    if (const auto* use = std::get_if<DeviceUse>(&report)) devices.push_back(*use);
+    if (const auto* use = std::get_if<DeviceUse>(&report)) totals.devices.push_back(*use);
+    if (const auto* sample = std::get_if<ChargeSample>(&report)) totals.charges.push_back(*sample);
     if (const auto* traffic = std::get_if<Traffic>(&report)) {
       child.wait();
-      return {*traffic, std::move(devices)};
+      totals.traffic = *traffic;
+      return totals;
     }
   }
 

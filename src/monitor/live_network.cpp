@@ -1,0 +1,51 @@
+// The part of GlobalState that judges the live network: the nodes that are up, and the links that are not out.
+#include "monitor/global_state.hpp"
+
+namespace gapsim {
+
+void GlobalState::set_out(LinkId link, bool begins) {
+  recount(outages_[link], !begins, begins);
+  judge_around(topology_.sender(link));
+}
+
+/// The node has a new state, or it or one of its links has gone or come.
+void GlobalState::judge_around(NodeId id) {
+  live_states_[id] = nodes_[id].down ? absent : states_[id];
+  counts_.live = topology_.size() - nodes_down_;
+  topology_.for_each_port(id, [&](Port port) {
+    const LinkId link = topology_.link_from(id, port);
+    truths_[topology_.reverse(link)] = outages_[link] > 0 ? absent : live_states_[id];
+    judge_live_cache(id, port);
+    judge_live_cache(topology_.neighbour(id, port), topology_.back_port(id, port));
+    judge_live(topology_.neighbour(id, port));
+  });
+  judge_live(id);
+  judge_caches(id);
+}
+
+void GlobalState::judge_live_cache(NodeId id, Port port) {
+  const LinkId cache = topology_.link_from(id, port);
+  const bool stale = !nodes_[id].down && is_stale(id, port);
+  recount(counts_.stale_caches, is_stale_[cache], stale);
+  is_stale_[cache] = stale;
+}
+
+void GlobalState::judge_live(NodeId id) {
+  Node& node = nodes_[id];
+  const View truth{id, states_[id], {&truths_[topology_.link_from(id, 0)], topology_.degree(id)}};
+  const Declaration& declared = algorithm_->declared();
+  const bool holds = !node.down && algorithm_->has_tokens() && algorithm_->evaluate(truth).tokens != 0;
+  const bool unsafe = !node.down && declared.has_safe && !algorithm_->is_safe(truth);
+  const bool is_in_touch =
+      !node.down && std::ranges::count(truth.neighbours, absent) < std::ssize(truth.neighbours);
+  recount(counts_.true_holders, std::exchange(node.truly_holds, holds), holds);
+  recount(counts_.unsafe, std::exchange(node.unsafe, unsafe), unsafe);
+  recount(nodes_in_touch_, std::exchange(node.is_in_touch, is_in_touch), is_in_touch);
+
+  // A node on its own is legitimate in any state, but still counts where enough must hold.
+  const LegitimacyTerms alone{holds && declared.has_local_legitimacy() ? 1 : 0, 0};
+  const LegitimacyTerms own = is_in_touch ? algorithm_->legitimacy_terms(truth) : alone;
+  terms_ = terms_ - std::exchange(node.terms, own) + own;
+}
+
+}  // namespace gapsim
