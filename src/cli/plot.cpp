@@ -15,6 +15,7 @@ struct PlotArguments {
   std::optional<std::string> to;
   FigureChoice choice;
   bool network = false;
+  bool batteries = false;
 };
 
 Window window_of(const PlotArguments& arguments, std::span<const SavedRun> runs) {
@@ -34,8 +35,9 @@ NamedFigure of_runs(const PlotArguments& arguments) {
   const auto& [metric, x, y] = arguments.choice;
   const std::vector<SavedRun> runs(arguments.folders.begin(), arguments.folders.end());
   if (metric || x || y) throw BadInput("--metric, --x and --y are for the folder of a sweep");
-  if (arguments.network && (runs.size() > 1 || arguments.from || arguments.to))
-    throw BadInput("--network draws one whole run");
+  if ((arguments.network || arguments.batteries) && (runs.size() > 1 || arguments.from || arguments.to))
+    throw BadInput(arguments.network ? "--network draws one whole run" : "--batteries draws one whole run");
+  if (arguments.batteries) return {"batteries", battery_figure(runs.front())};
   if (arguments.network) return {"network", network_figure(runs.front())};
   return figure_of_runs(runs, window_of(arguments, runs));
 }
@@ -43,6 +45,7 @@ NamedFigure of_runs(const PlotArguments& arguments) {
 NamedFigure of_sweep(const PlotArguments& arguments) {
   if (arguments.folders.size() > 1) throw BadInput("a sweep is drawn on its own; `gapsim merge` joins shards");
   if (arguments.network) throw BadInput("--network is for the folder of a run");
+  if (arguments.batteries) throw BadInput("--batteries is for the folder of a run");
   if (arguments.from || arguments.to) throw BadInput("--from and --to are for the folder of a run");
   const Store store(arguments.folders.front(), Store::Access::read);
   std::vector<NamedFigure> figures = sweep_figures(Analysis(store), arguments.choice);
@@ -86,6 +89,7 @@ Command plot_command() {
            {"--from", "T", &a->from, "Where the time axis starts, such as 1.5s"},
            {"--to", "T", &a->to, "Where it ends"},
            {"--network", "", &a->network, "For a run: draw its network in place of the timeline"},
+           {"--batteries", "", &a->batteries, "For a run: draw each battery's charge"},
            {"--metric", "M", &a->choice.metric, "For a sweep: what to show, such as gap_count"},
            {"--x", "KEY", &a->choice.x,
             "The key that goes across; on its own it gives curves. A metric gives a trade-off"},

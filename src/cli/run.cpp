@@ -61,6 +61,9 @@ RunOutput run_in_time(const CheckedScenario& checked, RunOptions options, const 
   std::optional<FaultTable> faults;
   if (writer != nullptr && scenario.is_faulty())
     options.observers.push_back(&faults.emplace(*scenario.algorithm, writer->draft()));
+  std::optional<SpellTable> spells;
+  if (writer != nullptr && Spells::can_have_any(scenario))
+    options.observers.push_back(&spells.emplace(scenario, writer->draft()));
   const Summary summary = simulate(scenario, options);
   if (writer != nullptr && scenario.device) {
     write_file(writer->draft() / "nodes.csv", device_table(scenario, summary));
@@ -91,6 +94,7 @@ std::optional<std::string> draw_figures(const Path& folder) try {
   if (const Site* site = run.checked().algorithm().site();
       site != nullptr && site->graph.size() <= most_nodes_drawn)
     draw(network_figure(run), folder / "network.svg");
+  if (timed && run.timed().device) draw(battery_figure(run), folder / "batteries.svg");
   if (timed && SequenceChart::suits(run.timed())) draw(sequence_chart(run.timed()), folder / "sequence.svg");
   return std::nullopt;
 } catch (const CouldNotFinish& error) {

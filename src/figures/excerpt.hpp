@@ -35,6 +35,7 @@ struct Excerpt {
   NodeId nodes_a_lane = 1;
   bool binned = false;
   std::vector<Bar> bars;
+  std::array<std::vector<Bar>, spell_names.size()> spells;  ///< By kind.
   std::vector<Shade> gaps;
   std::vector<Level> levels;
   std::vector<Mark> faults;

@@ -27,6 +27,9 @@ Figure network_figure(const Site& site);
 /// The same, with each node's share of holding, or else its last state.
 Figure network_figure(const SavedRun& run);
 
+/// Each battery's charge against time. Throws BadInput if the run has none.
+Figure battery_figure(const SavedRun& run);
+
 Figure log_figure(const Replay& replay, const std::string& name);
 
 /// Axes `x` and `y` in each panel, with a panel for each setting of the rest and one colour scale for all.

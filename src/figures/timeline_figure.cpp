@@ -116,7 +116,7 @@ class TimelineWriter {
                   framed->from - window.from < window.length() / 2 ? "'▼ close-up' offset -0.5,0"
                                                                    : "'close-up ▼' right offset 0.5,0",
                   format_seconds(framed->from + framed->length() / 2),
-                  y_ + (lane_marks(*scenario.algorithm).size() > 2 ? 20 : 0) + lanes_height(excerpt) +
+                  y_ + (has_long_key(*scenario.algorithm, excerpt) ? 20 : 0) + lanes_height(excerpt) +
                       (excerpt.faults.empty() ? 0 : faults_height) + 9);
     }
     add_lanes(*scenario.algorithm, excerpt, gaps, scenario.wake_up() > Time{} ? "blind" : "gap");
@@ -124,8 +124,29 @@ class TimelineWriter {
     add_holders(*scenario.algorithm, excerpt, gaps, unit_name);
   }
 
+  static bool has_long_key(const Algorithm& algorithm, const Excerpt& excerpt) {
+    return lane_marks(algorithm).size() > 2 ||
+           !std::ranges::all_of(excerpt.spells, &std::vector<Excerpt::Bar>::empty);
+  }
+
+  /// Part of a plot command. A missing neighbour is a line along the foot of the lane, and the others fill it.
+  void add_spells(const Excerpt& excerpt) {
+    constexpr std::array colours{"0xAAAAAA", "colour(4)", "colour(3)"};
+    for (std::size_t kind = 0; kind < spell_names.size(); ++kind) {
+      if (excerpt.spells.at(kind).empty()) continue;
+      const std::string block = add_block(fmt::format("spells{}_", kind), "lane", excerpt.spells.at(kind),
+                                          [](const auto& bar) { return bar.lane; });
+      const bool is_line = static_cast<Spell::Kind>(kind) == Spell::Kind::misses_neighbour;
+      figure_.add(
+          "  {} using 1:3:(gap_from($1, $2)):(gap_to($1, $2)):($3 + {}):($3 + {}) with boxxyerror linecolor "
+          "rgb {} title '{}', \\",
+          block, is_line ? 0.3 : -0.42, is_line ? 0.5 : 0.42, colours.at(kind), spell_names.at(kind));
+    }
+  }
+
   static int lanes_height(const Excerpt& excerpt) {
-    return std::clamp(static_cast<int>(excerpt.lanes.size()) * 24, 84, 240);
+    return std::clamp(static_cast<int>(excerpt.lanes.size()) * 24, 84,
+                      std::clamp(static_cast<int>(excerpt.lanes.size()) * 15, 240, 360));
   }
 
   /// A strip above the lanes: a mark where each fault begins, a line while it lasts, and names if they are few.
@@ -150,7 +171,7 @@ class TimelineWriter {
     const std::vector<std::string> tokens = lane_marks(algorithm);
     const std::size_t lanes = excerpt.lanes.size();
     std::vector<std::string> tics;
-    for (std::size_t lane = 0; lane < lanes; lane += (lanes + 15) / 16)
+    for (std::size_t lane = 0; lane < lanes; lane += (lanes + 23) / 24)
       tics.push_back(fmt::format("{} {}", gnuplot_tic(lane_label(algorithm, excerpt, lane)), lane));
     const std::string bars = add_block("holdings", "lane token held_share", excerpt.bars, [](const auto& bar) {
       return fmt::format("{} {} {:.3f}", bar.lane, bar.token, bar.share);
@@ -162,7 +183,7 @@ class TimelineWriter {
           algorithm.has_tokens() ? "held longer; below, the mean and range of holders" : "longer", left_margin,
           y_ - 10);
     }
-    if (tokens.size() > 2) y_ += 20;  // So long a key needs a line of its own.
+    if (has_long_key(algorithm, excerpt)) y_ += 20;  // So long a key needs a line of its own.
     figure_.add(
         "set key at screen 1 - {} / width, screen down({}) right bottom horizontal maxrows 1 reverse Left "
         "samplen 1.5 width 1",
@@ -183,6 +204,7 @@ class TimelineWriter {
         "  {} using 1:3:($1 / unit):($2 / unit):(edge($3, $4)):(edge($3, $4 + 1)):(tint(colour(int($4)), 0.15 "
         "+ 0.85 * $5)) with boxxyerror linecolor rgb variable notitle, \\",
         bars);
+    add_spells(excerpt);
     figure_.add("  {}, \\", hairlines(gaps));
     for (std::size_t token = 0; token < tokens.size(); ++token) {
       figure_.add("  keyentry with boxes linecolor rgb colour({}) title {}, \\", token,

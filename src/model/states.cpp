@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
+#include "text/strings.hpp"
 #include "text/wording.hpp"
 
 namespace gapsim {
+
+/// The greatest value of so large a variable is there to be above all others, and its digits tell nothing.
+constexpr std::uint64_t all_but_endless = std::uint64_t{1} << 61U;
 
 std::uint64_t state_count(const Algorithm& algorithm, NodeId id) {
   std::uint64_t count = 1;
@@ -46,7 +48,12 @@ State blank_state(const Algorithm& algorithm, NodeId id) {
 
 std::string format_state(const Algorithm& algorithm, State state) {
   if (state == absent) return "absent";
-  return fmt::format("{}", fmt::join(values_of(algorithm, state), "."));
+  std::vector<std::string> texts;
+  for (const std::uint64_t value : values_of(algorithm, state)) {
+    const std::uint64_t size = algorithm.declared().variables[texts.size()].size;
+    texts.push_back(size > all_but_endless && value == size - 1 ? "max" : std::to_string(value));
+  }
+  return fmt::format("{}", fmt::join(texts, "."));
 }
 
 std::optional<State> state_with(const Algorithm& algorithm, NodeId id, std::span<const std::uint64_t> values) {
@@ -63,11 +70,15 @@ std::optional<State> state_with(const Algorithm& algorithm, NodeId id, std::span
 
 std::optional<State> parse_state(const Algorithm& algorithm, NodeId id, std::string_view text) {
   std::vector<std::uint64_t> values;
-  for (const char *next = text.data(), *end = next + text.size();; ++next) {
-    const auto [rest, error] = std::from_chars(next, end, values.emplace_back());
-    if (error != std::errc{} || (rest != end && *rest != '.')) return std::nullopt;
-    if ((next = rest) == end) return state_with(algorithm, id, values);
+  const std::vector<Variable>& variables = algorithm.declared().variables;
+  for (const std::string& part : split(text, ".")) {
+    if (values.size() == variables.size()) return std::nullopt;
+    const std::optional<std::uint64_t> value =
+        part == "max" ? variables[values.size()].size - 1 : exact_number<std::uint64_t>(part);
+    if (!value) return std::nullopt;
+    values.push_back(*value);
   }
+  return state_with(algorithm, id, values);
 }
 
 std::string describe_states(const Algorithm& algorithm, NodeId id) {

@@ -5,6 +5,8 @@
 #include "report/of_tables.hpp"
 #include "report/recorder.hpp"
 #include "report/report.hpp"
+#include "report/spell_list.hpp"
+#include "results/battery_life.hpp"
 #include "results/summary_json.hpp"
 #include "text/wording.hpp"
 
@@ -14,6 +16,7 @@ namespace {
 constexpr std::size_t most_runs_shown = 12;
 constexpr std::size_t room_for_gaps = 40'000;
 constexpr std::size_t room_for_faults = 4'000;
+constexpr std::size_t room_for_spells = 20'000;
 
 /// A move changes a state and two caches, and with them a holding and a count.
 Outline outline_of(const TimedScenario& scenario, double messages, double moves) {
@@ -134,7 +137,11 @@ Json run_json(const TimedScenario& scenario) {
             {"meanDelay", scenario.duration.count()},
             {"scripted", scenario.send == SendPolicy::scripted},
             {"queues", scenario.queues()},
-            {"replayed", true}};
+            {"replayed", true},
+            {"hasTimeout", scenario.timeout.has_value()},
+            {"spells", Json::array()},
+            {"spellNames", spell_names},
+            {"charges", Json::array()}};
   json["algorithm"]["wakes"] = scenario.wake_up() > Time{};
   return json;
 }
@@ -151,12 +158,19 @@ Replay replay(const TimedScenario& scenario, RunOptions options, std::span<const
   GapList gaps(room_for_gaps / runs);
   FaultList faults(scenario, room_for_faults / runs);
   options.engine = options.simgrid_options.empty() ? fastest_engine(scenario) : Engine::simgrid;
-  options.observers = {&recorder, &overview, &gaps, &faults};
+  SpellList spells(scenario, parts, room_for_spells / runs);
+  options.observers = {&recorder, &overview, &gaps, &faults, &spells};
   Summary summary = simulate(scenario, options);
   const Traffic& traffic = summary.traffic;
   Json json = run_json(scenario);
   if (traffic.crossed > 0) json["meanDelay"] = static_cast<Time::rep>(traffic.crossing_ns / traffic.crossed);
   json["faultCount"] = summary.recoveries.faults;
+  json["spells"] = spells.json();
+  for (const ChargeCurve& curve : lowest_curves(summary.charges)) {
+    Json& own = json["charges"].emplace_back(Json{{"node", curve.node}});
+    for (const ChargeSample& sample : curve.samples)
+      own["samples"].push_back({sample.time.count(), std::round(1e4 * sample.share) / 100});
+  }
   for (const Json& part : {gaps_json(gaps), faults.json(), overview.json(), recorder.json()}) json.update(part);
   return {std::move(summary), std::move(json)};
 }

@@ -6,6 +6,7 @@
 #include "quantities/quantities.hpp"
 #include "results/format_1.hpp"
 #include "results/read_table.hpp"
+#include "text/strings.hpp"
 
 namespace gapsim {
 namespace {
@@ -143,6 +144,28 @@ void SavedRun::read_faults(const std::function<void(Time, Time, FaultKind)>& vis
                                                 : from + time_cell(length),
                      kind);
              });
+}
+
+void SavedRun::read_spells(const std::function<void(const Spell&)>& visit) const {
+  if (!exists(folder_ / "spells.csv")) return;
+  read_table(folder_ / "spells.csv", std::array{"node", "kind", "from_s", "to_s"},
+             [&](auto node, auto kind, auto from, auto to) {
+               visit({count_cell(node, timed().algorithm->real_nodes() - 1),
+                      static_cast<Spell::Kind>(name_cell(kind, spell_names)), time_cell(from), time_cell(to)});
+             });
+}
+
+std::vector<ChargeSample> SavedRun::charges() const {
+  std::vector<ChargeSample> samples;
+  if (!exists(folder_ / "charge.csv")) return samples;
+  read_table(
+      folder_ / "charge.csv", std::array{"time_s", "node", "charge"},
+      [&](auto time, auto node, std::string_view charge) {
+        const std::optional<double> share = exact_number<double>(charge);
+        if (!share) throw BadInput(fmt::format("found \"{}\"; expected a share", printable(charge)));
+        samples.push_back({time_cell(time), count_cell(node, timed().algorithm->real_nodes() - 1), *share});
+      });
+  return samples;
 }
 
 void SavedRun::read_recoveries(const std::function<void(Time, std::optional<Time>)>& visit) const {

@@ -2,6 +2,7 @@
 
 #include "results/holdings.hpp"
 #include "results/result_folder.hpp"
+#include "results/spells.hpp"
 #include "scenario/read_scenario.hpp"
 #include "system/errors.hpp"
 
@@ -45,6 +46,10 @@ class SavedRun {
   void read_gaps(const std::function<void(const Gap&)>& visit) const;
 
   void read_faults(const std::function<void(Time from, Time to, FaultKind kind)>& visit) const;
+
+  /// A run of format 1 has neither.
+  void read_spells(const std::function<void(const Spell&)>& visit) const;
+  [[nodiscard]] std::vector<ChargeSample> charges() const;
 
   /// Each fault's start, and how long recovery took unless the run ended first.
   void read_recoveries(const std::function<void(Time from, std::optional<Time> recovery)>& visit) const;

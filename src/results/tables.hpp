@@ -3,6 +3,7 @@
 #include "results/fault_outcomes.hpp"
 #include "results/holdings.hpp"
 #include "results/row_writer.hpp"
+#include "results/spells.hpp"
 #include "run/simulate.hpp"
 
 namespace gapsim {
@@ -45,6 +46,26 @@ std::string charge_table(const Summary& summary);
 
 /// nodes.csv.
 std::string device_table(const TimedScenario& scenario, const Summary& summary);
+
+/// Streams spells.csv.
+class SpellTable final : public Spells {
+ public:
+  SpellTable(const TimedScenario& scenario, const Path& folder)
+      : Spells(scenario), file_(folder / "spells.csv", "node,kind,from_s,to_s,neighbour\n") {}
+
+  void on_end(Time end) override {
+    Spells::on_end(end);
+    file_.close();
+  }
+
+ private:
+  void add(const Spell& spell) override {
+    file_.row(spell.node, spell_names.at(static_cast<std::size_t>(spell.kind)), spell.from, spell.to,
+              spell.neighbour);
+  }
+
+  RowWriter file_;
+};
 
 /// Streams faults.csv.
 class FaultTable final : public FaultOutcomes {

@@ -132,9 +132,13 @@ std::string verdict(const Summary& summary, const Declaration& declared) {
     case Verdict::held:
       break;
   }
-  const bool had_excess = summary.recoveries.faults > 0 && summary.overall[Violation::excess] > Time{};
-  return fmt::format("Verdict: held. {}, it {} {}, which is no proof.", stabilized, promise(declared),
-                     had_excess ? "apart from more holders while it recovered" : "in this run");
+  const bool had_faults = summary.recoveries.faults > 0;
+  const std::string_view apart = had_faults && summary.overall[Violation::excess] > Time{}      ? "more"
+                                 : had_faults && summary.overall[Violation::shortfall] > Time{} ? "fewer"
+                                                                                                : "";
+  return fmt::format(
+      "Verdict: held. {}, it {} {}, which is no proof.", stabilized, promise(declared),
+      apart.empty() ? "in this run" : fmt::format("apart from {} holders while it recovered", apart));
 }
 
 std::string holder_shares(const Summary& summary) {

@@ -4,6 +4,7 @@
 #include "algorithms/catalogue.hpp"
 #include "catch.hpp"
 #include "results/summary_json.hpp"
+#include "results/tables.hpp"
 #include "run/simulate.hpp"
 #include "support.hpp"
 #include "transform/link.hpp"
@@ -12,8 +13,8 @@ namespace gapsim::test {
 namespace {
 
 TEST_CASE("both engines give one result", "[agreement]") {
-  for (std::uint64_t seed = 0; seed < cases(300); ++seed) {
-    const std::string text = random_scenario(1'000'000 + seed);
+  for (std::uint64_t seed = 0; seed < cases(500); ++seed) {
+    const std::string text = seed % 2 == 0 ? random_scenario(1'000'000 + seed) : random_changing_scenario(seed);
     INFO(text);
     const TimedScenario scenario = scenario_of(text);
     Log simgrid;
@@ -25,6 +26,7 @@ TEST_CASE("both engines give one result", "[agreement]") {
             summary_json(scenario, expected, ""));
     REQUIRE(native.counts_text == simgrid.counts_text);
     REQUIRE(native.gaps == simgrid.gaps);
+    REQUIRE(charge_table(got) == charge_table(expected));
   }
 }
 
@@ -77,7 +79,7 @@ TEST_CASE("a large network in disorder has the same summary when its changes are
     const auto pick = [&](std::initializer_list<const char*> words) {
       return words.begin()[dice() % words.size()];
     };
-    const std::string_view algorithm = built_ins()[seed % built_ins().size()].name;
+    const std::string_view algorithm = built_ins()[seed % (built_ins().size() - 1)].name;  // All but baton.
     const char* topology = algorithm == "herman" ? "ring" : pick({"ring", "grid", "tree"});
     const char* send = pick({"on-receipt", "on-update"});
     const char* hold = pick({"0", "3ms"});

@@ -1,6 +1,7 @@
 #include "support.hpp"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <sstream>
 
@@ -117,7 +118,8 @@ Configuration states_of(const Algorithm& algorithm, const std::string& text) {
 std::string random_scenario(std::uint64_t seed) {
   Dice dice(seed);
   const std::uint64_t period = dice.between(1, 40);
-  const std::string_view algorithm = built_ins()[dice.between(0, built_ins().size() - 1)].name;
+  const std::string_view algorithm =
+      built_ins()[dice.between(0, built_ins().size() - 2)].name;  // All but baton.
   const bool needs_odd_ring = algorithm == "herman";
   const std::uint64_t nodes =
       (dice.between(0, 9) == 0 ? dice.between(8, 20) : dice.between(3, 6)) | (needs_odd_ring ? 1U : 0U);
@@ -168,6 +170,31 @@ std::string random_scenario(std::uint64_t seed) {
   add("delay", random_delay(dice));
   add_word("when_busy", {"defer", "drop"});
   return text + "}}";
+}
+
+std::string random_changing_scenario(std::uint64_t seed) {
+  Json scenario = Json::parse(random_scenario(seed));
+  Dice dice(seed);
+  const auto pick = [&](const std::vector<std::string>& choices) { return Json::parse(dice.pick(choices)); };
+  if (dice.between(0, 4) > 0) {
+    scenario["algorithm"] = dice.pick(
+        {"baton", "baton", "baton", "colouring", "independent-set", "matching", "bfs-tree", "unison"});
+    scenario["timeout"] = pick({dice.time(1, 60), dice.time(40, 200)});
+    if (scenario["algorithm"] == "baton") scenario["parameters"]["watchers"] = dice.between(1, 2);
+  }
+  scenario["faults"] = pick({"[]", random_faults(dice), random_faults(dice)});
+  for (Json& fault : scenario["faults"]) {
+    if (fault.contains("restart") && dice.between(0, 1) == 0) fault["restart"] = "blank";
+  }
+  if (dice.between(0, 3) == 0)
+    scenario["faults"].push_back({{"kind", "join"}, {"at", pick({dice.time(1, 200)})}, {"nodes", {1}}});
+  scenario["device"] = pick({"null", random_device(dice), random_device(dice)});
+  if (scenario["device"].is_null()) return scenario.dump();
+  scenario["device"]["quiet_waking"] = dice.between(0, 3) > 0;
+  const std::string steps = fmt::format(R"([{{"from": {}, "power": "2W"}}, {{"from": {}, "power": "0.1W"}}])",
+                                        dice.time(0, 100), dice.time(101, 400));
+  scenario["device"]["harvest"] = pick({"null", R"("0.5W")", R"("2W")", steps});
+  return scenario.dump();
 }
 
 std::uint64_t cases(std::uint64_t quick) {

@@ -20,6 +20,9 @@ Configuration states_of(const Algorithm& algorithm, const std::string& text);
 /// A small scenario that draws on every key. Times are often a few nanoseconds, so that ties are common.
 std::string random_scenario(std::uint64_t seed);
 
+/// The same with time-outs, baton, blank restarts, quiet waking and harvests.
+std::string random_changing_scenario(std::uint64_t seed);
+
 /// How many scenarios a property test draws: GAPSIM_CASES, or else the quick number given.
 std::uint64_t cases(std::uint64_t quick);
 

@@ -3,7 +3,12 @@ import { html } from "./dom.js";
 import { nodeBefore, tokenNames } from "./recording.js";
 import { neighboursOf, stopName } from "./site.js";
 
-const faultWords = [["is corrupted"], ["crashes", "restarts"], [], ["runs out of battery"]];
+const faultWords = [
+  ["is corrupted"],
+  ["crashes", "restarts"],
+  [],
+  ["runs out of battery", "has charged, and restarts"],
+];
 
 /** @param {Detail} detail @param {Change} change */
 function tellChange(detail, change) {
@@ -14,6 +19,8 @@ function tellChange(detail, change) {
   const took = tokenNames(algorithm, change.tokens & ~was.tokens).join(" and ");
   const gave = tokenNames(algorithm, was.tokens & ~change.tokens).join(" and ");
   const effect = `${took && ` It now holds ${took}.`}${gave && ` It lets go of ${gave}.`}`;
+  if (kind === "cache" && change.caches[note] === "absent")
+    return `Node ${node} has not heard from node ${stopName(algorithm, neighboursOf(detail.run, change.node)[note])} for a time-out, and takes it for absent.${effect}`;
   if (kind === "cache")
     return `Node ${node} hears that node ${stopName(algorithm, neighboursOf(detail.run, change.node)[note])} is ${change.caches[note]}.${effect}`;
   if (kind.endsWith("move"))

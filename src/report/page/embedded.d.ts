@@ -72,6 +72,12 @@ interface Run {
   /** Those with the longest recovery, in the order of time. */
   faults: [from: number, to: number, kind: string, target: string, recovery: number | null, blind: number | null][];
   faultCount: number;
+  hasTimeout: boolean;
+  /** The longest first. `kind` is a place in `spellNames`. */
+  spells: [node: number, kind: number, from: number, to: number][];
+  spellNames: string[];
+  /** Those that fell lowest first. */
+  charges: { node: number; samples: [time: number, percent: number][] }[];
   states: string[];
   details: PackedDetail[];
 }

@@ -1,5 +1,6 @@
 // Puts the page together from the report that is embedded in it.
 import { distributionSections } from "./bars.js";
+import { batterySection } from "./batteries.js";
 import { checkSection, tellStory, witnessSection } from "./check.js";
 import { convergenceSection } from "./convergence.js";
 import { Cursor } from "./cursor.js";
@@ -47,6 +48,7 @@ function sectionsOf({ runs, convergences, sweep, check, folder }) {
     playerSection(recording, cursor),
     faultsSection(recording, cursor),
     gapsSection(recording, cursor),
+    ...runs.map(batterySection),
     distributionSections(runs),
   ];
 }

@@ -1,7 +1,7 @@
 // Draws a network at its positions, and messages on its edges.
 
 import { svg } from "./dom.js";
-import { drawCard, drawCut } from "./ring.js";
+import { condition, drawCard, drawCut, widthOfCard } from "./ring.js";
 import { nameOf, realNode } from "./site.js";
 
 const mostLabelled = 60;
@@ -25,7 +25,12 @@ function drawNode(algorithm, node, cards, radius) {
   const state = cards.map((card) => card.state).join(" | ");
   const mark = algorithm.marks.findIndex((name) => name.slice("state ".length).split(", ").includes(cards[0].state));
   const colour = algorithm.tokens.length > 0 ? algorithm.tokens.indexOf(held[0]) : mark;
-  const flags = [cards.some(({ active }) => active) && "active", cards[0].down && "down", tokens && "holding"];
+  const flags = [
+    cards.some(({ active }) => active) && "active",
+    cards[0].down && "down",
+    cards[0].waking && "waking",
+    tokens && "holding",
+  ];
   const text = algorithm.tokens.length > 0 ? held.join("") : state;
   return svg(
     "g",
@@ -33,8 +38,7 @@ function drawNode(algorithm, node, cards, radius) {
     svg("title", {}, `node ${nameOf(algorithm, node)}: ${state}`),
     svg("circle", { r: radius, fill: colour < 0 ? "var(--paper)" : `var(--colour-${colour % 6})` }),
     radius > 8 && svg("text", { class: colour < 0 ? "" : "on-colour", y: 4.5 }, text),
-    radius > 8 &&
-      svg("text", { class: "name", y: radius + 14 }, nameOf(algorithm, node) + (cards[0].down ? " is down" : "")),
+    radius > 8 && svg("text", { class: "name", y: radius + 14 }, nameOf(algorithm, node) + condition(cards[0])),
   );
 }
 
@@ -87,11 +91,12 @@ export function drawNetwork(algorithm, site, { cards, status, flights, cuts }) {
   });
   const focus = cards.find(({ active }) => active) ?? cards.find(({ tokens }) => tokens) ?? cards[0];
   const shown = { ...focus, lines: focus.lines.slice(0, 12) };
+  const cardWidth = widthOfCard(shown);
   return svg(
     "svg",
     {
       class: "ring network",
-      viewBox: `-50 -60 ${Math.max(box[0], 120) + 240} ${Math.max(box[1], 40 + 22 * shown.lines.length) + 104}`,
+      viewBox: `-50 -60 ${Math.max(box[0], 120) + 116 + cardWidth} ${Math.max(box[1], 40 + 22 * shown.lines.length) + 104}`,
       role: "img",
       "aria-label": `The network: ${status.text}`,
     },
@@ -101,8 +106,10 @@ export function drawNetwork(algorithm, site, { cards, status, flights, cuts }) {
     ),
     ...site.tour.map((node, stop) => line(node, site.tour[(stop + 1) % site.tour.length], "edge tour")),
     ...cards.flatMap(({ node, lines }) =>
-      lines.flatMap(({ stale, of }) =>
-        stale && of !== undefined ? line(realNode(algorithm, node), realNode(algorithm, of), "edge stale") : [],
+      lines.flatMap(({ stale, absent, of }) =>
+        (stale || absent) && of !== undefined
+          ? line(realNode(algorithm, node), realNode(algorithm, of), stale ? "edge stale" : "edge absent")
+          : [],
       ),
     ),
     ...(radius > 4 ? messages : []),
@@ -110,6 +117,6 @@ export function drawNetwork(algorithm, site, { cards, status, flights, cuts }) {
     ...cardsAt.map((own, node) =>
       svg("g", { transform: `translate(${points[node]})` }, drawNode(algorithm, node, own, radius)),
     ),
-    drawCard(algorithm, shown, [Math.max(box[0], 120) + 118, 36 + 11 * shown.lines.length]),
+    drawCard(algorithm, shown, [Math.max(box[0], 120) + 56 + cardWidth / 2, 36 + 11 * shown.lines.length], cardWidth),
   );
 }

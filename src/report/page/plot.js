@@ -150,6 +150,9 @@ export function drawPlot(plot) {
     { class: "plot", width, viewBox: `0 0 ${width} ${box.bottom + (omission ? 62 : 46)}` },
     title && svg("text", { class: "title", y: 13 }, shortened(title, 0.85 * width)),
     ...drawAxes(plot, placing, box),
+    ...(plot.others ?? []).map((points) =>
+      svg("polyline", { class: "other", points: points.map(({ x, y }) => [placing.x(x), placing.y(y)]).join(" ") }),
+    ),
     ...marks.map((own, index) =>
       svg(
         "g",
@@ -157,7 +160,7 @@ export function drawPlot(plot) {
         joined &&
           svg("polyline", { points: own.map(({ x, y }) => [x, y]).join(" "), "stroke-dasharray": dashes[index % 3] }),
         svg("path", { class: "interval", d: own.map(({ point }) => intervalPath(point, placing)).join("") }),
-        ...own.map(({ element }) => element),
+        ...(plot.bare ? [] : own.map(({ element }) => element)),
       ),
     ),
     ...labels,

@@ -3,7 +3,17 @@ import { svg } from "./dom.js";
 import { range } from "./numbers.js";
 import { stopName } from "./site.js";
 
-const cardWidth = 124;
+const leastCardWidth = 124;
+
+/** Wide states need more than the least. @param {Card} card */
+export function widthOfCard({ state, lines }) {
+  return Math.max(leastCardWidth, 13 * state.length + 12, ...lines.map(({ text }) => 7.9 * text.length + 26));
+}
+
+/** @param {Card} card */
+export function condition({ down, waking }) {
+  return down ? " is down" : waking ? " is waking" : "";
+}
 
 /** All of a small ring, or the nodes around one of a large ring. @param {number} nodes @param {number} focus */
 export function nodesShown(nodes, focus) {
@@ -12,7 +22,8 @@ export function nodesShown(nodes, focus) {
 }
 
 /** @param {Declaration} algorithm @param {Card} card @param {number[]} centre */
-export function drawCard(algorithm, { node, state, tokens, down, active, lines }, [x, y]) {
+export function drawCard(algorithm, card, [x, y], cardWidth = leastCardWidth) {
+  const { node, state, tokens, down, active, lines } = card;
   const height = 62 + 22 * lines.length;
   const held = algorithm.tokens.map((name, token) => ({ name, token })).filter(({ token }) => tokens & (1 << token));
   // Above the card, clear of its label, and smaller when they are many.
@@ -48,7 +59,7 @@ export function drawCard(algorithm, { node, state, tokens, down, active, lines }
     svg(
       "text",
       { class: "name", x: 10, y: 22 },
-      `${algorithm.site?.names.length || algorithm.site?.tour.length ? "" : "node "}${stopName(algorithm, node)}${down ? " is down" : ""}`,
+      `${algorithm.site?.names.length || algorithm.site?.tour.length ? "" : "node "}${stopName(algorithm, node)}${condition(card)}`,
     ),
     svg("text", { class: "state", x: cardWidth / 2, y: 47 }, state),
     ...chips,

@@ -51,15 +51,30 @@ export function drawMoment(detail, moment) {
   const nodes = nodesAt(detail, moment);
   const latest = recentSteps(detail, moment).at(-1)?.change;
   const shown = algorithm.site ? range(nodes.length) : nodesShown(run.nodes, focusNode(detail, time));
+  const cuts = detail.cuts.filter(({ since, until }) => since <= time && time < until);
+  /** What a current cache would show. @param {number} node @param {number} other */
+  const truth = (node, other) =>
+    run.hasTimeout && (nodes[other].down || cuts.some(({ from, to }) => from === other && to === node))
+      ? "absent"
+      : nodes[other].state;
+  const waking = run.spells.filter(
+    ([, kind, from, to]) => run.spellNames[kind] === "waking" && from <= time && time < to,
+  );
   const cards = shown.map((node) => ({
     ...nodes[node],
     node,
     active: latest?.node === node,
+    waking: nodes[node].tokens !== 0 && waking.some(([who]) => who === realNode(algorithm, node)),
     lines: portsHeard(run, node).map((side) => {
       const [other, cached] = [neighboursOf(run, node)[side], nodes[node].caches[side]];
       const label =
         run.nodes > 100 && !algorithm.site ? "LR"[side] : nameOf(algorithm, realNode(algorithm, other)).slice(-7);
-      return { of: other, text: `${label}: ${cached}`, stale: cached !== nodes[other].state };
+      return {
+        of: other,
+        text: `${label}: ${cached}`,
+        stale: cached !== truth(node, other) && !(run.hasTimeout && nodes[node].down),
+        absent: cached === "absent",
+      };
     }),
   }));
   const flights = shown
@@ -71,7 +86,7 @@ export function drawMoment(detail, moment) {
     cards,
     flights,
     status: statusOf(detail, nodes, time),
-    cuts: detail.cuts.filter(({ since, until }) => since <= time && time < until),
+    cuts,
     holders: nodes.flatMap(({ tokens }, node) => (tokens ? node : [])),
   };
   return algorithm.site ? drawNetwork(algorithm, algorithm.site, scene) : drawRing(algorithm, run.nodes, scene);

@@ -8,7 +8,7 @@ import { saveFigure } from "./save.js";
 import { shadeName } from "./site.js";
 import { describePoint } from "./timeline_hover.js";
 import { axisHeight, layOut, timeAt } from "./timeline_layout.js";
-import { Painter } from "./timeline_paint.js";
+import { Painter, spellColours } from "./timeline_paint.js";
 import { watch } from "./view.js";
 
 /** @typedef {import("./cursor.js").Cursor} Cursor */
@@ -63,6 +63,9 @@ function timelineLegend(runs) {
     ...names.map((same, token) => patch(`colour-${token % 6}`, [...same].join(" or ").replace(/ or token/g, " or"))),
     patch("gap", shadeName(runs.map(({ algorithm }) => algorithm))),
     ...(runs.some(({ faultCount }) => faultCount > 0) ? [patch("colour-3", "fault")] : []),
+    ...runs[0].spellNames.flatMap((name, kind) =>
+      runs.some(({ spells }) => spells.some(([, own]) => own === kind)) ? patch(spellColours[kind], name) : [],
+    ),
     remark("close up: ○ a move, → a message, × lost"),
   ];
 }

@@ -18,6 +18,9 @@ import {
 const mostChangesDrawn = 4000;
 const narrowestDetail = 12;
 
+/** As `Run.spellNames`: down, waking, and with a neighbour that is absent. */
+export const spellColours = ["soft", "colour-4", "colour-3"];
+
 export class Painter {
   /** @param {Pen} pen @param {Frame} frame */
   constructor(pen, frame) {
@@ -129,6 +132,7 @@ export class Painter {
         );
     this.overview(panel, exact, level);
     for (const detail of exact) this.detail(panel, detail, level);
+    this.spells(panel);
     for (const [from, length] of run.gaps) this.markBlind(from, from + length);
     this.gaps(panel);
     for (const detail of exact) this.messages(panel, detail);
@@ -191,6 +195,27 @@ export class Painter {
         this.markBlind(start, end);
     }
     this.pen.use("ink").stroke(`M${corners.join("L")}`);
+  }
+
+  /** A missing neighbour is a line along the foot of the lane, and the others fill it. @param {Panel} panel */
+  spells(panel) {
+    const { frame } = this;
+    for (const [node, kind, from, to] of panel.run.spells) {
+      if (from >= frame.to || to <= frame.from || laneOf(panel, node) >= panel.lanes) continue;
+      const x = xOf(frame, Math.max(from, frame.from));
+      const width = xOf(frame, Math.min(to, frame.to)) - x;
+      const name = panel.run.spellNames[kind];
+      if (name === "waking" && width < 1) continue;
+      const [top, height] = name === "down" || name === "waking" ? [0.12, 0.76] : [0.8, 0.2];
+      this.pen
+        .use(spellColours[kind], name === "down" ? 0.55 : 1)
+        .fillRect(
+          x,
+          panel.lanesTop + (laneOf(panel, node) + top) * panel.laneHeight,
+          Math.max(1, width),
+          height * panel.laneHeight,
+        );
+    }
   }
 
   /** Two pixels at least, however short the gap. @param {number} from @param {number} to */

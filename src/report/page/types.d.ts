@@ -89,8 +89,9 @@ interface Card {
   state: string;
   tokens: number;
   down: boolean;
+  waking?: boolean;
   active: boolean;
-  lines: { text: string; stale: boolean; of?: number }[];
+  lines: { text: string; stale: boolean; absent?: boolean; of?: number }[];
 }
 
 /** A link that is out. */
@@ -192,7 +193,11 @@ interface Plot {
   across: PlotAxis;
   up: PlotAxis;
   series: Point[][];
+  /** Faint lines behind them. */
+  others?: Point[][];
   joined: boolean;
+  /** Lines alone, with no mark at each point. */
+  bare?: boolean;
 }
 
 /** The cells of a sweep that one panel shows, by their places on its two axes. */

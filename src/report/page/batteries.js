@@ -1,0 +1,41 @@
+// Each battery's charge over a run.
+import { figureSection } from "./figure.js";
+import { timeUnits } from "./house.js";
+import { remark } from "./legend.js";
+import { duration, seconds } from "./numbers.js";
+import { drawPlot, seriesItem } from "./plot.js";
+import { valueScale } from "./scales.js";
+import { nameOf } from "./site.js";
+
+const mostNamed = 6;
+
+/** @param {Run} run @param {number} index @param {Run[]} runs */
+export function batterySection({ algorithm, charges, summary, duration: end }, index, runs) {
+  if (charges.length === 0) return undefined;
+  const unit = timeUnits.find(({ from }) => end >= from) ?? timeUnits[0];
+  const curves = charges.map(({ node, samples }) =>
+    samples.map(([time, y]) => ({
+      x: time / unit.size,
+      y,
+      text: `${nameOf(algorithm, node)}: ${y}% after ${duration(time)}`,
+    })),
+  );
+  const across = { ...valueScale(null, [0, end / unit.size], "linear"), title: `time (${unit.name})` };
+  const up = { ...valueScale(null, [0, 100], "linear"), title: "charge (%)" };
+  const [series, others] = [curves.slice(0, mostNamed), curves.slice(mostNamed)];
+  return figureSection({
+    name: `batteries${index || ""}`,
+    title: runs.length > 1 ? `Batteries, ${summary.label}` : "Batteries",
+    items: [
+      ...charges.slice(0, mostNamed).map(({ node }, place) => seriesItem(`node ${nameOf(algorithm, node)}`, place)),
+      ...(others.length > 0 ? [remark("these fell lowest; the others are grey")] : []),
+    ],
+    drawings: () => [drawPlot({ title: "", width: 760, across, up, series, others, joined: true, bare: true })],
+    table: () => [
+      ["node", "time_s", "charge_percent"],
+      ...charges.flatMap(({ node, samples }) =>
+        samples.map(([time, percent]) => [nameOf(algorithm, node), seconds(time), percent]),
+      ),
+    ],
+  });
+}

@@ -1,0 +1,215 @@
+// The argument of docs/baton.md: its steps in Z3, and its claims on the real rules.
+#include <fmt/format.h>
+#include <z3++.h>
+
+#include <random>
+
+#include "catch.hpp"
+#include "model/states.hpp"
+#include "run/simulate.hpp"
+#include "support.hpp"
+#include "transform/draw_start.hpp"
+
+namespace gapsim::test {
+
+namespace {
+
+/// A stamp is its turn and its maker, and is ordered by them in that order.
+struct Stamp {
+  z3::expr turn, maker;
+
+  z3::expr operator==(const Stamp& other) const { return turn == other.turn && maker == other.maker; }
+  [[nodiscard]] z3::expr is_above(const Stamp& other) const {
+    return turn > other.turn || (turn == other.turn && maker > other.maker);
+  }
+};
+
+struct Unknown {
+  Stamp stamp;
+  z3::expr hops;
+  Stamp last;
+
+  [[nodiscard]] z3::expr is_ahead_of(const Unknown& other) const {
+    return stamp.is_above(other.stamp) || (stamp == other.stamp && hops < other.hops);
+  }
+};
+
+class BatonSteps {
+ public:
+  Unknown node(const std::string& name) {
+    const auto number = [&](const char* part) { return context.int_const((name + part).c_str()); };
+    return {
+        {number(".turn"), number(".maker")}, number(".hops"), {number(".last_turn"), number(".last_maker")}};
+  }
+
+  /// Whether the conclusion follows, for every n.
+  bool follows(const z3::expr& assumed, const z3::expr& conclusion) {
+    z3::solver solver(context);
+    solver.add(assumed && 0 <= before.hops && before.hops < n && 0 <= best.hops);
+    REQUIRE(solver.check() == z3::sat);
+    solver.add(!conclusion);
+    return solver.check() == z3::unsat;
+  }
+
+  z3::context context;
+  z3::expr n = context.int_const("n");
+  z3::expr id = context.int_const("id");
+  Unknown before = node("before"), after = node("after"), best = node("best");
+
+  z3::expr is_owner = before.hops == 0 && before.stamp.maker == id;
+  z3::expr follow =
+      (best.stamp.is_above(before.stamp) || (best.stamp == before.stamp && best.hops + 1 < before.hops)) &&
+      after.stamp == best.stamp && after.hops == z3::min(best.hops + 1, n - 1) && after.last == before.last;
+  z3::expr claim = !is_owner && after.stamp == Stamp{before.stamp.turn + 1, id} && after.hops == 0 &&
+                   after.last == after.stamp;
+  z3::expr report_or_call =
+      after.stamp == before.stamp && after.hops == before.hops && after.last == before.last;
+  z3::expr move = follow || claim || report_or_call;
+
+  /// No stamp with this node's id is above its last, and it has its own only as the owner.
+  [[nodiscard]] z3::expr is_honest(const Unknown& self) const {
+    return !self.last.is_above(self.stamp) &&
+           z3::implies(self.stamp.maker == id, self.hops == 0 && self.stamp == self.last);
+  }
+  [[nodiscard]] z3::expr is_no_forgery(const Unknown& cache) const {
+    return z3::implies(cache.stamp.maker == id, !cache.stamp.is_above(before.last));
+  }
+};
+
+TEST_CASE_METHOD(BatonSteps, "the steps of baton's argument hold for every n", "[proof]") {
+  const Unknown cache = node("cache");
+  const Unknown other = node("other");
+  const z3::expr top = context.int_const("top");
+
+  SECTION("1. no rule takes a node back, so no cache gets ahead") {
+    CHECK(follows(move && !cache.is_ahead_of(before), !cache.is_ahead_of(after)));
+    CHECK_FALSE(follows(move, !after.is_ahead_of(before)));
+  }
+  SECTION("2. the foremost node has no parent") {
+    const z3::expr is_parent = cache.stamp == before.stamp && cache.hops < before.hops;
+    CHECK(follows(!cache.is_ahead_of(other) && !other.is_ahead_of(before), !is_parent));
+    CHECK_FALSE(follows(!other.is_ahead_of(before), !is_parent));
+  }
+  SECTION("3. only its maker owns a stamp, and `last` never falls") {
+    CHECK(follows(move && is_honest(before) && is_no_forgery(best),
+                  is_honest(after) && !before.last.is_above(after.last)));
+    CHECK_FALSE(follows(move && is_honest(before), is_honest(after)));
+  }
+  SECTION("4. a new highest turn is made from another node's stamp of the turn before") {
+    const z3::expr raises =
+        move && before.stamp.turn <= top && best.stamp.turn <= top && after.stamp.turn > top;
+    CHECK(follows(raises && is_honest(before),
+                  after.last.turn == top + 1 && before.stamp.turn == top && before.stamp.maker != id));
+    CHECK_FALSE(follows(raises, before.stamp.maker != id));
+  }
+  SECTION("5. the makers of the two highest turns hold the token") {
+    const z3::expr holds = before.stamp.turn <= before.last.turn + 1;
+    CHECK(follows(before.stamp.turn <= top && before.last.turn >= top - 1, holds));
+    CHECK_FALSE(follows(before.stamp.turn <= top && before.last.turn >= top - 2, holds));
+  }
+}
+
+enum class Mishap : std::uint8_t { none, crash, corruption };
+
+/// Any cache may at any time expire, or show any state that its neighbour ever had.
+NodeId fewest_holders_in_hostile_run(std::uint64_t seed, int watchers, Mishap mishap) {
+  std::mt19937_64 dice(seed);
+  const auto algorithm =
+      scenario_of(
+          fmt::format(
+              R"({{"algorithm": "baton", "parameters": {{"watchers": {}}}, "nodes": {}, "topology": {{"kind": "random", "degree": 2.5, "seed": {}}}, "duration": "1s"}})",
+              watchers, 4 + seed % 4, seed))
+          .algorithm;
+  const Topology& topology = algorithm->topology();
+  std::vector<Configuration> pasts;
+  std::vector<State> caches;
+  for (NodeId id = 0; id < topology.size(); ++id) pasts.push_back({algorithm->legitimate_start(id)});
+  for (LinkId link = 0; link < topology.port_count(); ++link)
+    caches.push_back(pasts[topology.receiver(link)].back());
+  const auto view_of = [&](NodeId id) {
+    return View{id, pasts[id].back(), {&caches[topology.link_from(id, 0)], topology.degree(id)}};
+  };
+
+  std::optional<NodeId> crashed;
+  NodeId fewest = topology.size();
+  const std::uint64_t struck_at = dice() % 200;
+  for (std::uint64_t step = 0; step < 400; ++step) {
+    const auto link = static_cast<LinkId>(dice() % caches.size());
+    const NodeId id = topology.sender(link);
+    const Configuration& past = pasts[topology.receiver(link)];
+    const std::uint64_t luck = dice() % 20;
+    caches[link] = luck == 0 ? absent : luck < 4 ? past[dice() % past.size()] : past.back();
+    if (const RuleSet enabled = algorithm->evaluate(view_of(id)).enabled;
+        enabled != 0 && id != crashed && dice() % 4 > 0) {
+      const State next = algorithm->apply(lowest(enabled), view_of(id));
+      const auto rank = [&](State state) {
+        return std::pair(values_of(*algorithm, state)[0], ~values_of(*algorithm, state)[1]);
+      };
+      REQUIRE(rank(next) >= rank(pasts[id].back()));
+      pasts[id].push_back(next);
+    }
+    if (step == struck_at && mishap == Mishap::crash) crashed = id;
+    if (step == struck_at && mishap == Mishap::corruption) {
+      const std::uint64_t near = values_of(*algorithm, pasts[id].back())[0] + 3 * topology.size();
+      const std::array values{dice() % near, dice() % topology.size(), dice() % near, dice() % near,
+                              dice() % near};
+      pasts[id].push_back(seed % 2 == 0 ? state_with(*algorithm, id, values).value()
+                                        : random_state(*algorithm, id, dice()));
+    }
+    NodeId holders = 0;
+    for (NodeId each = 0; each < topology.size(); ++each)
+      holders += each != crashed && algorithm->evaluate(view_of(each)).tokens != 0 ? 1U : 0U;
+    fewest = std::min(fewest, holders);
+  }
+  return fewest;
+}
+
+TEST_CASE("baton keeps its holders whatever its caches show, and with two watchers through one fault") {
+  const auto [watchers, mishap, expected] = GENERATE(table<int, Mishap, NodeId>({{1, Mishap::none, 1},
+                                                                                 {1, Mishap::crash, 0},
+                                                                                 {2, Mishap::none, 2},
+                                                                                 {2, Mishap::crash, 1},
+                                                                                 {2, Mishap::corruption, 1}}));
+  CAPTURE(watchers, mishap);
+  NodeId fewest = 99;
+  for (std::uint64_t seed = 0; seed < cases(150); ++seed)
+    fewest = std::min(fewest, fewest_holders_in_hostile_run(seed, watchers, mishap));
+  CHECK(fewest == expected);
+}
+
+TEST_CASE("no run of baton with quiet waking, crashes, blank restarts and partitions is violated") {
+  std::map<Verdict, int> verdicts;
+  for (std::uint64_t seed = 0; seed < cases(300); ++seed) {
+    std::mt19937_64 dice(seed);
+    const auto pick = [&](std::initializer_list<const char*> words) {
+      return words.begin()[dice() % words.size()];
+    };
+    std::string text = fmt::format(
+        R"({{"algorithm": "baton", "seed": {}, "nodes": {}, "duration": "30s", "parameters": {{"watchers": {}}})",
+        seed, 3 + seed % 6, 1 + seed / 6 % 2);
+    text += fmt::format(R"(, "topology": "{}")", pick({"line", "ring", "complete", "grid"}));
+    text += fmt::format(R"(, "hold": "{}")", pick({"50ms", "400ms", "1s"}));
+    text += fmt::format(R"(, "timeout": {})", pick({"null", R"("175ms")"}));
+    text +=
+        fmt::format(R"(, "links": {{"delay": {{"distribution": "exponential", "mean": "10ms"}}, "loss": {}}})",
+                    pick({"0", "0.1", "0.4"}));
+    text += fmt::format(
+        R"(, "device": {{"power_awake": "1W", "battery": "1Wh", "quiet_waking": true, "wake_up": "{}"}})",
+        pick({"5ms", "60ms", "300ms"}));
+    text += fmt::format(
+        R"(, "faults": [{{"kind": "crash", "mean_interval": "5s", "nodes": "random", "restart": "blank", "for": "{}"}})",
+        pick({"1ms", "100ms", "2s"}));
+    text += fmt::format(R"(, {{"kind": "outage", "mean_interval": "8s", "between": [0, 1], "for": "{}"}}]}})",
+                        pick({"100ms", "3s"}));
+    INFO(text);
+    const Verdict verdict = simulate(scenario_of(text), {.engine = Engine::native}).verdict();
+    REQUIRE(verdict != Verdict::violated);
+    ++verdicts[verdict];
+  }
+  CHECK(verdicts[Verdict::held] > 0);
+  CHECK(verdicts[Verdict::recovered] > verdicts[Verdict::not_stabilized] / 2);
+}
+
+}  // namespace
+
+}  // namespace gapsim::test
