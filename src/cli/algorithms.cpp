@@ -7,20 +7,23 @@
 namespace gapsim::cli {
 namespace {
 
+std::string describe(HolderBounds holders) {
+  if (holders.max == 0) return "-";
+  if (holders.min == holders.max) return std::to_string(holders.min);
+  if (holders.max == std::numeric_limits<NodeId>::max()) return fmt::format("{} or more", holders.min);
+  return fmt::format("{} to {}", holders.min, holders.max);
+}
+
 Status list_algorithms() {
-  constexpr std::string_view row = "{:<17}{:<11}{:<8}{:<9}{}\n";
+  constexpr std::string_view row = "{:<17}{:<31}{:<8}{:<11}{}\n";
   std::string table = fmt::format(row, "name", "state", "tokens", "holders", "what it is");
   for (const BuiltIn& built_in : built_ins()) {
-    const Declaration declared = built_in.make({})->declared();
+    const Declaration declared = built_in.make({.parameters = built_in.defaults()})->declared();
     std::vector<std::string> variables;
     for (const Variable& variable : declared.variables) variables.push_back(variable.name);
-    const auto [min, max] = declared.holders;
     table += fmt::format(row, built_in.name, fmt::format("{}", fmt::join(variables, ".")),
                          declared.tokens.empty() ? "-" : fmt::format("{}", fmt::join(declared.tokens, " ")),
-                         max == 0     ? "-"
-                         : min == max ? std::to_string(min)
-                                      : fmt::format("{} to {}", min, max),
-                         built_in.summary);
+                         describe(declared.holders), built_in.summary);
   }
   print(table);
   tell("For one of your own, start from `gapsim init algorithm.lua`.");
