@@ -179,6 +179,7 @@ class Algorithm {
   /// On a tour the algorithm's nodes are stops, and a real node may stand at several.
   [[nodiscard]] const Site* site() const { return setting_.site.get(); }
   [[nodiscard]] bool on_tour() const { return site() != nullptr && !site()->tour.empty(); }
+  [[nodiscard]] const Topology& real_graph() const { return on_tour() ? site()->graph : topology(); }
   [[nodiscard]] NodeId real_nodes() const { return on_tour() ? site()->graph.size() : n(); }
   [[nodiscard]] NodeId real_node(NodeId stop) const { return on_tour() ? site()->tour[stop] : stop; }
   [[nodiscard]] Edge real_ends(LinkId link) const {

@@ -13,7 +13,7 @@ enum class Arrival : std::uint8_t { ends_backlog, leaves_backlog, is_one_of_seve
 
 struct Message {
   /// One is discarded by a receiver that has taken a newer one.
-  enum class Fate : std::uint8_t { arrives, lost, discarded };
+  enum class Fate : std::uint8_t { arrives, discarded, lost, collided };
   /// A link garbles it as it enters. A fault strikes it on the way, and only a watcher may rely on that.
   enum class Content : std::uint8_t { as_sent, garbled, struck };
   enum class Copy : std::uint8_t { none, follows, is_this };
@@ -28,7 +28,7 @@ struct Message {
 
   static constexpr Fate lost_if(bool is_lost) { return is_lost ? Fate::lost : Fate::arrives; }
 
-  [[nodiscard]] bool is_lost() const { return fate == Fate::lost; }
+  [[nodiscard]] bool is_lost() const { return fate >= Fate::lost; }
   [[nodiscard]] bool is_garbled() const { return content == Content::garbled; }
   [[nodiscard]] bool is_copy() const { return copy == Copy::is_this; }
   [[nodiscard]] bool copy_follows() const { return copy == Copy::follows; }
@@ -47,7 +47,7 @@ struct CacheUpdate {
 };
 
 /// A message has left its link without changing a cache. This is told only with faults, duplication or queues,
-/// and only for outdated or garbled messages is it sure to be: it is no part of the result.
+/// and only for outdated or garbled messages is it sure to be. A radio tells of every frame.
 struct Repeat {
   Time time{};
   NodeId node = 0;
@@ -55,6 +55,7 @@ struct Repeat {
   State state = 0;
   bool garbled = false;
   Arrival arrival = Arrival::ends_backlog;
+  bool collided = false;
 };
 
 struct Move {
@@ -133,6 +134,9 @@ struct Traffic {
   std::uint64_t duplicated = 0;
   std::uint64_t corrupted = 0;
   std::uint64_t discarded = 0;
+  std::uint64_t received = 0;  ///< These three for a radio.
+  std::uint64_t collided = 0;
+  Time most_airtime{};
   std::uint64_t crossed = 0;  ///< Messages whose delay ended within the run, lost or not.
   Wide crossing_ns = 0;       ///< The sum of their delays.
   bool update_lost = false;   ///< Some cache is still waiting for a state whose message was lost.

@@ -19,6 +19,8 @@ struct Bursts {
   Bursts(Probability mean, double length)
       : after_loss(1 - 1 / length), after_arrival(std::min(1.0, mean.value() / (1 - mean.value()) / length)) {}
 
+  [[nodiscard]] Probability after(bool was_lost) const { return was_lost ? after_loss : after_arrival; }
+
   Probability after_loss;
   Probability after_arrival;
 };
@@ -38,9 +40,23 @@ struct TimedBursts {
   Delay between;
 };
 
+/// Loss against a link's length: points that are joined by straight lines.
+struct LossCurve {
+  std::vector<std::pair<double, double>> points;  ///< By rising length.
+
+  [[nodiscard]] Probability at(double length) const {
+    const auto next = std::ranges::upper_bound(points, length, {}, &std::pair<double, double>::first);
+    if (next == points.begin()) return Probability(next->second);
+    const auto [from, loss] = *std::prev(next);
+    if (next == points.end()) return Probability(loss);
+    return Probability(loss + (next->second - loss) * (length - from) / (next->first - from));
+  }
+};
+
 struct LinkLaw {
   Delay delay;
-  Probability loss;  ///< 0 with timed bursts, which have their own.
+  Probability loss;  ///< 0 with timed bursts, which have their own. By distance, the greatest.
+  std::shared_ptr<const LossCurve> by_distance;
   std::optional<Bursts> bursts;
   std::optional<TimedBursts> timed_bursts;
   std::shared_ptr<const Trace> trace;  ///< What its log has takes the place of the above.
@@ -51,6 +67,11 @@ struct LinkLaw {
   Order order = Order::fifo;
 
   [[nodiscard]] bool queues() const { return capacity > 1; }
+
+  /// Of the link between these real nodes.
+  [[nodiscard]] Probability loss_between(const Algorithm& algorithm, Edge ends) const {
+    return by_distance ? by_distance->at(algorithm.site()->distance(ends.first, ends.second)) : loss;
+  }
 
   [[nodiscard]] bool depends_on_time() const { return trace || timed_bursts; }
 };

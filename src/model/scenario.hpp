@@ -18,6 +18,14 @@ struct TimerLaw {
   Phase phase = Phase::random;
 };
 
+enum class Access : std::uint8_t { csma, aloha };
+
+struct RadioLaw {
+  Time airtime{};
+  Access access = Access::csma;
+  Time backoff{};  ///< The longest wait before a frame.
+};
+
 /// A state, or nothing for one drawn at random.
 using StateOrRandom = std::optional<State>;
 
@@ -105,6 +113,9 @@ struct Deployment {
   std::optional<Platform> platform;
   std::optional<Device> device;
   std::optional<Time> timeout;  ///< With one, neighbours may be absent, and the live network is judged.
+  std::optional<RadioLaw> radio;
+  double clock_drift = 0;  ///< How far a node's rate may be from 1.
+  Time backoff{};          ///< The longest wait before a rule that a receipt enables.
 };
 
 struct TimedScenario : Instance, Deployment {

@@ -20,6 +20,9 @@ enum class Feature : std::uint8_t {
   platform,
   device,
   timeouts,
+  radio,
+  drift,
+  back_off,
   wide_states,
   user_rules,
   safety,
@@ -31,8 +34,8 @@ using Features = std::set<Feature>;
 
 /// These two name every member, so that a new one does not compile until it is a feature or part of the core.
 Features features_of(const LinkLaw& law) {
-  const auto& [delay, loss, bursts, its_timed_bursts, trace, duplication, corruption, when_busy, capacity,
-               order] = law;
+  const auto& [delay, loss, by_distance, bursts, its_timed_bursts, trace, duplication, corruption, when_busy,
+               capacity, order] = law;
   Features features;
   if (its_timed_bursts) features.insert(timed_bursts);
   if (trace) features.insert(logs);
@@ -45,13 +48,16 @@ Features features_of(const LinkLaw& law) {
 
 Features features_of(const Deployment& deployment) {
   const auto& [duration, hold, send, timer, links, overrides, listed, its_faults, its_platform, its_device,
-               timeout] = deployment;
+               timeout, its_radio, clock_drift, backoff] = deployment;
   Features features = features_of(links);
   for (const auto& [link, law] : overrides) features.merge(features_of(law));
   if (!its_faults.empty()) features.insert(faults);
   if (its_platform) features.insert(platform);
   if (its_device) features.insert(device);
   if (timeout) features.insert(timeouts);
+  if (its_radio) features.insert(radio);
+  if (clock_drift > 0) features.insert(drift);
+  if (backoff > Time{}) features.insert(back_off);
   return features;
 }
 
@@ -68,10 +74,11 @@ Shortcuts sound_shortcuts(const TimedScenario& scenario, Audience audience) {
   // Each names what it has been shown to go with, so a new feature has none of them.
   const auto has_only = [&](const Features& sound) { return std::ranges::includes(sound, features); };
   return {
-      .quiet_links = has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, platform, device,
-                               timeouts, wide_states, user_rules, safety, observers, watchers}),
+      .quiet_links =
+          has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, platform, device, timeouts,
+                    drift, back_off, wide_states, user_rules, safety, observers, watchers}),
       .plain_links = has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, platform, device,
-                               timeouts, wide_states, user_rules, safety, observers}),
+                               timeouts, drift, back_off, wide_states, user_rules, safety, observers}),
       .unreported_repeats = has_only({dropping, timed_bursts, logs, user_rules, safety, observers, watchers}),
       .fewer_counts = has_only({dropping, timed_bursts, logs, user_rules}),
       .windows = has_only({dropping, timed_bursts, logs, faults, user_rules, safety, observers}),

@@ -37,9 +37,12 @@ struct Trace {
 
   /// None if the log has other links only.
   [[nodiscard]] std::span<const TraceRow> rows_of(const Algorithm& algorithm, LinkId link) const {
+    return rows_of(algorithm, algorithm.real_ends(link));
+  }
+  [[nodiscard]] std::span<const TraceRow> rows_of(const Algorithm& algorithm, Edge ends) const {
     if (!rows->is_per_link()) return rows->by_ends.begin()->second;
     const auto word = [&](NodeId node) { return by_name ? algorithm.name_of(node) : std::to_string(node); };
-    const auto [from, to] = algorithm.real_ends(link);
+    const auto [from, to] = ends;
     const auto own = rows->by_ends.find({{word(from), word(to)}});
     return own == rows->by_ends.end() ? std::span<const TraceRow>() : own->second;
   }

@@ -15,12 +15,14 @@ enum class Cause : std::uint8_t {
   not_stabilized,
   fault,
   unsafe,
-  waking
+  waking,
+  collision
 };
 
-inline constexpr std::array<std::string_view, 8> cause_names{
-    "token in flight", "message lost", "stale acknowledgement", "stale cache", "not stabilized", "fault",
-    "unsafe",          "waking"};
+inline constexpr std::array<std::string_view, 9> cause_names{
+    "token in flight", "message lost",   "stale acknowledgement",
+    "stale cache",     "not stabilized", "fault",
+    "unsafe",          "waking",         "collision"};
 
 constexpr std::string_view name_of(Cause cause) { return cause_names.at(static_cast<std::size_t>(cause)); }
 

@@ -18,7 +18,7 @@ class Fingerprint {
   }
 
   void add(const Traffic& traffic) {
-    add(traffic.sent, traffic.lost + traffic.lost_to_outages + traffic.lost_to_crashes,
+    add(traffic.sent, traffic.lost + traffic.lost_to_outages + traffic.lost_to_crashes + traffic.collided,
         static_cast<std::uint64_t>(traffic.crossing_ns));
   }
 

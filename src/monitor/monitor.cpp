@@ -37,6 +37,7 @@ Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Ob
       for (Observer* observer : observers_) observer->on_waking(interval);
     });
   }
+  if (scenario.radio) news_collided_.resize(scenario.topology().port_count());
   summary_.duration = scenario.duration;
   last_move_.neighbours.resize(scenario.topology().max_degree());
   summary_.holder_time.resize(
@@ -53,6 +54,11 @@ void Monitor::note_faults(const CacheUpdate& update) {
   const LinkId link = algorithm_->topology().link_into(update.node, update.port);
   if (gap_ && update.tokens != 0 && update.after_loss && recovery_->is_cut_off(link))
     gap_->cause = Cause::fault;
+  if (scenario_->radio) {
+    if (gap_ && gap_->cause == Cause::token_in_flight && update.tokens != 0 && news_collided_[link])
+      gap_->cause = Cause::collision;
+    news_collided_[link] = false;
+  }
   recovery_->on_delivery(link);
   if (!update.garbled) return;
   recovery_->on_garbled(now_, link);
@@ -86,6 +92,9 @@ void Monitor::on(const Repeat& repeat) {
     strike();
   }
 
+  if (repeat.collided && state_.is_stale(repeat.node, repeat.port) &&
+      repeat.state == state_.truth(repeat.node, repeat.port))
+    news_collided_[link] = true;
   state_.note_arrival(link, repeat.state, repeat.arrival);
   test_stabilization();
 }
@@ -278,6 +287,11 @@ Cause Monitor::cause_of_new_gap() const {
              : Cause::stale_cache;
 }
 
+Cause Monitor::cause_of_lost_update() const {
+  if (recovery_ && recovery_->any_cut_off()) return Cause::fault;
+  return std::ranges::count(news_collided_, true) > 0 ? Cause::collision : Cause::message_lost;
+}
+
 void Monitor::open_gap() {
   gap_ = OpenGap{{.from = now_, .cause = cause_of_new_gap()}};
   if (now_ == Time{}) return;
@@ -332,8 +346,7 @@ Summary Monitor::finish(RunTotals totals) {
   summary_.ends_stabilized = stage_ == Stage::stabilized;
   if (summary_.ends_stabilized) summary_.stabilized_time += now_ - stabilized_since_;
   if (gap_) {
-    if (gap_->cause == Cause::token_in_flight && traffic.update_lost)
-      gap_->cause = recovery_ && recovery_->any_cut_off() ? Cause::fault : Cause::message_lost;
+    if (gap_->cause == Cause::token_in_flight && traffic.update_lost) gap_->cause = cause_of_lost_update();
     close_gap(std::nullopt);
   }
   if (unsafe_since_) {

@@ -153,6 +153,7 @@ class Monitor final : public ChangeSink {
   void tell_observers();
   [[nodiscard]] bool last_move_was_misled() const;
   [[nodiscard]] Cause cause_of_new_gap() const;
+  [[nodiscard]] Cause cause_of_lost_update() const;
   void follow_safety(bool unsafe);
   void follow_sight(Time next);
   void open_gap();
@@ -179,6 +180,7 @@ class Monitor final : public ChangeSink {
   Stage stage_ = Stage::starting;
   Time stabilized_since_{};
   std::optional<OpenGap> gap_;
+  std::vector<bool> news_collided_;  ///< By link, with a radio: since it last changed its cache.
   LastMove last_move_;
   std::optional<Time> unsafe_since_;
   Time moved_at_{};

@@ -6,10 +6,9 @@
 #include <optional>
 #include <string_view>
 
-namespace gapsim {
+#include "topology/site.hpp"
 
-/// x, y and z.
-using Place = std::array<double, 3>;
+namespace gapsim {
 
 enum Axis : std::uint8_t { east, north, up, longitude, latitude };
 constexpr std::size_t axis_count = 5;

@@ -240,6 +240,8 @@ void NetworkBuilder::place_nodes() {
   if (const auto raised = count_with(up, up); raised > 0 && !all_have(up))
     note(fmt::format("only {} of the nodes have a height, so heights play no part", raised));
 
+  result_.site.is_to_scale = true;
+  if (!flat || all_have(up)) result_.site.places = places();
   const double narrowing =
       flat ? 1 : std::cos(descriptions_[0].coordinates[latitude].value() * std::numbers::pi / 180);
   std::set<std::pair<double, double>> taken;

@@ -30,6 +30,8 @@ void number_by_names(Site& site) {
   site.graph = Topology(nodes, edges);
   const std::vector<Point> positions = site.positions;
   for (NodeId id = 0; id < positions.size(); ++id) site.positions[numbers[id]] = positions[id];
+  const std::vector<Place> places = site.places;
+  for (NodeId id = 0; id < places.size(); ++id) site.places[numbers[id]] = places[id];
   for (NodeId id = 0; id < nodes; ++id) site.names[id] = std::to_string(id);
   for (auto& [name, id] : site.numbers) id = numbers[id];
 }

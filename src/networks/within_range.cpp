@@ -15,13 +15,6 @@ namespace {
 /// Decimal positions are not exact in binary, and 0.1 to 0.4 must be within 0.3.
 constexpr double rounding = 1 + 1e-9;
 
-double squared_distance(const Place& one, const Place& other) {
-  double sum = 0;
-  for (std::size_t axis = 0; axis < one.size(); ++axis)
-    sum += (one.at(axis) - other.at(axis)) * (one.at(axis) - other.at(axis));
-  return sum;
-}
-
 }  // namespace
 
 /// Each node looks only in the cubes around its own.

@@ -165,8 +165,9 @@ std::optional<double> parse_time_per_time(std::string_view text) {
 std::optional<double> parse_share(std::string_view text) {
   text = trimmed(text);
   // Shifting the point, unlike dividing, rounds once.
-  const std::string number =
-      text.ends_with('%') ? std::string(trimmed(text.substr(0, text.size() - 1))) + "e-2" : std::string(text);
+  std::string number(text);
+  if (text.ends_with('%')) number = std::string(trimmed(text.substr(0, text.size() - 1))) + "e-2";
+  if (text.ends_with("ppm")) number = std::string(trimmed(text.substr(0, text.size() - 3))) + "e-6";
   const std::optional<double> share = parse_whole_text<double>(number);
   return share && std::isfinite(*share) ? share : std::nullopt;
 }

@@ -44,7 +44,7 @@ std::optional<double> parse_time_per_time(std::string_view text);
 /// A duration in seconds, which here may be in weeks or years too.
 std::optional<double> parse_seconds(std::string_view text);
 
-/// `0.1` or `10%`, which give the very same double.
+/// `0.1`, `10%` or `100000ppm`, which give the very same double.
 std::optional<double> parse_share(std::string_view text);
 
 }  // namespace gapsim

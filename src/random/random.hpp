@@ -26,7 +26,11 @@ enum class Purpose : std::uint8_t {
   burst,
   profile,
   network,
-  coin
+  coin,
+  clock,
+  back_off,
+  radio_wait,
+  shuffle
 };
 
 /// One Philox4x32-10 output.

@@ -137,6 +137,7 @@ Json run_json(const TimedScenario& scenario) {
             {"meanDelay", scenario.duration.count()},
             {"scripted", scenario.send == SendPolicy::scripted},
             {"queues", scenario.queues()},
+            {"hasRadio", scenario.radio.has_value()},
             {"replayed", true},
             {"hasTimeout", scenario.timeout.has_value()},
             {"spells", Json::array()},

@@ -165,7 +165,7 @@ class Recorder::Packer {
 
  private:
   using Row = std::vector<std::int64_t>;
-  enum class Fate : std::uint8_t { arrives, lost, garbled, copy, in_flight, discarded };
+  enum class Fate : std::uint8_t { arrives, lost, garbled, copy, in_flight, discarded, collided };
 
   static Row row(auto... cells) { return {static_cast<std::int64_t>(cells)...}; }
 
@@ -187,6 +187,7 @@ class Recorder::Packer {
   [[nodiscard]] Fate fate(const Message& message) const {
     if (message.due >= scenario_->duration) return Fate::in_flight;
     if (message.fate == Message::Fate::discarded) return Fate::discarded;
+    if (message.fate == Message::Fate::collided) return Fate::collided;
     if (message.is_lost()) return Fate::lost;
     if (message.content != Message::Content::as_sent) return Fate::garbled;
     return message.is_copy() ? Fate::copy : Fate::arrives;

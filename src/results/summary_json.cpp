@@ -28,6 +28,7 @@ bool discarding(const TimedScenario& scenario) {
   return std::ranges::any_of(scenario.laws(), [](const LinkLaw* law) { return law->order == Order::newest; });
 }
 bool with_device(const TimedScenario& scenario) { return scenario.device.has_value(); }
+bool with_radio(const TimedScenario& scenario) { return scenario.radio.has_value(); }
 bool with_timeout(const TimedScenario& scenario) { return scenario.timeout.has_value(); }
 bool with_several_holders(const TimedScenario& scenario) {
   return scenario.algorithm->declared().holders.min > 1;
@@ -171,6 +172,11 @@ constexpr std::array keys{
     Key{{"messages_lost", student, "messages lost"}, OF_RUN(run.traffic.lost)},
     Key{{"mean_delay_s", student, "measured delay (s)"},
         OF_RUN(mean_s(run.traffic.crossing_ns, run.traffic.crossed))},
+    Key{{"messages_received", student, "frames received"}, OF_RUN(run.traffic.received), with_radio},
+    Key{{"messages_collided", student, "frames lost to collisions"}, OF_RUN(run.traffic.collided), with_radio},
+    Key{{"airtime_fraction", student, "share of time on the air, busiest node"},
+        OF_RUN(1.0 * run.traffic.most_airtime / run.duration),
+        with_radio},
     Key{{"messages_duplicated", student, "messages duplicated"}, OF_RUN(run.traffic.duplicated), duplicating},
     Key{{"messages_discarded", student, "messages discarded as overtaken"},
         OF_RUN(run.traffic.discarded),

@@ -163,6 +163,7 @@ std::string kept_text(const ReadNetwork& network) {
   const Site& site = network.site;
   Json words{{"notes", network.notes}, {"positions", Json::array()}};
   for (const auto& [x, y] : site.positions) words["positions"].push_back({x, y});
+  if (!site.places.empty()) words["places"] = site.places;
   Json nodes{{"names", site.names}, {"other_names", Json::array()}};
   for (const auto& [name, id] : site.numbers) {
     if (name != site.names[id]) nodes["other_names"].push_back(Json::array({name, id}));
@@ -199,6 +200,9 @@ ReadNetwork kept_network(std::string_view text, const std::string& name) {
     }
     for (const Json& point : words.at("positions")) site.positions.push_back({point.at(0), point.at(1)});
     lines.require(site.positions.empty() || site.positions.size() == count);
+    site.is_to_scale = !site.positions.empty();
+    site.places = words.value("places", std::vector<Place>());
+    lines.require(site.places.empty() || site.places.size() == count);
     return network;
   } catch (const Json::exception&) {
     lines.fail();

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "scenario/sections.hpp"
 
 namespace gapsim {
@@ -16,11 +18,17 @@ void read_timed_bursts(const Field& length, Probability mean, LinkLaw& law) {
   law.timed_bursts.emplace(mean, *duration);
 }
 
-void read_loss(const Field& field, LinkLaw& law) {
+void read_loss(const Field& field, const Algorithm* algorithm, LinkLaw& law) {
+  law.by_distance.reset();
   law.bursts.reset();
   law.timed_bursts.reset();
   if (!field.is_object()) {
     law.loss = field.probability(0).value_or(Probability());
+    return;
+  }
+  if (field["by_distance"].given()) {
+    law.by_distance = read_loss_curve(field["by_distance"], algorithm);
+    if (law.by_distance) law.loss = Probability(std::ranges::max(law.by_distance->points | std::views::values));
     return;
   }
   const bool bursts = field["model"].choice(models, field["burst_length"].given() ? 1 : 0) == 1;
@@ -69,6 +77,19 @@ void refuse_what_is_logged(const Field& field, Logged logged) {
   }
 }
 
+void refuse_what_a_radio_lacks(const Field& field, bool is_override, const LinkLaw& law) {
+  if (field["delay"].given())
+    field["delay"].refuse("with a radio a frame takes radio.airtime; leave this key out");
+  for (const char* key : {"capacity", "order", "duplication"}) {
+    if (field[key].given())
+      field[key].refuse("a radio sends one frame at a time, and each once; leave this key out");
+  }
+  if (is_override && field["when_busy"].given())
+    field["when_busy"].refuse("a node has one transmitter, so this is the same for all of its links");
+  if (field["trace"].given() && law.trace && law.trace->rows->has_delay)
+    field["trace"].warn("with a radio a frame takes radio.airtime, so the log's delays are left out");
+}
+
 /// An override, which has `links`, reads only the keys that it has and keeps the rest of `law`.
 void read_law(const Field& field, const TimedScenario& scenario, std::optional<std::span<const LinkId>> links,
               LinkLaw& law) {
@@ -82,8 +103,9 @@ void read_law(const Field& field, const TimedScenario& scenario, std::optional<s
   if (field["trace"].given()) law.trace = read_trace(field["trace"], scenario.algorithm.get());
   const Logged logged = logged_by(law, scenario.algorithm.get(), links.value_or(std::span<const LinkId>()));
   if (!on_platform) refuse_what_is_logged(field, logged);
-  if (wanted("loss") && !logged.loss) read_loss(field["loss"], law);
-  if (!on_platform && !logged.delay && (wanted("delay") || inherits_no_delay))
+  if (scenario.radio) refuse_what_a_radio_lacks(field, links.has_value(), law);
+  if (wanted("loss") && !logged.loss) read_loss(field["loss"], scenario.algorithm.get(), law);
+  if (!on_platform && !scenario.radio && !logged.delay && (wanted("delay") || inherits_no_delay))
     law.delay = read_delay(field["delay"]);
   if (wanted("when_busy")) law.when_busy = field["when_busy"].choice<WhenBusy>({"defer", "drop"});
   if (field["capacity"].given())
@@ -112,7 +134,7 @@ Time mean_delay_of(const LinkLaw& law) {
 
 void read_links(const Field& field, TimedScenario& scenario) {
   // A trace or a platform overrules this. On a platform a message is under way until SimGrid says otherwise.
-  scenario.links.delay = constant_delay(longest_time);
+  scenario.links.delay = constant_delay(scenario.radio ? scenario.radio->airtime : longest_time);
   read_law(field, scenario, std::nullopt, scenario.links);
   for (const Field& item : field["overrides"].items(R"(a list such as [{"between": [1, 2], "loss": 0.5}])")) {
     const std::vector<LinkId> links = read_link_or_pair(item, scenario.algorithm.get());
@@ -127,10 +149,11 @@ void read_links(const Field& field, TimedScenario& scenario) {
     }
   }
   check_traces(field, scenario);
+  check_link_lengths(field, scenario);
 }
 
 void check_timer(const Field& period, const TimedScenario& scenario) {
-  if (scenario.platform || scenario.send == SendPolicy::scripted) return;
+  if (scenario.platform || scenario.radio || scenario.send == SendPolicy::scripted) return;
   const auto spacing = [](const LinkLaw* law) { return mean_delay_of(*law) / law->capacity; };
   const Time slowest = spacing(std::ranges::max(scenario.laws(), {}, spacing));
   if (scenario.timer.period >= slowest) return;

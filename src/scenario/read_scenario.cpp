@@ -38,6 +38,9 @@ TimedScenario read_transform(const Field& root, Instance instance) {
   scenario.send = root["send"].choice<SendPolicy>({"on-update", "on-receipt", "scripted"});
   scenario.timer = read_timer(root["timer"]);
   scenario.platform = read_platform(root["platform"], scenario.algorithm.get(), scenario.duration);
+  scenario.radio = read_radio(root["radio"]);
+  scenario.clock_drift = read_clock_drift(root["clock_drift"]);
+  if (root["backoff"].given()) scenario.backoff = root["backoff"].duration(any_duration).value_or(0ms);
   read_links(root["links"], scenario);
   scenario.faults = read_faults(root["faults"], scenario.algorithm.get(), scenario.duration);
   scenario.device = read_device(root["device"]);
@@ -46,6 +49,7 @@ TimedScenario read_transform(const Field& root, Instance instance) {
     root["script"].refuse("a script sets delays, so it cannot run on a platform");
   scenario.listed = read_event_list(root["script"], scenario);
   check_start(root, scenario);
+  check_radio(root, scenario);
   check_timer(root["timer"]["period"], scenario);
   if (std::ranges::any_of(scenario.listed.events,
                           [&](const TimedEvent& event) { return event.at >= scenario.duration; }))
@@ -82,10 +86,10 @@ Scenario read_keys(const Field& root, const AlgorithmMaker& own) {
   Scenario scenario;
   if (state_reading) {
     scenario = SteppedScenario{instance, read_adversary(root, instance.start)};
-    refuse_keys(
-        root,
-        {"duration", "hold", "send", "timer", "links", "script", "faults", "platform", "device", "timeout"},
-        "cst");
+    refuse_keys(root,
+                {"duration", "hold", "send", "timer", "links", "script", "faults", "platform", "device",
+                 "timeout", "radio", "clock_drift", "backoff"},
+                "cst");
   } else {
     scenario = read_transform(root, std::move(instance));
     refuse_keys(root, {"daemon", "pick", "max_steps"}, "state-reading");

@@ -24,7 +24,8 @@ Time round_trip_across(const TimedScenario& scenario) {
   const std::vector<NodeId> from_first = distances_from(scenario.topology(), 0);
   const auto furthest = static_cast<NodeId>(std::ranges::max_element(from_first) - from_first.begin());
   const NodeId hops = std::ranges::max(distances_from(scenario.topology(), furthest));
-  return 2 * hops * usual_delay(scenario.links);
+  return 2 * hops *
+         (scenario.radio ? scenario.radio->airtime + scenario.radio->backoff / 2 : usual_delay(scenario.links));
 }
 
 }  // namespace

@@ -38,6 +38,16 @@ void check_traces(const Field& links, const TimedScenario& scenario);
 
 void read_links(const Field& field, TimedScenario& scenario);
 
+std::optional<RadioLaw> read_radio(const Field& field);
+double read_clock_drift(const Field& field);
+
+/// What can be judged of a radio only once the rest is known.
+void check_radio(const Field& root, const TimedScenario& scenario);
+
+/// The `by_distance` of a loss. Null if it is bad.
+std::shared_ptr<const LossCurve> read_loss_curve(const Field& field, const Algorithm* algorithm);
+void check_link_lengths(const Field& links, const TimedScenario& scenario);
+
 /// Warns of a timer that asks for more messages than a link can carry.
 void check_timer(const Field& period, const TimedScenario& scenario);
 

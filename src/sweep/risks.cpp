@@ -79,21 +79,39 @@ double longest_silence_s(const LinkLaw& law, const TimerLaw& timer) {
   return spacing_s + loss_s + delay_s;
 }
 
+/// What collisions add to a silence. Two nodes' ticks may stay together, and only chance then parts their
+/// frames.
+double longest_jam_s(const TimedScenario& scenario, const RadioLaw& radio, const LinkLaw& law) {
+  const auto overlap = [&](Time spread) {
+    return std::min(1.0, 2.0 * radio.airtime / std::max(spread, Time{1}));
+  };
+  const Time period = scenario.timer.period;
+  const double others = scenario.algorithm->real_graph().max_degree() - 1;
+  const double clear = (1 - overlap(std::min(period, std::max(scenario.timer.jitter, radio.backoff)))) *
+                       std::pow(1 - overlap(period), others);
+  const double spacing_s = in_seconds(period + scenario.timer.jitter + radio.backoff);
+  return longest_loss_s({.loss = Probability(1 - clear * (1 - law.loss.value()))}, spacing_s,
+                        std::log(std::max(100.0, day_s / spacing_s)));
+}
+
 std::optional<Time> longest_gap_of(const TimedScenario& scenario) {
   if (scenario.platform || scenario.send == SendPolicy::scripted || !scenario.algorithm->has_tokens())
     return std::nullopt;
   double seconds = 0;
   for (const LinkLaw* law : scenario.laws())
-    seconds = std::max(seconds, longest_silence_s(*law, scenario.timer));
+    seconds = std::max(seconds, longest_silence_s(*law, scenario.timer) +
+                                    (scenario.radio ? longest_jam_s(scenario, *scenario.radio, *law) : 0));
   // An algorithm that rests on time-outs does not wait for a fault to end.
   const bool mends = scenario.algorithm->declared().periods.timeout > 0;
   Time down = scenario.timeout.value_or(Time{});
   for (const FaultLaw& law : scenario.faults) {
-    if (law.fault.kind != FaultKind::corrupt && !mends) down = std::max(down, law.fault.length);
+    if (law.fault.kind != FaultKind::corrupt && !mends)
+      down = std::max(down, std::min(law.fault.length, longest_time));
   }
 
-  return std::min(scenario.duration,
-                  round_to_time(seconds * 1e9) + std::min(down, longest_time) + scenario.wake_up());
+  return std::min(scenario.duration, round_to_time((seconds + in_seconds(down + scenario.backoff)) * 1e9 /
+                                                   (1 - scenario.clock_drift)) +
+                                         scenario.wake_up());
 }
 
 void note_rare(Risks& risks, std::string_view events, double a_run) {
@@ -113,7 +131,9 @@ void note_links(Risks& risks, const TimedScenario& scenario, const LinkLaw& law,
   if (log != nullptr && log->length > Time{} && !law.trace->offset) {
     const double sharing = log->is_per_link() ? in_seconds(scenario.duration) : link_seconds;
     note_rare(risks, "passes through the log", sharing / in_seconds(log->length));
-    risks.repeats |= law.trace->loop && 2 * scenario.duration > 5 * log->length;
+    // Loss alone opens no gap in an algorithm that rests on time-outs.
+    risks.repeats |= scenario.algorithm->declared().periods.timeout == 0 && law.trace->loop &&
+                     2 * scenario.duration > 5 * log->length;
   }
   if (log != nullptr && log->has_loss) return;
   if (law.timed_bursts) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <map>
 #include <string>
 
@@ -12,6 +14,16 @@ struct Point {
   double y = 0;
 };
 
+/// x, y and z.
+using Place = std::array<double, 3>;
+
+inline double squared_distance(const Place& one, const Place& other) {
+  double sum = 0;
+  for (std::size_t axis = 0; axis < one.size(); ++axis)
+    sum += (one.at(axis) - other.at(axis)) * (one.at(axis) - other.at(axis));
+  return sum;
+}
+
 /// A network as its user knows it.
 struct Site {
   Topology graph;
@@ -19,6 +31,8 @@ struct Site {
   std::vector<std::string> names;         ///< Empty unless a file gave them.
   std::map<std::string, NodeId> numbers;  ///< By name, and by any other word that the file has for a node.
   std::vector<Point> positions;           ///< Empty if it has none.
+  std::vector<Place> places;  ///< Where the positions are only a view of them: with heights, or on the globe.
+  bool is_to_scale = false;   ///< Otherwise the positions are only for drawing.
 
   /// Some name is a number, and not that node's. A bare number could then mean either.
   bool numbers_are_ambiguous = false;
@@ -29,6 +43,14 @@ struct Site {
 
   [[nodiscard]] std::string name_of(NodeId node) const {
     return names.empty() ? std::to_string(node) : names[node];
+  }
+
+  /// It must be to scale.
+  [[nodiscard]] double distance(NodeId one, NodeId other) const {
+    const auto place_of = [&](NodeId id) {
+      return places.empty() ? Place{positions[id].x, positions[id].y, 0} : places[id];
+    };
+    return std::sqrt(squared_distance(place_of(one), place_of(other)));
   }
 
   void set_tour(std::vector<NodeId> nodes) {

@@ -52,6 +52,7 @@ Batteries::Batteries(const TimedScenario& scenario, std::span<Link> links, bool 
 
 template <class Visit>
 void Batteries::for_each_cost(NodeId node, const Visit& visit) const {
+  if (scenario_->radio) return;
   const Topology& topology = algorithm_->topology();
   for (const NodeId stop : algorithm_->stops_of(node)) {
     topology.for_each_port(stop, [&](Port port) {
@@ -68,6 +69,7 @@ DeviceUse Batteries::use_of(NodeId node, Time now) {
   use.ends_awake = battery.stops_awake > 0;
   if (battery.is_empty) use.empty_for += now - battery.switched_at;
   if (use.ends_awake) use.awake += now - battery.changed_at;
+  if (scenario_->radio) return use;
   for_each_cost(node, [&](LinkId link, double /*joules*/) { links_[link].catch_up(now); });
   const Topology& topology = algorithm_->topology();
   for (const NodeId stop : algorithm_->stops_of(node)) {
@@ -171,7 +173,7 @@ void Batteries::look_at_receivers(NodeId stop, Time now) {
 /// A third of the charge is for the power and the ticks, a third for unforeseen sends, and a third to spare.
 void Batteries::plan_look(NodeId node, Time now, Zeptojoules left) {
   const double third = static_cast<double>(left) * joules_a_zeptojoule / 3;
-  const Time least_period = scenario_->timer.period - scenario_->timer.jitter;
+  const Time least_period = at_the_least(*scenario_, scenario_->timer.period - scenario_->timer.jitter);
   double most_watts = std::max(device_.awake_watts, device_.asleep_watts);
   double under_way_joules = 0;
   for_each_cost(node, [&](LinkId link, double joules) {
@@ -218,6 +220,13 @@ void Batteries::note_sends(NodeId stop, Time now) {
     spend(sender, now, most_sends * device_.message_joules);
     spend(receiver, now, most_sends * most_copies * device_.receive_joules);
   });
+}
+
+void Batteries::pay_for_frames(NodeId real_node, Time now, bool sent, bool received) {
+  DeviceUse& use = batteries_[real_node].use;
+  use.sent += sent ? 1 : 0;
+  use.received += received ? 1 : 0;
+  spend(real_node, now, (sent ? device_.message_joules : 0) + (received ? device_.receive_joules : 0));
 }
 
 void Batteries::note_landing(LinkId link, Time now) {

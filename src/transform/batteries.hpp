@@ -41,8 +41,14 @@ class Batteries {
   /// A message has reached a node that is down, and cost it nothing.
   void note_missed(NodeId stop) { ++batteries_[algorithm_->real_node(stop)].missed; }
 
-  /// The stops whose next look has come forward since the last call.
-  std::vector<NodeId> take_hurried() { return std::exchange(hurried_, {}); }
+  /// A radio's frames are all seen, so the links are not asked for them.
+  void pay_for_frames(NodeId real_node, Time now, bool sent, bool received);
+
+  /// Adds the stops whose next look has come forward since the last call.
+  void take_hurried(std::vector<NodeId>& stops) {
+    stops.insert(stops.end(), hurried_.begin(), hurried_.end());
+    hurried_.clear();
+  }
 
   /// Call once, at the end.
   void add_totals(RunTotals& totals);

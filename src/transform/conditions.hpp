@@ -17,7 +17,11 @@ struct Draw {
 class Conditions {
  public:
   Conditions() = default;
-  Conditions(const TimedScenario& scenario, LinkId link);
+  Conditions(const TimedScenario& scenario, LinkId link)
+      : Conditions(scenario, scenario.law_of(link), link, scenario.algorithm->real_ends(link)) {}
+
+  /// A radio numbers its links as the real graph does.
+  Conditions(const TimedScenario& scenario, const LinkLaw& law, LinkId link, Edge real_ends);
 
   /// For the link's message of that number, which enters now. `draw` is what the rest of its law gave.
   /// Time must not run backwards.
@@ -41,6 +45,7 @@ class Conditions {
   std::span<const TraceRow> rows_;
   const TraceRow* row_ = nullptr;
   Time row_ends_{};
+  double rows_a_nanosecond_ = 0;
   Time offset_{};
   Time loop_ = never;
   bool sets_delay_ = false;

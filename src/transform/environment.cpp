@@ -16,8 +16,9 @@ std::size_t batch_for(std::size_t links) {
 Environment::Environment(const TimedScenario& scenario, std::span<const FaultLaw> faults, MessageSink* watcher,
                          philox::Vectors vectors)
     : scenario_(&scenario),
-      timer_(scenario.timer),
-      worth_skipping_(timer_.jitter == Time{} ? 8 * timer_.period : never),
+      period_(scenario.timer.period),
+      is_steady_(scenario.timer.jitter == Time{} && scenario.clock_drift == 0),
+      worth_skipping_(scenario.timer.jitter == Time{} ? 8 * period_ : never),
       watcher_(watcher),
       shortcuts_(sound_shortcuts(scenario, watcher != nullptr ? Audience::messages : Audience::changes)),
       most_are_plain_(has_plain_messages(scenario.links)),
@@ -26,7 +27,11 @@ Environment::Environment(const TimedScenario& scenario, std::span<const FaultLaw
       draws_(batch_ * scenario.topology().port_count()),
       outages_(faults, scenario.seed, scenario.duration),
       mishaps_(scenario.device ? scenario.topology().port_count() : 0),
-      last_arrivals_(scenario.timeout && !scenario.platform ? scenario.topology().port_count() : 0, Time{-1}) {
+      last_arrivals_(
+          scenario.timeout && !scenario.platform && !scenario.radio ? scenario.topology().port_count() : 0,
+          Time{-1}) {
+  for (NodeId stop = 0; scenario.clock_drift > 0 && stop < scenario.topology().size(); ++stop)
+    clocks_.emplace_back(scenario, scenario.algorithm->real_node(stop));
   for (LinkId link = 0, links = scenario.queues() ? scenario.topology().port_count() : 0; link < links; ++link)
     queues_.emplace_back(scenario.law_of(link));
   if (std::ranges::any_of(scenario.laws(), &LinkLaw::depends_on_time)) {
@@ -48,7 +53,9 @@ Time Environment::longest_silence(LinkId link) const {
     return never;
   const std::optional<UniformDelay> delay = law.delay->as_uniform();
   // A tick may have to wait for one message, and then sends another.
-  return delay ? timer_.period + timer_.jitter + 2 * (delay->min + Time{delay->choices}) : never;
+  return delay ? at_the_most(*scenario_, period_ + scenario_->timer.jitter) +
+                     2 * (delay->min + Time{delay->choices})
+               : never;
 }
 
 void Environment::apply_outages(LinkId link, Message& message) {
@@ -63,14 +70,9 @@ void Environment::count_copy(LinkId link) {
   if (!mishaps_.empty()) ++mishaps_[link].copies;
 }
 
-Time Environment::draw_tick_interval(NodeId id, std::uint64_t tick) const {
-  if (scenario_->send == SendPolicy::scripted) return never;
-  const std::uint64_t word = Stream{scenario_->seed, id, Purpose::tick}.block(tick).first;
-  const auto between = [&](Time min, Time max) {
-    return min + Time{uniform_below(static_cast<std::uint64_t>((max - min).count()) + 1, word)};
-  };
-  if (tick > 0) return between(timer_.period - timer_.jitter, timer_.period + timer_.jitter);
-  return timer_.phase == Phase::aligned ? timer_.period : between(Time{1}, timer_.period);
+Time Environment::own_tick_interval(LinkId link, std::uint64_t tick) const {
+  const NodeId sender = scenario_->topology().sender(link);
+  return (clocks_.empty() ? Clock() : clocks_[sender]).tick_interval(*scenario_, sender, tick);
 }
 
 std::span<const Draw> Environment::draw_batch(LinkId link, std::uint64_t first) {
@@ -78,7 +80,7 @@ std::span<const Draw> Environment::draw_batch(LinkId link, std::uint64_t first) 
   const Stream stream{scenario_->seed, link, Purpose::message};
   const LinkLaw& law = scenario_->law_of(link);
   const std::optional<UniformDelay> uniform = law.delay->as_uniform();
-  const Probability loss = law.loss;
+  const Probability loss = law.loss_between(*scenario_->algorithm, scenario_->algorithm->real_ends(link));
   const philox::Batch batch{scenario_->seed, link, static_cast<std::uint32_t>(stream.purpose), first, batch_};
   if (uniform && !law.bursts && uniform->choices <= philox::most_choices) {
     const philox::Messages messages{static_cast<std::uint64_t>(uniform->min.count()), uniform->choices,
@@ -101,8 +103,7 @@ std::span<const Draw> Environment::draw_batch(LinkId link, std::uint64_t first) 
   for (std::size_t i = 0; i < draws.size(); ++i) {
     // A link's first message finds it in the long-run mix of good and bad.
     const bool remembers = law.bursts && first + i > 0;
-    lost =
-        (remembers ? (lost ? law.bursts->after_loss : law.bursts->after_arrival) : loss).happens(for_fate[i]);
+    lost = (remembers ? law.bursts->after(lost) : loss).happens(for_fate[i]);
     draws[i] = Draw::of(delays[i], lost);
   }
   return draws;

@@ -4,6 +4,7 @@
 
 #include "random/philox/batch.hpp"
 #include "system/large_array.hpp"
+#include "transform/clock.hpp"
 #include "transform/conditions.hpp"
 #include "transform/queue.hpp"
 
@@ -35,15 +36,13 @@ class Environment {
   [[nodiscard]] const TimedScenario& scenario() const { return *scenario_; }
   [[nodiscard]] MessageSink* watcher() const { return watcher_; }
   [[nodiscard]] const Shortcuts& shortcuts() const { return shortcuts_; }
-  [[nodiscard]] Time period() const { return timer_.period; }
 
   /// How far behind a link must be before it pays to take its ticks in bulk. With jitter it never can.
   [[nodiscard]] Time worth_skipping() const { return worth_skipping_; }
 
   /// From the start to tick 0 of the link's sender, or from the tick before to any later one.
   [[nodiscard]] Time tick_interval(LinkId link, std::uint64_t tick) const {
-    return tick > 0 && timer_.jitter == Time{} ? timer_.period
-                                               : draw_tick_interval(scenario_->topology().sender(link), tick);
+    return tick > 0 && is_steady_ ? period_ : own_tick_interval(link, tick);
   }
 
   /// A link's messages from `first` on, as many as a batch holds. They follow on from its batch before.
@@ -90,10 +89,12 @@ class Environment {
   [[nodiscard]] const Mishaps& mishaps(LinkId link) const { return mishaps_[link]; }
 
  private:
-  [[nodiscard]] Time draw_tick_interval(NodeId id, std::uint64_t tick) const;
+  [[nodiscard]] Time own_tick_interval(LinkId link, std::uint64_t tick) const;
 
   const TimedScenario* scenario_;
-  TimerLaw timer_;
+  Time period_;
+  bool is_steady_;             ///< Without jitter or drift.
+  std::vector<Clock> clocks_;  ///< By stop, if they drift.
   Time worth_skipping_;
   MessageSink* watcher_;
   Shortcuts shortcuts_;

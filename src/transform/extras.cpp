@@ -1,4 +1,4 @@
-// The part of Transform that follows batteries, time-outs, quiet waking and wide states.
+// The part of Transform that follows batteries, the nodes' own timers, and wide states.
 #include "transform/transform.hpp"
 
 namespace gapsim {
@@ -12,6 +12,8 @@ bool Transform::handle_with_extras(NodeId id, Time now, const std::function<cons
     sent |= expire_caches(id, now);
   if (own.hold_end() == now)
     sent |= carry_out<Algorithm>(own.end_hold(*algorithm_, law_, now), own, now, *sink_);
+  if (own.back_off() != nullptr && own.back_off()->ends_at() == now)
+    sent |= carry_out<Algorithm>(own.end_back_off(*algorithm_, law_, now), own, now, *sink_);
   if (own.is_waking() && own.waking()->ends_at() == now) {
     own.waking()->finish();
     sent |= carry_out<Algorithm>({.sends = law_.sends_on_move}, own, now, *sink_);
@@ -21,12 +23,8 @@ bool Transform::handle_with_extras(NodeId id, Time now, const std::function<cons
 }
 
 Time Transform::alarm_with_extras(NodeId id) const {
-  return std::min({node(id).alarm(), next_event(id), batteries_ ? batteries_->next_look(id) : never});
-}
-
-std::vector<NodeId> Transform::take_hurried() {
-  if (batteries_) std::ranges::copy(batteries_->take_hurried(), std::back_inserter(hurried_));
-  return std::exchange(hurried_, {});
+  return std::min({node(id).alarm(), next_event(id), batteries_ ? batteries_->next_look(id) : never,
+                   radio_ ? radio_->mail_at(id) : never});
 }
 
 /// A quiet link delivers nothing to the node, so it is asked when it last would have.
@@ -78,6 +76,7 @@ bool Transform::follow_waking(const Node& node, Time now) {
 void Transform::silence_links(const Node& node, Time now) {
   const NodeId id = node.process().id;
   const bool is_silent = node.is_down() || node.is_waking();
+  if (is_silent && radio_) radio_->drop_deferred(algorithm_->real_node(id));
   topology_.for_each_output(id, [&](Port port) {
     links_[topology_.link_from(id, port)].silence(is_silent);
     const NodeId receiver = topology_.neighbour(id, port);
@@ -102,12 +101,14 @@ bool Transform::follow_battery(NodeId id, Time now) {
 
 void Transform::drain_batteries(NodeId id, Time now, bool sent) {
   batteries_->note_awake(id, now, node(id).process().evaluation.tokens != 0);
+  if (radio_) return;
   if (sent) batteries_->note_sends(id, now);
   batteries_->look_at_receivers(id, now);
 }
 
 void Transform::mark_states(const StateTable::Mark& mark) const {
   std::ranges::for_each(caches_, mark);
+  if (radio_) radio_->mark_states(mark);
   for (const Stop& stop : stops_) mark(stop.node.process().self);
   topology_.for_each_link([&](LinkId id) { links_[id].mark_states(mark); });
 }

@@ -17,7 +17,10 @@ State another_state(const Algorithm& algorithm, NodeId sender, State state, std:
 }  // namespace
 
 Link::Link(Environment& environment, LinkId id, State sender_state)
-    : environment_(&environment), state_(sender_state), next_tick_(environment.tick_interval(id, 0)), id_(id) {
+    : environment_(&environment),
+      state_(sender_state),
+      next_tick_(environment.scenario().radio ? never : environment.tick_interval(id, 0)),
+      id_(id) {
   const LinkLaw& law = environment.scenario().law_of(id);
   drops_ = law.when_busy == WhenBusy::drop;
   queued_ = law.queues();
@@ -68,7 +71,7 @@ void Link::copy_or_garble(Message& message) {
   const bool copies = law.duplication.happens(bits());
   if (garbles) {
     message.content = Message::Content::garbled;
-    message.state = another_state(*scenario.algorithm, scenario.topology().sender(id_), state_, bits());
+    message.state = another_state(*scenario.algorithm, scenario.topology().sender(id_), message.state, bits());
     environment_->count(&Traffic::corrupted);
   } else if (copies) {
     message.copy = Message::Copy::follows;
@@ -120,6 +123,19 @@ void Link::land(Time now) {
   if (!message_.is_lost()) return;
   missed_ |= message_.state == state_;
   if (message_.copy_follows()) message_.copy = Message::Copy::none;
+}
+
+void Link::carry_frame(Time from, Time until) {
+  tell_watcher();
+  message_ = {state_, from, until, Message::Fate::arrives, missed_};
+  ++sent_;
+}
+
+void Link::end_frame(Message::Fate fate) {
+  const bool is_current = message_.state == state_;
+  message_.fate = fate;
+  if (!message_.is_lost()) copy_or_garble(message_);
+  missed_ |= is_current && (message_.is_lost() || message_.is_garbled());
 }
 
 void Link::silence(bool is_silent) {
@@ -186,7 +202,7 @@ void Link::add_totals(Time end, Traffic& traffic) const {
 /// While each message is over by the next tick, ticks do nothing but add to the totals. This leaves at least
 /// one tick to take, so that the message under way at the end is set by tick() alone.
 void Link::skip_ticks(Time until) {
-  const Time period = environment_->period();
+  const Time period = environment_->tick_interval(id_, 1);
   if (silenced_ && !pending()) {
     const Time::rep idle_ticks = (until - next_tick_ - Time{1}) / period;
     next_tick_ += period * idle_ticks;

@@ -103,6 +103,12 @@ class Link {
   /// For an engine that finds delays itself: the message under way has taken until now.
   void land(Time now);
 
+  /// For a radio, which does the timing and draws for its links: a frame goes on the air, meets its fate, or is
+  /// skipped.
+  void carry_frame(Time from, Time until);
+  void end_frame(Message::Fate fate);
+  void skip_frame() { missed_ = true; }
+
   /// While its sender is down or wakes quietly.
   void silence(bool is_silent);
   void drop_deferred() { deferred_ = false; }

@@ -38,15 +38,20 @@ Corruption::Corruption(const TimedScenario& scenario, NodeId node, Time now) {
 Node::Node(const NodeLaw& law, const Process& process) : process_(process) {
   note_readiness(law);
   const TimedScenario& scenario = *law.scenario;
-  if (!scenario.timeout && !scenario.wakes_quietly()) return;
-  timers_ = std::make_unique<Timers>();
-  if (scenario.timeout) timers_->expiries.emplace(*scenario.timeout, process_.caches.size());
+  if (!law.has_timers()) return;
+  const Clock clock(scenario, scenario.algorithm->real_node(process_.id));
+  timers_ = std::make_unique<Timers>(Timers{.hold = clock.takes(law.hold)});
+  if (scenario.timeout) timers_->expiries.emplace(clock.takes(*scenario.timeout), process_.caches.size());
+  if (scenario.backoff > Time{})
+    timers_->back_off.emplace(clock.takes(scenario.backoff),
+                              Stream{scenario.seed, process_.id, Purpose::back_off});
   if (scenario.wakes_quietly()) timers_->waking.emplace(scenario.wake_up(), process_.evaluation.tokens != 0);
 }
 
 Time Node::alarm() const {
   const Time look = expiries() != nullptr && !is_down() ? expiries()->next_look() : never;
-  return std::min({hold_end_, look, waking() != nullptr ? waking()->ends_at() : never});
+  return std::min({hold_end_, look, back_off() != nullptr ? back_off()->ends_at() : never,
+                   waking() != nullptr ? waking()->ends_at() : never});
 }
 
 void Node::suffer(const NodeLaw& law, const Fault& fault, bool begins, Time now) {

@@ -14,6 +14,12 @@ struct NodeLaw {
   /// The place of the outcome that a node's coin gives now.
   std::size_t toss_coin(NodeId node, Time now, const Outcomes& outcomes);
 
+  /// Whether nodes time anything but one hold that is the same for all.
+  [[nodiscard]] bool has_timers() const {
+    return scenario->timeout || scenario->wakes_quietly() || scenario->backoff > Time{} ||
+           scenario->clock_drift > 0;
+  }
+
   const TimedScenario* scenario;
   Time hold;
   RuleSet held_rules;
@@ -49,12 +55,17 @@ class Node {
   [[nodiscard]] bool is_down() const { return crashes_ > 0; }
   [[nodiscard]] Time hold_end() const { return hold_end_; }
 
-  /// The earliest of its hold's end, its next look at its caches, and its waking's end.
+  /// The earliest of its next look at its caches, and the ends of its hold, back-off and waking.
   [[nodiscard]] Time alarm() const;
 
   /// Null without a time-out.
   [[nodiscard]] Expiries* expiries() const {
     return timers_ && timers_->expiries ? &*timers_->expiries : nullptr;
+  }
+
+  /// Null unless it backs off.
+  [[nodiscard]] BackOff* back_off() const {
+    return timers_ && timers_->back_off ? &*timers_->back_off : nullptr;
   }
 
   /// Null unless it wakes quietly.
@@ -72,9 +83,10 @@ class Node {
   template <class Rules, class OnNews>
   Reaction receive(const Rules& rules, NodeLaw& law, Time now, Port port, State state, const OnNews& on_news) {
     if (process_.receive(rules, port, state)) on_news();
-    const bool waits = waits_for_hold(law);
-    if (waits && hold_end_ == never) hold_end_ = now + law.hold;
-    Reaction reaction = move_if(may_move(law) && !waits, rules, law, now);
+    const bool is_ready = is_ready_or_holds<Rules>(law, now);
+    const bool backs_off = !Rules::for_rings && is_ready && back_off() != nullptr;
+    if (backs_off) back_off()->start(now);
+    Reaction reaction = move_if(is_ready && !backs_off, rules, law, now);
     reaction.sends |= law.sends_on_receipt && (Rules::for_rings || state != absent);
     return reaction;
   }
@@ -83,6 +95,11 @@ class Node {
   Reaction end_hold(const Rules& rules, NodeLaw& law, Time now) {
     hold_end_ = never;
     return run_enabled_rule(rules, law, now);
+  }
+
+  Reaction end_back_off(const Algorithm& rules, NodeLaw& law, Time now) {
+    back_off()->finish();
+    return move_if(is_ready_or_holds<Algorithm>(law, now), rules, law, now);
   }
 
   template <class Rules>
@@ -95,7 +112,9 @@ class Node {
 
  private:
   struct Timers {
+    Time hold{};  ///< By its own clock.
     std::optional<Expiries> expiries;
+    std::optional<BackOff> back_off;
     std::optional<Waking> waking;
   };
 
@@ -105,6 +124,15 @@ class Node {
 
   [[nodiscard]] bool waits_for_hold(const NodeLaw& law) const {
     return may_move(law) && contains(law.held_rules, process_.next_rule());
+  }
+
+  /// Whether it has a rule that need not wait. If its rule must, the hold starts, unless that is running.
+  template <class Rules>
+  bool is_ready_or_holds(const NodeLaw& law, Time now) {
+    const bool waits = waits_for_hold(law);
+    if (waits && hold_end_ == never)
+      hold_end_ = now + (!Rules::for_rings && timers_ ? timers_->hold : law.hold);
+    return may_move(law) && !waits;
   }
 
   template <class Rules>
@@ -132,7 +160,7 @@ class Node {
 
   Process process_;
   Time hold_end_ = never;
-  std::unique_ptr<Timers> timers_;  ///< Most runs have neither.
+  std::unique_ptr<Timers> timers_;  ///< Most runs have none.
   int crashes_ = 0;                 ///< It is down while any crash lasts.
   bool acts_on_repeats_ = false;
   bool only_echoes_ = false;

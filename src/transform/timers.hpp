@@ -4,8 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/algorithm.hpp"
-#include "model/time.hpp"
+#include "transform/clock.hpp"
 
 namespace gapsim {
 
@@ -79,6 +78,26 @@ class Waking {
   bool holds_;
   Time ends_at_ = never;
   Time lost_at_{-1};
+};
+
+/// A random wait before a rule, which keeps neighbours from moving in step.
+class BackOff {
+ public:
+  BackOff(Time longest, const Stream& draws) : longest_(longest), draws_(draws) {}
+
+  [[nodiscard]] Time ends_at() const { return ends_at_; }
+  void finish() { ends_at_ = never; }
+
+  /// Unless it is running.
+  void start(Time now) {
+    if (ends_at_ == never) ends_at_ = now + Clock::draw_between(Time{1}, longest_, draws_, count_++);
+  }
+
+ private:
+  Time longest_;
+  Stream draws_;
+  std::uint64_t count_ = 0;
+  Time ends_at_ = never;
 };
 
 }  // namespace gapsim

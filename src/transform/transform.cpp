@@ -9,12 +9,13 @@ Transform::Transform(const TimedScenario& scenario, const Start& start, ChangeSi
       faults_(start.faults),
       environment_(scenario, faults_, sink.watcher()),
       reports_repeats_(!environment_.shortcuts().unreported_repeats),
-      has_extras_(scenario.device || scenario.timeout || algorithm_->table() != nullptr),
+
       law_(scenario, environment_.shortcuts()),
       agenda_(scenario, faults_),
       caches_(start.caches),
       links_(caches_.size()),
       roots_(algorithm_->table(), [this](const StateTable::Mark& mark) { mark_states(mark); }) {
+  has_extras_ = scenario.device || scenario.radio || law_.has_timers() || algorithm_->table() != nullptr;
   static const TimedEvent no_event{.at = never};
   stops_.reserve(topology_.size());
   for (NodeId id = 0; id < topology_.size(); ++id) {
@@ -26,6 +27,7 @@ Transform::Transform(const TimedScenario& scenario, const Start& start, ChangeSi
       [&](LinkId id) { links_[id] = Link(environment_, id, start.states[topology_.sender(id)]); });
   for (const Start::InFlight& message : start.messages)
     links_[message.link].inject({.state = message.state, .entered = Time{}, .due = message.delay});
+  if (scenario.radio) radio_ = std::make_unique<Radio>(environment_, links_);
   if (scenario.device) batteries_ = std::make_unique<Batteries>(scenario, links_, sink.wants_charges());
   for (NodeId id = 0; batteries_ && id < topology_.size(); ++id) drain_batteries(id, Time{}, /*sent=*/false);
 }
@@ -43,6 +45,7 @@ RunTotals Transform::totals() {
     link.add_totals(end, totals.traffic);
     totals.traffic.update_lost |= link.missed() && link.sender_state() != caches_[topology_.reverse(id)];
   });
+  if (radio_) radio_->set_totals(totals.traffic);
   if (batteries_) batteries_->add_totals(totals);
   for (NodeId id = 0; id < totals.devices.size(); ++id)
     totals.devices[id].ends_down = node(algorithm_->stops_of(id).front()).is_down();
@@ -84,7 +87,9 @@ bool Transform::follow_events(NodeId id, Time now) {
   topology_.for_each_output(id, [&](Port port) { links_[topology_.link_from(id, port)].catch_up(now); });
   if (next->kind == TimedEvent::Kind::next_batch) take_next_events();
   for (; next->at == now; ++next) {
-    if (next->kind == TimedEvent::Kind::send) {
+    if (next->kind == TimedEvent::Kind::send && radio_) {
+      radio_->send(algorithm_->real_node(id), now);
+    } else if (next->kind == TimedEvent::Kind::send) {
       links_[topology_.link_from(id, next->port)].send(*next);
     } else if (next->kind == TimedEvent::Kind::move) {
       carry_out<Algorithm>(own.run_enabled_rule(*algorithm_, law_, now), own, now, *sink_);

@@ -4,6 +4,7 @@
 #include "transform/agenda.hpp"
 #include "transform/batteries.hpp"
 #include "transform/node.hpp"
+#include "transform/radio.hpp"
 
 namespace gapsim {
 
@@ -39,7 +40,9 @@ class Transform {
   void for_each_hurried(const Visit& visit) {
     if (!has_extras_) [[likely]]
       return;
-    for (const NodeId id : take_hurried()) visit(id);
+    if (batteries_) batteries_->take_hurried(hurried_);
+    for (const NodeId id : hurried_) visit(id);
+    hurried_.clear();
   }
 
   /// Whether the last instant changed a cache without a message, so that what was a repeat may now be news.
@@ -72,6 +75,13 @@ class Transform {
     if (own.hold_end() == now) sent |= carry_out<Rules>(own.end_hold(rules, law_, now), own, now, sink);
     return sent;
   }
+
+  /// With a radio, an instant has these three parts in place of handle() and the links' own events. The stops
+  /// that a frame reaches are among the hurried.
+  void end_frame(NodeId real_node) { radio_->end_frame(real_node, hurried_); }
+  void handle_on_air(NodeId stop, Time now);
+  void transmit(NodeId real_node, Time now);
+  [[nodiscard]] const Radio& radio() const { return *radio_; }
 
   /// Call once, when every link has caught up with the end.
   [[nodiscard]] RunTotals totals();
@@ -135,7 +145,12 @@ class Transform {
       sink.on(
           Move{now, process.id, process.self, reaction.rule, process.evaluation.tokens, reaction.had_choice});
     }
-    if (reaction.sends) for_each_link([&](Port /*port*/, Link& out) { out.send(now); });
+    if (!reaction.sends) return true;
+    if (!Rules::for_rings && radio_) {
+      radio_->send(algorithm_->real_node(process.id), now);
+    } else {
+      for_each_link([&](Port /*port*/, Link& out) { out.send(now); });
+    }
     return true;
   }
 
@@ -160,7 +175,6 @@ class Transform {
   void silence_links(const Node& node, Time now);
   void mark_states(const StateTable::Mark& mark) const;
   [[nodiscard]] Time alarm_with_extras(NodeId id) const;
-  std::vector<NodeId> take_hurried();
 
   /// As handle(), these give whether the node's links were touched.
   bool count_missed(NodeId id);
@@ -177,13 +191,14 @@ class Transform {
   std::span<const FaultLaw> faults_;
   Environment environment_;
   bool reports_repeats_;
-  bool has_extras_;  ///< A device, a time-out or wide states.
+  bool has_extras_ = false;  ///< A device, a radio, wide states, or timers beside the hold.
   bool has_forgotten_ = false;
   NodeLaw law_;
   Agenda agenda_;
   std::vector<State> caches_;
   LargeArray<Stop> stops_;
   LargeArray<Link> links_;
+  std::unique_ptr<Radio> radio_;
   std::unique_ptr<Batteries> batteries_;
   std::vector<NodeId> hurried_;
   StateTable::Roots roots_;

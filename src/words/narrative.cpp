@@ -157,6 +157,8 @@ std::string explain(const Gap& gap, const Algorithm& algorithm) {
       return fmt::format("{} had let go and {} had not yet heard", last, next);
     case Cause::message_lost:
       return fmt::format("{} had let go, and {} had to wait for a resend", last, next);
+    case Cause::collision:
+      return fmt::format("{} had let go, and the frame that said so collided at {}", last, next);
     case Cause::stale_acknowledgement:
       return fmt::format("{} let go on an old reply, before {} had taken over", last, next);
     case Cause::stale_cache:
@@ -181,6 +183,18 @@ std::string describe_faults(const Summary& summary) {
   }
   return faults > recovered ? fmt::format("{}; {} not recovered from", text, grouped(faults - recovered))
                             : text;
+}
+
+std::string describe_air(const Summary& summary) {
+  const Traffic& traffic = summary.traffic;
+  const std::uint64_t lost = traffic.lost + traffic.lost_to_outages + traffic.lost_to_crashes;
+  const auto share = [&](std::uint64_t count) {
+    return percent(static_cast<double>(count) /
+                   static_cast<double>(std::max<std::uint64_t>(1, traffic.received + traffic.collided + lost)));
+  };
+  return fmt::format("{} received, {} collided, {} lost; the busiest node is on the air {} of the time",
+                     share(traffic.received), share(traffic.collided), share(lost),
+                     percent(share_of(traffic.most_airtime, summary.duration)));
 }
 
 std::string describe_battery(const TimedScenario& scenario, const Summary& summary) {
@@ -267,9 +281,11 @@ Narrative narrate(const CheckedScenario& checked, const Summary& summary, std::s
       .verdict = verdict(summary, scenario.algorithm->declared()),
       .notes = notes(scenario, summary)};
   narrative.setting.push_back(
-      {"run", fmt::format("{}, seed {}, {} engine: {}, {} ({} lost)", format_duration(scenario.duration),
-                          scenario.seed, engine, counted(summary.moves, "move"),
-                          counted(summary.traffic.sent, "message"), grouped(summary.traffic.lost))});
+      {"run", fmt::format("{}, seed {}, {} engine: {}, {}", format_duration(scenario.duration), scenario.seed,
+                          engine, counted(summary.moves, "move"),
+                          scenario.radio ? counted(summary.traffic.sent, "frame")
+                                         : fmt::format("{} ({} lost)", counted(summary.traffic.sent, "message"),
+                                                       grouped(summary.traffic.lost)))});
   if (scenario.algorithm->has_tokens()) narrative.findings.push_back({"holders", holder_shares(summary)});
   if (const std::optional<Gap>& gap = summary.longest_gap) {
     narrative.findings.push_back({"worst gap", fmt::format("{} at {}: {}", describe_duration(gap->duration()),
@@ -277,6 +293,7 @@ Narrative narrate(const CheckedScenario& checked, const Summary& summary, std::s
     narrative.findings.push_back({"", explain(*gap, *scenario.algorithm)});
   }
   if (summary.recoveries.faults > 0) narrative.findings.push_back({"faults", describe_faults(summary)});
+  if (scenario.radio) narrative.findings.push_back({"air", describe_air(summary)});
   if (scenario.timeout)
     narrative.findings.push_back(
         {"time-outs", fmt::format("{} of a live neighbour", grouped(summary.false_timeouts))});

@@ -23,15 +23,18 @@ std::string describe_nodes(const CheckedScenario& checked) {
   const Json& start = (*checked.resolved)["start"];
   if (scenario.send == SendPolicy::scripted)
     return describe_instance(*scenario.algorithm) + ", following a script";
-  return fmt::format("{}, {} start, hold {}, timer {}{}{}", describe_instance(*scenario.algorithm),
+  return fmt::format("{}, {} start, hold {}, timer {}{}{}{}{}", describe_instance(*scenario.algorithm),
                      start.is_string() ? start.get<std::string>() : "given", format_duration(scenario.hold),
                      format_duration(scenario.timer.period),
                      scenario.timeout ? ", time-out " + format_duration(*scenario.timeout) : "",
+                     scenario.backoff > Time{} ? ", back-off " + format_duration(scenario.backoff) : "",
+                     scenario.clock_drift > 0 ? fmt::format(", drift {:g}ppm", scenario.clock_drift * 1e6) : "",
                      scenario.send == SendPolicy::on_receipt ? ", send on receipt" : "");
 }
 
 std::string describe_loss(const LinkLaw& links, const Json& json) {
   if (!json.contains("loss")) return "a measured trace";
+  if (links.by_distance) return "loss by distance";
   const Probability loss = links.timed_bursts ? links.timed_bursts->mean : links.loss;
   std::string text = loss.possible() ? percent(loss.value()) + " loss" : "no loss";
   if (links.bursts) text += fmt::format(" in bursts of {}", json["loss"]["burst_length"].get<double>());
@@ -104,6 +107,10 @@ std::vector<Fact> setting_facts(const CheckedScenario& checked) {
   if (!parameters.empty()) facts.push_back({"parameters", fmt::format("{}", fmt::join(parameters, ", "))});
   if (!checked.is_timed()) return facts;
   facts.push_back({"links", describe_links(checked)});
+  if (const std::optional<RadioLaw>& radio = checked.timed().radio)
+    facts.push_back(
+        {"radio", fmt::format("{}, airtime {}, back-off {}", radio->access == Access::csma ? "csma" : "aloha",
+                              format_duration(radio->airtime), format_duration(radio->backoff))});
   std::ranges::move(log_facts(checked.timed()), std::back_inserter(facts));
   return facts;
 }

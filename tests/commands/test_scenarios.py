@@ -111,6 +111,7 @@ PROBES = {
     "fault": [{"faults": [{"kind": kind, **UNKNOWN}]} for kind in ("corrupt", "crash", "outage")],
     "platform": [{"platform": UNKNOWN}],
     "device": [{"device": UNKNOWN}],
+    "radio": [{"radio": UNKNOWN}],
     "harvest_step": [{"device": {"harvest": [UNKNOWN]}}],
     "topology": [
         {"topology": {**form, **UNKNOWN}}

@@ -13,8 +13,9 @@ namespace gapsim::test {
 namespace {
 
 TEST_CASE("both engines give one result", "[agreement]") {
-  for (std::uint64_t seed = 0; seed < cases(500); ++seed) {
-    const std::string text = seed % 2 == 0 ? random_scenario(1'000'000 + seed) : random_changing_scenario(seed);
+  for (std::uint64_t seed = 0; seed < cases(750); ++seed) {
+    const std::string text = std::array{random_scenario, random_changing_scenario, random_radio_scenario}.at(
+        seed % 3)(1'000'000 + seed / 3);
     INFO(text);
     const TimedScenario scenario = scenario_of(text);
     Log simgrid;

@@ -197,6 +197,28 @@ std::string random_changing_scenario(std::uint64_t seed) {
   return scenario.dump();
 }
 
+std::string random_radio_scenario(std::uint64_t seed) {
+  Json scenario = Json::parse(seed % 3 == 0 ? random_scenario(seed) : random_changing_scenario(seed));
+  Dice dice(seed);
+  const auto pick = [&](const std::vector<std::string>& choices) { return Json::parse(dice.pick(choices)); };
+  scenario["clock_drift"] = pick({"0", "0.01", "0.3"});
+  scenario["backoff"] = pick({"0", "0", dice.time(1, 12)});
+  if (dice.between(0, 3) == 0) return scenario.dump();
+  const bool senses = dice.between(0, 1) == 0;
+  scenario["radio"] = {{"airtime", pick({dice.time(1, 3)})},
+                       {"access", senses ? "csma" : "aloha"},
+                       {"backoff", pick({dice.time(1, 20), senses ? "null" : "0"})}};
+  Json& links = scenario["links"];
+  for (const char* key : {"delay", "capacity", "order", "duplication"}) links.erase(key);
+  links["overrides"] = pick({"null", R"([{"from": 0, "to": 1, "loss": 0.5}])"});
+  if (scenario["start"].is_object()) scenario["start"].erase("messages");
+  if (!scenario.contains("script")) return scenario.dump();
+  for (Json& send : scenario["script"]["sends"]) {
+    for (const char* key : {"delay", "lost"}) send.erase(key);
+  }
+  return scenario.dump();
+}
+
 std::uint64_t cases(std::uint64_t quick) {
   const char* asked = std::getenv("GAPSIM_CASES");  // NOLINT(concurrency-mt-unsafe)
   return asked == nullptr ? quick : std::stoull(asked);

@@ -23,6 +23,9 @@ std::string random_scenario(std::uint64_t seed);
 /// The same with time-outs, baton, blank restarts, quiet waking and harvests.
 std::string random_changing_scenario(std::uint64_t seed);
 
+/// The same with a radio, or without one but with drift and back-off.
+std::string random_radio_scenario(std::uint64_t seed);
+
 /// How many scenarios a property test draws: GAPSIM_CASES, or else the quick number given.
 std::uint64_t cases(std::uint64_t quick);
 

@@ -4,6 +4,7 @@
 
 #include "algorithms/concrete.hpp"
 #include "engines/native/event_loop.hpp"
+#include "engines/native/radio_loop.hpp"
 #include "engines/native/window_loop.hpp"
 
 namespace gapsim {
@@ -46,6 +47,7 @@ RunTotals take_turns(NativeRun<Rules>& run, const NativeOptions& options) {
 
 RunTotals run_natively(const TimedScenario& scenario, const Start& start, Monitor& monitor,
                        const OnProgress& progress, const NativeOptions& options) {
+  if (scenario.radio) return run_radio_loop(scenario, start, monitor, progress);
   return with_concrete(*scenario.algorithm, [&](const auto& rules) {
     NativeRun run(rules, scenario, start, monitor, progress);
     return take_turns(run, options);

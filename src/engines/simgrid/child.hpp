@@ -10,6 +10,10 @@ namespace gapsim {
 [[noreturn]] void run_actors(const TimedScenario& scenario, const Start& start,
                              std::span<const std::string> options, Reporter& reporter);
 
+/// The same for a scenario with a radio.
+[[noreturn]] void run_radio_actors(const TimedScenario& scenario, const Start& start,
+                                   std::span<const std::string> options, Reporter& reporter);
+
 /// A host or a route is off for a while.
 struct Downtime {
   FaultKind kind = FaultKind::crash;

@@ -66,7 +66,7 @@ RunTotals run_on_simgrid(const TimedScenario& scenario, const Start& start, Chan
   StateTable* table = scenario.algorithm->table();
   Child child([&](std::FILE* pipe) {
     Reporter reporter(pipe, sink, table);
-    run_actors(scenario, start, options, reporter);
+    (scenario.radio ? run_radio_actors : run_actors)(scenario, start, options, reporter);
   });
 
   Report report;

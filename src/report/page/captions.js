@@ -36,6 +36,8 @@ export function tell({ detail, change, sent, lost }) {
   /** @param {number} stop */
   const name = (stop = 0) => stopName(detail.run.algorithm, stop);
   if (sent) return `Node ${name(sent.from)} sends ${sent.state} to node ${name(sent.to)}.`;
+  if (detail.run.hasRadio)
+    return `The frame with ${lost?.state} from node ${name(lost?.from)} ${lost?.fate} at node ${name(lost?.to)}.`;
   return `The message ${lost?.state} from node ${name(lost?.from)} to node ${name(lost?.to)} is lost.`;
 }
 

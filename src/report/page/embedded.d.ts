@@ -59,6 +59,7 @@ interface Run {
   scripted: boolean;
   /** Some link holds several messages. */
   queues: boolean;
+  hasRadio: boolean;
   /** Otherwise the page was built from stored tables. */
   replayed: boolean;
   /** The whole run in equal columns. `shares[lane][token][column]` is a percentage. `waking` lists columns. */

@@ -1,4 +1,5 @@
 // Why a node made a move that the real states would not have allowed. It says only what the recording shows.
+import { fails } from "./frames.js";
 import { bisect, counted, duration } from "./numbers.js";
 import { nodeBefore } from "./recording.js";
 import { backPort, neighboursOf, portsHeard, stopName } from "./site.js";
@@ -23,7 +24,7 @@ function wrongCache(detail, move, side) {
   const when = (time) => (time === move.time ? "just now" : `${duration(move.time - time)} ago`);
 
   const ended = detail.messagesOn[other][backPort(run, move.node, side)].filter(({ due }) => due <= move.time);
-  const arrived = ended.filter(({ fate }) => !["is lost", "is discarded"].includes(fate)).sort((a, b) => a.due - b.due);
+  const arrived = ended.filter(({ fate }) => !fails({ fate }) && fate !== "is discarded").sort((a, b) => a.due - b.due);
   const last = arrived.filter(({ state }) => state === cached).at(-1);
   const written = lastAltered(detail, move, move.node, ({ caches }) => caches[side]);
   if (written?.kind.startsWith("fault") && !(last && last.due >= written.time))
@@ -38,7 +39,7 @@ function wrongCache(detail, move, side) {
     ];
 
   const left = lastAltered(detail, move, other, ({ state }) => state);
-  const lost = ended.filter(({ fate, due }) => fate === "is lost" && last && due > last.due).length;
+  const lost = ended.filter(({ fate, due }) => fails({ fate }) && last && due > last.due).length;
   const sentences = [
     belief,
     left &&

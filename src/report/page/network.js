@@ -1,6 +1,7 @@
 // Draws a network at its positions, and messages on its edges.
 
 import { svg } from "./dom.js";
+import { drawFrames } from "./frames.js";
 import { condition, drawCard, drawCut, widthOfCard } from "./ring.js";
 import { nameOf, realNode } from "./site.js";
 
@@ -43,7 +44,7 @@ function drawNode(algorithm, node, cards, radius) {
 }
 
 /** @param {Declaration} algorithm @param {Site} site @param {Scene} scene With a card for each stop. */
-export function drawNetwork(algorithm, site, { cards, status, flights, cuts }) {
+export function drawNetwork(algorithm, site, { cards, status, flights, hasRadio, cuts }) {
   if (site.positions.length === 0)
     return svg(
       "svg",
@@ -112,7 +113,11 @@ export function drawNetwork(algorithm, site, { cards, status, flights, cuts }) {
           : [],
       ),
     ),
-    ...(radius > 4 ? messages : []),
+    ...(hasRadio
+      ? drawFrames(algorithm, flights, (stop) => points[realNode(algorithm, stop)])
+      : radius > 4
+        ? messages
+        : []),
     ...crosses,
     ...cardsAt.map((own, node) =>
       svg("g", { transform: `translate(${points[node]})` }, drawNode(algorithm, node, own, radius)),

@@ -1,4 +1,5 @@
 // Unpacks what was recorded, and looks things up in it. No rule is evaluated in the page.
+import { fails } from "./frames.js";
 import { bisect, range } from "./numbers.js";
 import { backPort, neighboursOf, stopCount } from "./site.js";
 
@@ -6,7 +7,7 @@ import { backPort, neighboursOf, stopCount } from "./site.js";
 const changeKinds = ["cache", "move", "misled move", "fault begins", "fault ends", "link cut", "link back"];
 
 /** @type {Message["fate"][]} */
-const fates = ["arrives", "is lost", "is garbled", "is a copy", "is still in flight", "is discarded"];
+const fates = ["arrives", "is lost", "is garbled", "is a copy", "is still in flight", "is discarded", "collides"];
 
 /** @template {[number, ...number[]]} Row @template T @param {number} from @param {Row[]} rows @param {(time: number, row: Row) => T} make */
 function timed(from, rows, make) {
@@ -94,7 +95,7 @@ function stepsOf(detail) {
   const sends = detail.run.scripted ? detail.messages.map((sent) => ({ time: sent.entered, detail, sent })) : [];
   const losses = detail.messages.filter(
     ({ fate, from, to, side, state, due }) =>
-      fate === "is lost" &&
+      fails({ fate }) &&
       (detail.run.scripted ||
         state !== nodeAfter(detail, to, ({ time }) => time < due).caches[backPort(detail.run, from, side)]),
   );
@@ -131,7 +132,7 @@ export function messagesAt(run, messages, time) {
   const end = bisect(messages, ({ entered }) => entered <= time);
   return messages
     .slice(run.queues ? 0 : Math.max(0, end - 1), end)
-    .filter(({ due, fate }) => time < due || (time === due && fate === "is lost"));
+    .filter(({ due, fate }) => time < due || (time === due && fails({ fate })));
 }
 
 /** Where to look on a ring too large to draw whole: at the holder nearest to the last change. @param {Detail} detail @param {number} time */

@@ -1,5 +1,6 @@
 // Draws a ring of cards, and messages between them.
 import { svg } from "./dom.js";
+import { drawFrames } from "./frames.js";
 import { range } from "./numbers.js";
 import { stopName } from "./site.js";
 
@@ -78,7 +79,7 @@ export function drawCut(algorithm, { from, to }, centre) {
 }
 
 /** @param {Declaration} algorithm @param {number} nodes How many the whole ring has. @param {Scene} scene */
-export function drawRing(algorithm, nodes, { cards, status, flights, cuts, holders }) {
+export function drawRing(algorithm, nodes, { cards, status, flights, hasRadio, cuts, holders }) {
   const whole = cards.length === nodes;
   const places = cards.length + (whole ? 0 : 1);
   const radius = Math.max(160, 37 * places);
@@ -86,6 +87,11 @@ export function drawRing(algorithm, nodes, { cards, status, flights, cuts, holde
   const at = (place, outwards = 0) => {
     const angle = (2 * Math.PI * (whole ? place : place - 2)) / places;
     return [(radius + outwards) * Math.sin(angle), -(radius + outwards) * Math.cos(angle)];
+  };
+  /** @param {number} stop */
+  const placeOf = (stop) => {
+    const place = cards.findIndex(({ node }) => node === stop);
+    return place < 0 ? undefined : at(place);
   };
   const margin = (66 / (2 * Math.PI * radius)) * places;
   const messages = flights.flatMap(({ message: { from, to, side, state, fate }, progress }) => {
@@ -139,7 +145,8 @@ export function drawRing(algorithm, nodes, { cards, status, flights, cuts, holde
     ...arcs,
     svg("text", { class: status.alarm ? "middle alarm" : "middle", y: 14 }, status.text),
     ...rest,
+    ...(hasRadio ? drawFrames(algorithm, flights, placeOf) : []),
     ...cards.map((card, place) => drawCard(algorithm, card, at(place))),
-    ...messages,
+    ...(hasRadio ? [] : messages),
   );
 }

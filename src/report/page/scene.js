@@ -85,6 +85,7 @@ export function drawMoment(detail, moment) {
   const scene = {
     cards,
     flights,
+    hasRadio: run.hasRadio,
     status: statusOf(detail, nodes, time),
     cuts,
     holders: nodes.flatMap(({ tokens }, node) => (tokens ? node : [])),

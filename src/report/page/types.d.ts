@@ -26,7 +26,7 @@ interface Message {
   entered: number;
   due: number;
   state: string;
-  fate: "arrives" | "is lost" | "is garbled" | "is a copy" | "is still in flight" | "is discarded";
+  fate: "arrives" | "is lost" | "is garbled" | "is a copy" | "is still in flight" | "is discarded" | "collides";
   /** Its place among the steps, if sending it is one. */
   order?: number;
 }
@@ -107,6 +107,8 @@ interface Scene {
   cards: Card[];
   status: { text: string; alarm: boolean };
   flights: { message: Message; progress: number }[];
+  /** The flights are then frames. */
+  hasRadio?: boolean;
   cuts: Cut[];
   holders: number[];
 }
