@@ -97,7 +97,7 @@ function(add_folder path)
   target_link_libraries(gapsim_${name} PUBLIC ${arg_ON} ${arg_WITH})
 endfunction()
 
-add_folder(system WITH fmt::fmt Boost::headers ZLIB::ZLIB)
+add_folder(system WITH fmt::fmt Boost::headers ZLIB::ZLIB Threads::Threads)
 add_folder(random)
 add_folder(topology)
 add_folder(statistics WITH Boost::headers)

@@ -6,12 +6,15 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace gapsim::api {
 
-/// A node's state: one value for each variable, in the order of their declaration.
+/// A node's state: one value for each variable, in the order of their declaration. That of a list
+/// is its length, and the items follow the last variable. Network::list() reads them.
 using Values = std::vector<std::uint64_t>;
+using List = std::vector<std::uint64_t>;
 
 /// All that most ring algorithms need to know. A function that is given a Network may take only this.
 struct Ring {
@@ -23,6 +26,31 @@ struct Ring {
 struct Network : Ring {
   std::vector<std::uint32_t> degree;
   std::map<std::string, double> parameters;
+  std::vector<std::vector<std::uint32_t>> neighbours{};  ///< These two by node, and then by port from 0.
+  std::vector<std::vector<double>> weights{};
+  std::vector<std::map<std::string, std::variant<double, std::string>>>
+      attributes{};             ///< By node, from its file.
+  std::vector<bool> is_list{};  ///< By variable.
+
+  [[nodiscard]] List list(const Values& values, std::size_t variable) const {
+    const auto first = values.begin() + first_item(values, variable);
+    return {first, first + static_cast<std::ptrdiff_t>(values.at(variable))};
+  }
+
+  [[nodiscard]] Values with_list(Values values, std::size_t variable, const List& items) const {
+    const auto first = values.begin() + first_item(values, variable);
+    values.insert(values.erase(first, first + static_cast<std::ptrdiff_t>(values.at(variable))), items.begin(),
+                  items.end());
+    values[variable] = items.size();
+    return values;
+  }
+
+  [[nodiscard]] std::ptrdiff_t first_item(const Values& values, std::size_t variable) const {
+    std::size_t first = is_list.size();
+    for (std::size_t before = 0; before < variable; ++before)
+      first += is_list.at(before) ? values.at(before) : 0;
+    return static_cast<std::ptrdiff_t>(first);
+  }
 };
 
 struct Neighbour {
@@ -30,6 +58,7 @@ struct Neighbour {
   Values values;
   std::uint32_t back = 0;  ///< My port at that neighbour. Port p is neighbours[p - 1].
   bool present = true;     ///< False once its cache has expired. It then has no values.
+  double weight = 1;
 };
 
 /// All that a node can see. In a run, its neighbours' values are the cached ones.
@@ -45,7 +74,18 @@ struct View {
 
 struct Variable {
   std::string name;
-  std::function<std::uint64_t(std::uint32_t id, const Network&)> size;  ///< Its values are 0 to size - 1.
+  std::function<std::uint64_t(std::uint32_t id, const Network&)> size{};  ///< Its values are 0 to size - 1.
+  std::vector<std::string> values{};  ///< In place of `size`: what 0, 1, ... are called in results.
+  bool grows = false;                 ///< `size` then bounds only starts and corruption.
+  std::function<std::uint64_t(std::uint32_t id, const Network&)>
+      longest{};          ///< For a list of up to so many values.
+  bool per_port = false;  ///< For a list with a value for each port.
+};
+
+/// A figure of the configuration in which a run ends.
+struct Measure {
+  std::string name;
+  std::function<double(const std::vector<Values>& states, const Network&)> value;
 };
 
 struct Outcome {
@@ -91,6 +131,10 @@ struct Algorithm {
   /// In place of `legitimate`: what every live node must meet on its live neighbours' real states. At least
   /// `min_holders` must also hold a token.
   std::function<bool(const View&)> legitimate_at{};
+
+  /// What every legitimate configuration must meet.
+  std::function<bool(const std::vector<Values>& states, const Network&)> correct{};
+  std::vector<Measure> measures{};
 };
 
 }  // namespace gapsim::api

@@ -91,16 +91,18 @@ struct Summary {
   std::uint64_t messages_sent = 0;
   std::uint64_t messages_lost = 0;
   std::string fingerprint;
-  std::string json;    ///< All of summary.json.
-  Time unsafe_time{};  ///< If the algorithm has `safe`.
-  Time blind_time{};   ///< In gaps, and while holders woke up.
+  std::string json;               ///< All of summary.json.
+  Time unsafe_time{};             ///< If the algorithm has `safe`.
+  Time blind_time{};              ///< In gaps, and while holders woke up.
+  std::optional<bool> correct{};  ///< If the algorithm has that, and the run ends stabilized.
+  std::map<std::string, double> measures{};
 };
 
 /// On the native engine, so a scenario with a platform or of the state-reading model is BadInput.
 Summary run(const Scenario& scenario, const Observer& observer = {});
 
-enum class Model { message_passing, state_reading };
-enum class Daemon { central, distributed, synchronous };
+enum class Model { message_passing, state_reading, read_write };
+enum class Daemon { central, distributed, synchronous, locally_central };
 
 enum class Order { fifo, any, newest };
 
@@ -112,7 +114,8 @@ struct CheckOptions {
   bool any_start = false;                     ///< These three are for message passing,
   unsigned capacity = 1;
   Order order = Order::fifo;
-  unsigned faults = 0;  ///< and this for state reading.
+  unsigned faults = 0;  ///< and these two for state reading.
+  bool fair = false;
 };
 
 struct CheckResult {
@@ -128,6 +131,8 @@ struct CheckResult {
   std::optional<bool> convergence{};
   std::optional<bool> starvation_free{};  ///< For message passing.
   bool undecided = false;  ///< Nothing failed, but a question was too large. It then does not hold either.
+  std::optional<std::uint64_t> worst_case_moves{};  ///< For state reading, if they have a bound.
+  std::optional<std::uint64_t> worst_case_rounds{};
 };
 
 /// Explores every behaviour of the scenario's algorithm and network, on the calling thread.

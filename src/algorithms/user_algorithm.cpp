@@ -6,13 +6,14 @@
 #include <cmath>
 #include <set>
 
+#include "model/states.hpp"
 #include "system/errors.hpp"
 
 namespace gapsim {
 namespace {
 
 constexpr std::size_t most_variables = 32;
-constexpr std::uint64_t most_values = (std::uint64_t{1} << 63U) - 1;
+constexpr std::uint64_t longest_list = 10'000;
 constexpr std::string_view name_letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
 void require(bool sound, const std::string& problem) {
@@ -36,6 +37,23 @@ void check_names(std::string_view what, const std::vector<std::string>& names, s
   }
 }
 
+void set_size(Variable& variable, std::span<const Domain> domains) {
+  const std::string where = "variables: " + variable.name;
+  const auto [least, most] = std::ranges::minmax(domains, {}, &Domain::size);
+  const std::uint64_t longest = std::ranges::max(domains, {}, &Domain::longest).longest;
+  require(least.size > 0, where + " has size 0; expected 1 or more");
+  require(most.size <= countless, where + " has a size of 2^63 or more");
+  require(longest <= longest_list,
+          fmt::format("{} may have {} items; the limit is {}", where, longest, longest_list));
+  require(!variable.grows || variable.words.empty(), where + " has named values, so it cannot grow");
+  require(std::ranges::count(variable.words, "absent") == 0,
+          where + " has the value absent, which is the word for a neighbour that is not heard");
+  check_names(where, variable.words, std::string(name_letters) + "-");
+  variable.item_size = variable.grows ? countless : most.size;
+  variable.size = variable.is_list() && !variable.grows ? list_count({.size = most.size, .longest = longest})
+                                                        : variable.item_size;
+}
+
 Declaration checked(const Definition& definition) {
   Declaration declared = definition.declared;
   check_count("variables", declared.variables.size(), most_variables);
@@ -50,21 +68,34 @@ Declaration checked(const Definition& definition) {
 
   std::vector<std::string> names;
   for (Variable& variable : declared.variables) {
-    const auto [least, most] = std::ranges::minmax(definition.sizes[names.size()]);
-    require(least > 0, fmt::format("variables: {} has size 0; expected 1 or more", variable.name));
-    require(most <= most_values, fmt::format("variables: {} has a size of 2^63 or more", variable.name));
-    variable.size = most;
+    set_size(variable, definition.domains[names.size()]);
     names.push_back(variable.name);
   }
   check_names("variables", names, name_letters);
+  check_names("measures", declared.measures, name_letters);
   check_names("tokens", declared.tokens, name_letters.substr(0, name_letters.size() - 1));
   return declared;
 }
 
 }  // namespace
 
+void Definition::add(const Topology& topology, const Variable& variable, const OfNode& size,
+                     const OfNode& longest) {
+  declared.variables.push_back(variable);
+  std::vector<Domain>& own = domains.emplace_back();
+  for (NodeId id = 0; id < topology.size(); ++id) {
+    Domain domain{.size = variable.words.empty() ? size(id) : variable.words.size()};
+    if (variable.kind == Variable::Kind::list) domain.longest = longest(id);
+    if (variable.kind == Variable::Kind::per_port) domain.shortest = domain.longest = topology.degree(id);
+    // As long as all are alike, the first stands for them.
+    if (own.size() == 1 && own.front() == domain) continue;
+    if (own.size() == 1) own.assign(id, Domain(own.front()));
+    own.push_back(domain);
+  }
+}
+
 UserAlgorithm::UserAlgorithm(const Setting& setting, const Definition& definition)
-    : Algorithm(setting, checked(definition)), sizes_(definition.sizes) {
+    : Algorithm(setting, checked(definition)), domains_(definition.domains) {
   if (table() != nullptr) return;
   std::uint64_t states = 1;
   for (const Variable& variable : declared().variables) states *= variable.size;

@@ -7,7 +7,12 @@ namespace gapsim {
 /// What a user's algorithm declares. The variables' own sizes are left for UserAlgorithm to work out.
 struct Definition {
   Declaration declared;
-  std::vector<std::vector<std::uint64_t>> sizes;  ///< For each variable: one size, or one for each node.
+  std::vector<std::vector<Domain>> domains;  ///< For each variable: one for all nodes, or one for each.
+
+  /// Adds the next variable. `size` is asked unless it has words, and `longest` if it is a list but not per
+  /// port.
+  using OfNode = std::function<std::uint64_t(NodeId)>;
+  void add(const Topology& topology, const Variable& variable, const OfNode& size, const OfNode& longest);
 };
 
 /// An algorithm that a user has defined. Its rules are slow to call but pure, so their answers are remembered,
@@ -24,8 +29,9 @@ class UserAlgorithm : public Algorithm {
   [[nodiscard]] bool is_safe(const View& view) const final;
   [[nodiscard]] Outcomes outcomes(Rule rule, const View& view) const final;
   [[nodiscard]] Domain domain(NodeId id, std::size_t variable) const final {
-    return {0, sizes_[variable][sizes_[variable].size() > 1 ? id : 0]};
+    return domains_[variable][differs(variable) ? id : 0];
   }
+  [[nodiscard]] bool differs(std::size_t variable) const { return domains_[variable].size() > 1; }
 
  private:
   [[nodiscard]] virtual Evaluation ask_evaluation(const View& view) const = 0;
@@ -38,7 +44,7 @@ class UserAlgorithm : public Algorithm {
   template <class Ask>
   std::uint64_t recall(std::uint8_t topic, const View& view, const Ask& ask) const;
 
-  std::vector<std::vector<std::uint64_t>> sizes_;
+  std::vector<std::vector<Domain>> domains_;
   unsigned state_bits_ = 0;
   mutable Memo memo_;
 

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "algorithms/user_algorithm.hpp"
 #include "api/inside.hpp"
 #include "model/states.hpp"
@@ -12,7 +14,8 @@ void require(bool given, std::string_view kind, const std::string& name, std::st
   if (!given) throw std::invalid_argument(fmt::format("{} {} has no {}", kind, printable(name), part));
 }
 
-Definition definition_of(const api::Algorithm& algorithm, const Network& network) {
+Definition definition_of(const api::Algorithm& algorithm, const Setting& setting) {
+  const std::shared_ptr<const Network> network = network_of(setting, {});
   const Reads sides = algorithm.reads_right ? Reads::both : Reads::left;
   Definition definition{{.name = printable(algorithm.name),
                          .holders = {algorithm.min_holders, algorithm.max_holders},
@@ -22,11 +25,20 @@ Definition definition_of(const api::Algorithm& algorithm, const Network& network
   Declaration& declared = definition.declared;
   if (algorithm.legitimate || algorithm.legitimate_at)
     declared.own_legitimacy = {"the algorithm's own definition", !algorithm.legitimate};
-  for (const auto& [name, size] : algorithm.variables) {
-    require(size != nullptr, "variable", name, "size");
-    declared.variables.push_back({name});
-    std::vector<std::uint64_t>& sizes = definition.sizes.emplace_back();
-    for (NodeId id = 0; id < network.n; ++id) sizes.push_back(size(id, network));
+  for (const api::Variable& variable : algorithm.variables) {
+    using enum gapsim::Variable::Kind;
+    require(variable.size || !variable.values.empty(), "variable", variable.name, "size");
+    const auto kind = variable.per_port ? per_port : variable.longest ? list : single;
+    definition.add(
+        setting.topology,
+        {.name = variable.name, .kind = kind, .grows = variable.grows, .words = variable.values},
+        [&](NodeId id) { return variable.size(id, *network); },
+        [&](NodeId id) { return variable.longest(id, *network); });
+  }
+  declared.has_correct = algorithm.correct != nullptr;
+  for (const auto& [name, value] : algorithm.measures) {
+    require(value != nullptr, "measure", name, "value");
+    declared.measures.push_back(name);
   }
   RuleSet bit = 1;
   for (const api::Rule& rule : algorithm.rules) {
@@ -46,9 +58,9 @@ Definition definition_of(const api::Algorithm& algorithm, const Network& network
 class LinkedAlgorithm final : public UserAlgorithm {
  public:
   LinkedAlgorithm(std::shared_ptr<const api::Algorithm> rules, const Setting& setting)
-      : UserAlgorithm(setting, definition_of(*rules, *network_of(setting))),
+      : UserAlgorithm(setting, definition_of(*rules, setting)),
         rules_(std::move(rules)),
-        network_(network_of(setting)) {}
+        network_(network_of(setting, declared().variables)) {}
 
   [[nodiscard]] std::shared_ptr<const gapsim::Algorithm> copy() const override {
     return std::make_shared<LinkedAlgorithm>(rules_, setting());
@@ -65,12 +77,25 @@ class LinkedAlgorithm final : public UserAlgorithm {
 
   [[nodiscard]] bool legitimate(LegitimacyTerms total, std::span<const State> states) const override {
     if (!rules_->legitimate) return UserAlgorithm::legitimate(total, states);
-    std::vector<Values> all;
-    for (const State state : states) all.push_back(values_of(*this, state));
-    return rules_->legitimate(all, *network_);
+    return rules_->legitimate(all_values(states), *network_);
+  }
+
+  [[nodiscard]] bool is_correct(std::span<const State> states) const override {
+    return rules_->correct(all_values(states), *network_);
+  }
+
+  [[nodiscard]] std::optional<double> measure(std::size_t place, std::span<const State> states) const override {
+    const double value = rules_->measures[place].value(all_values(states), *network_);
+    return std::isfinite(value) ? std::optional(value) : std::nullopt;
   }
 
  private:
+  [[nodiscard]] std::vector<Values> all_values(std::span<const State> states) const {
+    std::vector<Values> all;
+    for (const State state : states) all.push_back(values_of(*this, state));
+    return all;
+  }
+
   [[nodiscard]] Evaluation ask_evaluation(const gapsim::View& view) const override {
     const api::View seen = view_of(*this, network_, view);
     Evaluation evaluation;
@@ -109,9 +134,19 @@ class LinkedAlgorithm final : public UserAlgorithm {
 
 }  // namespace
 
-std::shared_ptr<const Network> network_of(const Setting& setting) {
+std::shared_ptr<const Network> network_of(const Setting& setting, std::span<const gapsim::Variable> variables) {
   Network network{{setting.topology.size(), setting.k}, {}, setting.parameters};
-  for (NodeId id = 0; id < network.n; ++id) network.degree.push_back(setting.topology.degree(id));
+  for (NodeId id = 0; id < network.n; ++id) {
+    network.degree.push_back(setting.topology.degree(id));
+    network.attributes.push_back(setting.attributes(id));
+    std::vector<std::uint32_t>& neighbours = network.neighbours.emplace_back();
+    std::vector<double>& weights = network.weights.emplace_back();
+    setting.topology.for_each_port(id, [&](Port port) {
+      neighbours.push_back(setting.topology.neighbour(id, port));
+      weights.push_back(setting.weight(id, port));
+    });
+  }
+  for (const gapsim::Variable& variable : variables) network.is_list.push_back(variable.is_list());
   return std::make_shared<const Network>(std::move(network));
 }
 
@@ -127,7 +162,8 @@ View view_of(const gapsim::Algorithm& algorithm, std::shared_ptr<const Network> 
   if (declared.reads == Reads::both) seen.right = values_of(algorithm, view.right());
   for (Port port = 0; declared.reads == Reads::neighbours && port < view.neighbours.size(); ++port)
     seen.neighbours.push_back({topology.neighbour(view.id, port), values_of(algorithm, view.neighbours[port]),
-                               topology.back_port(view.id, port) + 1, view.neighbours[port] != absent});
+                               topology.back_port(view.id, port) + 1, view.neighbours[port] != absent,
+                               seen.network->weights[view.id][port]});
   return seen;
 }
 

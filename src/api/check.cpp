@@ -9,19 +9,31 @@ namespace {
 
 Question question_of(const CheckOptions& options) {
   const bool state_reading = options.model == Model::state_reading;
+  const bool has_links = options.with_hold || options.any_start || options.capacity != 1;
+  if (options.model == Model::read_write && has_links)
+    throw BadInput("with_hold, any_start and capacity are for the message-passing model");
+  if (options.fair && !state_reading) throw BadInput("fair is for the state-reading model");
   if (state_reading && options.with_hold) throw BadInput("with_hold is for the message-passing model");
   if (state_reading ? options.any_start || options.capacity != 1 : options.faults > 0)
     throw BadInput("any_start and capacity are for the message-passing model, and faults for state reading");
   if (options.capacity < 1 || options.capacity > most_checked_capacity)
     throw BadInput("capacity: expected 1 to " + std::to_string(most_checked_capacity));
-  if (state_reading) return StateReading{static_cast<gapsim::Daemon>(options.daemon), options.faults};
+  if (state_reading)
+    return StateReading{static_cast<gapsim::Daemon>(options.daemon), options.faults, options.fair};
+  if (options.model == Model::read_write) return ReadWrite{};
+
   const Messaging messaging{options.with_hold, options.capacity, static_cast<gapsim::Order>(options.order)};
   return options.any_start ? Question(FromEveryStart{messaging}) : FromLegitimate{messaging};
 }
 
 CheckResult answers_of(const StateReadingResult& found) {
   CheckResult result{.states = found.configurations};
-  if (found.worst_case) result.worst_case_steps = found.worst_case->schedule.size();
+  const auto count = [&](Cost cost) {
+    return found.worst.contains(cost) ? std::optional(found.worst.at(cost).count) : std::nullopt;
+  };
+  result.worst_case_steps = count(Cost::steps);
+  result.worst_case_moves = count(Cost::moves);
+  result.worst_case_rounds = count(Cost::rounds);
   if (found.worst_expected) result.worst_expected_steps = found.worst_expected->steps;
   return result;
 }
@@ -29,6 +41,8 @@ CheckResult answers_of(const StateReadingResult& found) {
 CheckResult answers_of(const MessagePassingResult& found) {
   return {.states = found.states, .progress = found.progress, .starvation_free = found.starvation_free};
 }
+
+CheckResult answers_of(const ReadWriteResult& found) { return {.convergence = found.holds()}; }
 
 CheckResult answers_of(const EveryStartResult& found) {
   return {.probability_one = found.probability_one,

@@ -9,7 +9,9 @@ namespace {
 class Relay final : public gapsim::Observer {
  public:
   Relay(const gapsim::Algorithm& algorithm, const api::Observer& observer)
-      : algorithm_(&algorithm), observer_(&observer), network_(network_of(algorithm.setting())) {}
+      : algorithm_(&algorithm),
+        observer_(&observer),
+        network_(network_of(algorithm.setting(), algorithm.declared().variables)) {}
 
   void on_cache_update(const CacheUpdate& update, const gapsim::View& view) override {
     tell(update.time, view, update.tokens);
@@ -50,6 +52,10 @@ class Relay final : public gapsim::Observer {
 Summary summary_of(const CheckedScenario& checked, const gapsim::Summary& summary) {
   Json json = summary_json(checked.timed(), summary, "native");
   json["warnings"] = warnings_of(checked, summary);
+  std::map<std::string, double> measures;
+  for (const auto& [name, value] : json["measures"].items()) {
+    if (!value.is_null()) measures[name] = value;
+  }
   return {.verdict = static_cast<Verdict>(summary.verdict()),
           .stabilized_at = summary.stabilized_at,
           .gap_count = summary.gap_count,
@@ -62,20 +68,23 @@ Summary summary_of(const CheckedScenario& checked, const gapsim::Summary& summar
           .fingerprint = format_fingerprint(summary.fingerprint),
           .json = pretty(json),
           .unsafe_time = summary.overall[Violation::unsafe],
-          .blind_time = summary.blind};
+          .blind_time = summary.blind,
+          .correct = summary.ending.correct,
+          .measures = measures};
 }
 
 }  // namespace
 
 Summary run(const Scenario& scenario, const Observer& observer) {
   return translated([&] {
-    const CheckedScenario checked = Inside::private_copy(scenario);
+    CheckedScenario checked = Inside::private_copy(scenario);
     if (!checked.is_timed())
       throw BadInput("model: the library runs timed scenarios; check() covers the state-reading model");
     const TimedScenario& own = checked.timed();
     if (own.platform)
       throw BadInput("platform: the library runs the native engine, and only SimGrid models a platform");
 
+    checked.scenario = as_it_ends(own, {}, simulate_natively);
     Relay relay(*own.algorithm, observer);
     std::vector<gapsim::Observer*> observers;
     if (observer.on_change || observer.on_gap || observer.on_waking) observers.push_back(&relay);

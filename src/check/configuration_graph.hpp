@@ -2,24 +2,29 @@
 
 #include "model/step.hpp"
 #include "search/expected_steps.hpp"
+#include "search/worst_cases.hpp"
 
 namespace gapsim {
 
 /// Every configuration of the state-reading model, numbered, with the steps that a daemon can take from each.
+/// A counter that grows is followed from the configurations within its bound, and those beyond it come last.
 class ConfigurationGraph {
  public:
   using Index = std::uint64_t;
 
   /// The legitimate configurations or the others, with the steps in which node `idle`, if given, takes no part.
-  class Part final : public ChanceRegion {
+  class Part final : public ChanceRegion, public MoveRegion {
    public:
+    using Index = ConfigurationGraph::Index;
+
     explicit Part(const ConfigurationGraph& graph, bool legitimate = false, std::optional<NodeId> idle = {})
         : graph_(&graph), legitimate_(legitimate), idle_(idle) {}
 
     [[nodiscard]] Index size() const override { return graph_->size(); }
     [[nodiscard]] bool contains(Index index) const override {
-      return graph_->legitimate(index) == legitimate_ && graph_->is_open(index);
+      return graph_->legitimate(index) == legitimate_ && graph_->is_open(index) && !graph_->is_frontier(index);
     }
+    Movers add_transitions(Index from, std::vector<Transition>& transitions) const override;
     void add_successors(Index from, std::vector<Index>& successors) const override;
 
     void for_each_choice(Index from, const std::function<void(std::span<const Branch>)>& visit) const override;
@@ -29,6 +34,7 @@ class ConfigurationGraph {
 
     /// The steps that go along a path.
     [[nodiscard]] Witness witness(std::span<const Index> path) const;
+    [[nodiscard]] Witness witness(const WorstCases::Path& path) const;
 
    private:
     const ConfigurationGraph* graph_;
@@ -46,6 +52,14 @@ class ConfigurationGraph {
   [[nodiscard]] Index size() const { return legitimate_.size(); }
   [[nodiscard]] bool legitimate(Index index) const { return legitimate_[index]; }
   [[nodiscard]] Index legitimate_count() const { return legitimate_count_; }
+
+  /// How many of the first are within every counter's bound. Those are the starts.
+  [[nodiscard]] Index bounded_count() const { return bounded_; }
+  [[nodiscard]] Index reached_count() const { return reached_; }
+
+  /// It was reached, but counters had grown too far to follow it.
+  [[nodiscard]] bool is_frontier(Index index) const { return !frontier_.empty() && frontier_[index]; }
+  [[nodiscard]] bool has_frontier(bool among_legitimate) const;
 
   /// Whether several rules of one node were enabled at once in any step so far.
   [[nodiscard]] bool has_choice() const { return has_choice_; }
@@ -65,9 +79,12 @@ class ConfigurationGraph {
   [[nodiscard]] Index index_of(const Configuration& states) const;
 
  private:
+  using Movers = MoveRegion::Movers;
+
   struct Node {
     std::vector<State> states;  ///< Ascending.
     Index weight = 1;
+    Movers neighbours = 0;
   };
 
   /// One outcome of an enabled rule, and what it adds to the index, modulo 2^64.
@@ -75,6 +92,7 @@ class ConfigurationGraph {
     Activation move;
     Index shift = 0;
     double chance = 1;
+    State state = 0;
   };
 
   template <class Shape>
@@ -83,6 +101,14 @@ class ConfigurationGraph {
   bool list_options(const Shape& topology, std::optional<NodeId> idle) const;
   void decode(Index index, Configuration& states) const;
   [[nodiscard]] Index share(NodeId id, State state) const;
+  [[nodiscard]] bool is_within_bounds(NodeId id, State state) const;
+  [[nodiscard]] Index after(Index from, const Option& option) const {
+    return leaves_bounds_ ? beyond_after(from, option) : from + option.shift;
+  }
+  [[nodiscard]] Index beyond_after(Index from, const Option& option) const;
+  [[nodiscard]] Index number_of(const Configuration& states) const;
+  void follow_counters(std::uint64_t memory_limit, const OnProgress& progress);
+  void add_option(const Option& option) const;
 
   /// False if the daemon has no step that leaves the node idle.
   bool find_options(Index from, std::optional<NodeId> idle) const;
@@ -100,6 +126,10 @@ class ConfigurationGraph {
   std::vector<Node> nodes_;
   std::vector<bool> legitimate_;
   std::vector<bool> open_;
+  std::vector<bool> frontier_;
+  Index bounded_;
+  Index reached_;
+  bool has_counters_;
   Index legitimate_count_ = 0;
   std::optional<Index> deadlock_;
   mutable bool has_choice_ = false;
@@ -107,6 +137,13 @@ class ConfigurationGraph {
   // Kept between calls only to save allocating them.
   mutable Configuration states_;
   mutable std::vector<Option> options_;
+  mutable std::vector<MoveRegion::Transition> transitions_;
+  mutable Movers enabled_ = 0;
+  mutable bool leaves_bounds_ = false;  ///< The options cannot then be applied by their shifts.
+
+  // Some of these are only on the way between two configurations, and are not open.
+  mutable std::vector<Configuration> beyond_;
+  mutable std::unordered_map<Configuration, Index, boost::hash<Configuration>> numbers_;
 };
 
 }  // namespace gapsim

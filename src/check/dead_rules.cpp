@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "check/odometer.hpp"
 #include "check/state_reading.hpp"
 #include "system/errors.hpp"
@@ -40,6 +42,7 @@ double count_views(const Algorithm& algorithm, NodeId id) {
 RuleSet dead_rules(const Algorithm& algorithm) {
   constexpr double most_views = 1e8;  // As many as the message-passing check takes.
   const auto all = static_cast<RuleSet>((std::uint64_t{1} << algorithm.declared().rules.size()) - 1);
+  if (algorithm.declared().has_counters()) return 0;  // A rule may be for values beyond their bounds.
   RuleSet dead = all;
   double views = 0;
   for (NodeId id = 0; id < algorithm.n() && dead != 0; ++id) {
@@ -47,12 +50,15 @@ RuleSet dead_rules(const Algorithm& algorithm) {
     if (views > most_views) return 0;
     dead = never_enabled_at(algorithm, id, dead);
   }
-  if (dead == all) {
+  return dead;
+}
+
+void refuse_if_all_dead(const Algorithm& algorithm, RuleSet dead) {
+  if (std::cmp_equal(std::popcount(dead), algorithm.declared().rules.size())) {
     throw BadInput(fmt::format(
         "{}: no rule is enabled in any configuration, so there is nothing to check; look at its guards",
         describe_instance(algorithm)));
   }
-  return dead;
 }
 
 }  // namespace gapsim

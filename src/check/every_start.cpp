@@ -124,4 +124,25 @@ EveryStartResult check_every_start(const Algorithm& algorithm, const Messaging& 
   return result;
 }
 
+ReadWriteResult check_read_write(const Algorithm& algorithm, const SearchOptions& options) {
+  ReadWriteResult result{1};
+  for (NodeId id = 0; id < algorithm.n(); ++id) {
+    const auto states = static_cast<double>(state_count(algorithm, id));
+    result.states *= states;
+    algorithm.topology().for_each_output(id, [&](Port /*port*/) { result.states *= states; });
+  }
+  ConfigurationGraph::checked_size(algorithm, options.memory_limit);
+  const Messaging messaging{.with_hold = true};
+  const BitLayout layout(algorithm, /*capacity=*/0);
+  BddSession::require_room(layout.bits, options.memory_limit);
+  const BddSession session(layout.bits, options.memory_limit,
+                           [&](std::uint64_t nodes) { options.progress(nodes, 1); });
+  const SymbolicModel model(algorithm, messaging, layout, options.memory_limit);
+  const System system = model.without_links();
+  const bdd staying = system.staying_fairly(system.all - system.reachable_from(system.legitimate));
+  if (!is_empty(staying)) result.counterexample = loop_within(algorithm, messaging, model, system, staying);
+  result.has_choice = model.has_choice();
+  return result;
+}
+
 }  // namespace gapsim

@@ -87,4 +87,17 @@ struct EveryStartResult {
 EveryStartResult check_every_start(const Algorithm& algorithm, const Messaging& messaging,
                                    const SearchOptions& options = {});
 
+/// Read/write atomicity: in one step a node copies a neighbour's state into its cache, or runs a rule on its
+/// caches.
+struct ReadWriteResult {
+  double states = 0;
+  std::optional<Counterexample>
+      counterexample;  ///< A fair loop that never settles. A read is a send and its delivery.
+  bool has_choice = false;
+
+  [[nodiscard]] bool holds() const { return !counterexample; }
+};
+
+ReadWriteResult check_read_write(const Algorithm& algorithm, const SearchOptions& options = {});
+
 }  // namespace gapsim

@@ -20,11 +20,6 @@
 
 namespace gapsim {
 
-class BeyondAnySearch : public BadInput {
- public:
-  using BadInput::BadInput;
-};
-
 class PackedModel {
  public:
   static constexpr NodeId most_nodes = 16;

@@ -21,6 +21,9 @@ void examine_legitimate(const Algorithm& algorithm, const ConfigurationGraph& gr
     if (!algorithm.is_safe(TrueView(algorithm.topology(), states, id)))
       result.failures.emplace("safe", Witness{states, {}});
   }
+  if (algorithm.declared().has_correct && !algorithm.is_correct(states))
+    result.failures.emplace("correct", Witness{states, {}});
+  if (graph.is_frontier(index)) return;
 
   const ConfigurationGraph::Part legitimate(graph, true);
   std::vector<ConfigurationGraph::Index> successors;
@@ -66,65 +69,147 @@ void follow_faults(const Algorithm& algorithm, ConfigurationGraph& graph, const 
   graph.keep_to(std::move(reached));
 }
 
-/// `starts` is empty for all.
-ConfigurationGraph::Index worst_of(const ConfigurationGraph& graph, const ExpectedSteps& steps,
-                                   const std::vector<bool>& starts) {
-  std::optional<ConfigurationGraph::Index> worst;
-  for (ConfigurationGraph::Index index = 0; index < graph.size(); ++index) {
+/// A search of the whole graph for one question.
+class Examination {
+ public:
+  using Index = ConfigurationGraph::Index;
+
+  /// `starts` is empty for all.
+  Examination(const Algorithm& algorithm, const ConfigurationGraph& graph, const std::vector<bool>& starts,
+              bool fair, std::uint64_t memory_limit, const OnProgress& progress)
+      : has_coins_(algorithm.declared().coins != 0),
+        graph_(&graph),
+        starts_(&starts),
+        fair_(fair),
+        memory_limit_(memory_limit),
+        progress_(&progress) {}
+
+  void decide_convergence(StateReadingResult& result) const {
+    const ConfigurationGraph::Part illegitimate(*graph_);
+    if (has_coins_) return decide_with_coins(illegitimate, result);
+    result.lacked_memory = !fair_ && !has_room();
+    if (!result.lacked_memory) find_worst_runs(illegitimate, result);
+    if (fair_ || result.worst.contains(Cost::steps)) return;
+    const LongestPaths paths(illegitimate, *progress_);
+    const Witness witness = illegitimate.witness(paths.path());
+    if (paths.longest() == LongestPaths::endless) result.failures["convergence"] = witness;
+    if (paths.longest() != LongestPaths::endless) result.worst[Cost::steps] = {paths.longest(), witness};
+  }
+
+  /// If the daemon can stay in the part for ever.
+  [[nodiscard]] std::optional<Witness> loop_in(const ConfigurationGraph::Part& part) const {
+    const OnProgress at_end = [&](double /*done*/) { (*progress_)(1); };
+    if (has_coins_) return trap_of(part, ExpectedSteps(part, memory_limit_, at_end));
+    if (fair_) {
+      const std::optional<WorstCases::Path> loop = solve(part, at_end).fair_loop();
+      return loop ? std::optional(part.witness(*loop)) : std::nullopt;
+    }
+    const LongestPaths paths(part, at_end);
+    return paths.longest() == LongestPaths::endless ? std::optional(part.witness(paths.path())) : std::nullopt;
+  }
+
+  [[nodiscard]] WorstCases solve(const ConfigurationGraph::Part& part, const OnProgress& progress) const {
+    if (has_room()) return {part, progress};
+    throw Inconclusive(fmt::format("inconclusive: moves, rounds and fairness need {} here, and the limit is {}",
+                                   describe_bytes(bytes_needed()), describe_bytes(memory_limit_)));
+  }
+
+  /// The first start from which `value` is greatest, by more than a share of `slack`.
+  template <class Value>
+  [[nodiscard]] Index worst_start(const Value& value, double slack = 0) const {
+    std::optional<Index> worst;
+    double most = 0;
+    for (Index index = 0; index < graph_->bounded_count(); ++index) {
+      if (!starts_->empty() && !(*starts_)[index]) continue;
+      if (const double own = value(index); !worst || own > most * (1 + slack))
+        std::tie(worst, most) = std::pair(index, own);
+    }
+    return worst.value_or(0);
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t bytes_needed() const { return graph_->size() * (WorstCases::bytes_a_state + 1); }
+  [[nodiscard]] bool has_room() const { return bytes_needed() <= memory_limit_; }
+
+  void find_worst_runs(const ConfigurationGraph::Part& part, StateReadingResult& result) const {
+    const WorstCases cases = solve(part, *progress_);
+    if (const std::optional<WorstCases::Path>& loop = cases.fair_loop()) {
+      result.failures["convergence"] = part.witness(*loop);
+      return;
+    }
+    for (const Cost cost : {Cost::steps, Cost::moves, Cost::rounds}) {
+      const Index start = worst_start([&](Index index) { return cases.most(cost, index); });
+      if (cases.most(cost, start) != WorstCases::endless)
+        result.worst[cost] = {cases.most(cost, start), part.witness(cases.worst_path(cost, start))};
+    }
+  }
+
+  [[nodiscard]] std::optional<Witness> trap_of(const ConfigurationGraph::Part& part,
+                                               const ExpectedSteps& steps) const {
+    const std::vector<Index> loop = steps.trap();
+    if (loop.empty()) return std::nullopt;
+    if (fair_)
+      throw BadInput(
+          "--fair: an unfair daemon can make it loop, and no check says whether a fair one can when there are "
+          "coins");
+    return part.witness(loop);
+  }
+
+  void decide_with_coins(const ConfigurationGraph::Part& part, StateReadingResult& result) const {
+    ExpectedSteps steps(part, memory_limit_, *progress_);
+    if (const std::optional<Witness> loop = trap_of(part, steps)) {
+      result.failures["convergence"] = *loop;
+      return;
+    }
+    steps.solve(*progress_);
     // Starts that are alike differ by rounding alone, and the first stands for them.
-    if ((starts.empty() || starts[index]) && (!worst || steps.from(index) > steps.from(*worst) * (1 + 1e-8)))
-      worst = index;
+    const Index worst = worst_start([&](Index index) { return steps.from(index); }, 1e-8);
+    result.worst_expected = {steps.from(worst), graph_->configuration(worst)};
   }
-  return worst.value_or(0);
-}
 
-void decide_convergence(const Algorithm& algorithm, const ConfigurationGraph& graph,
-                        const std::vector<bool>& starts, std::uint64_t memory_limit, const OnProgress& progress,
-                        StateReadingResult& result) {
-  const ConfigurationGraph::Part illegitimate(graph);
-  if (algorithm.declared().coins == 0) {
-    const LongestPaths paths(illegitimate, progress);
-    (paths.longest() == LongestPaths::endless ? result.failures["convergence"] : result.worst_case.emplace()) =
-        illegitimate.witness(paths.path());
-    return;
-  }
-  ExpectedSteps steps(illegitimate, memory_limit, progress);
-  if (const std::vector<ConfigurationGraph::Index> loop = steps.trap(); !loop.empty()) {
-    result.failures["convergence"] = illegitimate.witness(loop);
-    return;
-  }
-  steps.solve(progress);
-  const ConfigurationGraph::Index worst = worst_of(graph, steps, starts);
-  result.worst_expected = {steps.from(worst), graph.configuration(worst)};
-}
+  bool has_coins_;
+  const ConfigurationGraph* graph_;
+  const std::vector<bool>* starts_;
+  bool fair_;
+  std::uint64_t memory_limit_;
+  const OnProgress* progress_;
+};
 
-/// Empty if the daemon cannot stay in the part for ever.
-std::vector<ConfigurationGraph::Index> loop_in(const Algorithm& algorithm, const ConfigurationGraph::Part& part,
-                                               std::uint64_t memory_limit, const OnProgress& progress) {
-  const OnProgress at_end = [&](double /*done*/) { progress(1); };
-  if (algorithm.declared().coins != 0) return ExpectedSteps(part, memory_limit, at_end).trap();
-  const LongestPaths paths(part, at_end);
-  return paths.longest() == LongestPaths::endless ? paths.path() : std::vector<ConfigurationGraph::Index>();
+/// What held only as far as counters were followed is not known to hold, and no worst case is.
+void note_frontier(const Declaration& declared, const ConfigurationGraph& graph, StateReadingResult& result) {
+  const bool while_illegitimate = graph.has_frontier(false);
+  if (!while_illegitimate && !graph.has_frontier(true)) return;
+  for (const Claim& claim : claims) {
+    const bool is_open = claim.key != "convergence" || while_illegitimate;
+    if (is_open && claim.applies(declared) && !result.failures.contains(claim.key))
+      result.undecided.insert(claim.key);
+  }
+  if (!while_illegitimate) return;
+  result.worst.clear();
+  result.worst_expected.reset();
 }
 
 }  // namespace
 
-StateReadingResult check_state_reading(const Algorithm& algorithm, Daemon daemon, std::uint64_t memory_limit,
-                                       const OnProgress& progress, unsigned faults) {
-  ConfigurationGraph graph(algorithm, daemon, memory_limit, progress);
-  StateReadingResult result{.configurations = graph.size(), .legitimate = graph.legitimate_count()};
+StateReadingResult check_state_reading(const Algorithm& algorithm, const StateReading& question,
+                                       std::uint64_t memory_limit, const OnProgress& progress) {
+  ConfigurationGraph graph(algorithm, question.daemon, memory_limit, progress);
+  StateReadingResult result{.configurations = graph.reached_count(),
+                            .legitimate = graph.legitimate_count(),
+                            .beyond_bounds = graph.reached_count() - graph.bounded_count()};
   if (result.legitimate > 0) result.min_holders = algorithm.n();
   for (ConfigurationGraph::Index index = 0; index < graph.size(); ++index) {
     if (graph.legitimate(index)) examine_legitimate(algorithm, graph, index, result);
   }
 
   std::vector<bool> starts;
-  if (faults > 0 && result.legitimate == 0)
+  if (question.faults > 0 && result.legitimate == 0)
     throw BadInput("--faults: no configuration is legitimate, so there is none for a fault to strike");
-  for (unsigned fault = 0; fault < std::min(faults, algorithm.n()); ++fault)
+  for (unsigned fault = 0; fault < std::min(question.faults, algorithm.n()); ++fault)
     starts = graph.widened(fault == 0 ? graph.legitimate_ones() : starts);
-  if (faults > 0) follow_faults(algorithm, graph, starts, memory_limit, result);
+  if (question.faults > 0) follow_faults(algorithm, graph, starts, memory_limit, result);
 
+  const Examination examination(algorithm, graph, starts, question.fair, memory_limit, progress);
   const std::optional<ConfigurationGraph::Index> stuck = graph.a_deadlock();
   const bool silent = algorithm.declared().silent;
   if (stuck && !(silent && graph.legitimate(*stuck)))
@@ -132,17 +217,17 @@ StateReadingResult check_state_reading(const Algorithm& algorithm, Daemon daemon
   if (stuck && !graph.legitimate(*stuck)) {
     result.failures["convergence"] = result.failures["deadlock_free"];
   } else {
-    decide_convergence(algorithm, graph, starts, memory_limit, progress, result);
+    examination.decide_convergence(result);
   }
 
   const auto look_for_loop = [&](std::string_view claim, std::optional<NodeId> idle) {
-    const ConfigurationGraph::Part part(graph, true, idle);
-    if (const auto loop = loop_in(algorithm, part, memory_limit, progress); !loop.empty())
-      result.failures[claim] = part.witness(loop);
+    if (const auto loop = examination.loop_in(ConfigurationGraph::Part(graph, true, idle)))
+      result.failures[claim] = *loop;
   };
   if (silent) look_for_loop("silent", std::nullopt);
   for (NodeId id = 0; !silent && id < algorithm.n() && !result.failures.contains("starvation_free"); ++id)
     look_for_loop("starvation_free", id);
+  note_frontier(algorithm.declared(), graph, result);
   result.has_choice = graph.has_choice();
   return result;
 }
@@ -171,18 +256,44 @@ Picker make_picker(const Algorithm& algorithm, const Adversary& adversary, Seed 
 Configuration worst_start(const Algorithm& algorithm, Daemon daemon, const OnProgress& progress) {
   const ConfigurationGraph graph(algorithm, daemon, default_memory_limit(), progress);
   StateReadingResult result;
-  decide_convergence(algorithm, graph, {}, default_memory_limit(), progress, result);
-  return result.worst_expected ? result.worst_expected->start
-         : result.worst_case   ? result.worst_case->start
-                               : result.failures.at("convergence").start;
+  const std::vector<bool> all;
+  Examination(algorithm, graph, all, /*fair=*/false, default_memory_limit(), progress)
+      .decide_convergence(result);
+  if (result.worst_expected) return result.worst_expected->start;
+  return result.worst.contains(Cost::steps) ? result.worst[Cost::steps].witness.start
+                                            : result.failures.at("convergence").start;
 }
 
-void refuse_beyond_checks(const Algorithm& algorithm) {
+Witness worst_run(const Algorithm& algorithm, Daemon daemon, Cost cost,
+                  const std::optional<Configuration>& start, const OnProgress& progress) {
+  if (algorithm.declared().coins != 0) throw BadInput("with coins only the expected steps have a worst case");
+  const ConfigurationGraph graph(algorithm, daemon, default_memory_limit(), progress);
+  const ConfigurationGraph::Part illegitimate(graph);
+  const std::vector<bool> all;
+  const Examination examination(algorithm, graph, all, /*fair=*/false, default_memory_limit(), progress);
+  const WorstCases cases = examination.solve(illegitimate, progress);
+  const bool is_unbounded = cases.fair_loop() || graph.has_frontier(false);
+  const auto most = [&](ConfigurationGraph::Index index) {
+    return is_unbounded ? WorstCases::endless : cases.most(cost, index);
+  };
+  const ConfigurationGraph::Index from = start ? graph.index_of(*start) : examination.worst_start(most);
+  if (most(from) == WorstCases::endless)
+    throw BadInput("under this daemon no bound on those is known; `gapsim check` shows why");
+  return illegitimate.witness(cases.worst_path(cost, from));
+}
+
+void refuse_time_outs(const Algorithm& algorithm) {
   const std::string name = printable(algorithm.declared().name);
   if (algorithm.declared().periods.timeout > 0)
     throw BadInput(name + " rests on time-outs, which no check covers. Run it, or sweep it with a target");
-  if (algorithm.table() != nullptr)
-    throw BadInput(name + " has states wider than 62 bits, which no check covers. Run it, or sweep it");
+}
+
+void refuse_wide_states(const Algorithm& algorithm) {
+  if (algorithm.table() == nullptr) return;
+  throw BadInput(
+      fmt::format("{} has {}, which no check with caches covers. Try --model state-reading",
+                  printable(algorithm.declared().name),
+                  algorithm.declared().has_counters() ? "a counter that grows" : "states wider than 62 bits"));
 }
 
 }  // namespace gapsim

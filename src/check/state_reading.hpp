@@ -1,7 +1,10 @@
 #pragma once
 
+#include <set>
+
 #include "engines/daemon/execution.hpp"
 #include "model/algorithm.hpp"
+#include "search/worst_cases.hpp"
 #include "system/interrupt.hpp"
 
 namespace gapsim {
@@ -30,6 +33,9 @@ inline constexpr std::array claims{
     Claim{"safe", "every node is safe once legitimate", "",
           "A node is not safe in this legitimate configuration", true,
           [](const Declaration& declared) { return declared.has_safe; }},
+    Claim{"correct", "every legitimate configuration is correct", "",
+          "This legitimate configuration is not correct", true,
+          [](const Declaration& declared) { return declared.has_correct; }},
     Claim{"silent", "no node moves for ever once legitimate",
           "The daemon can repeat this legitimate loop for ever", "", true,
           [](const Declaration& declared) { return declared.silent; }},
@@ -42,6 +48,20 @@ struct WorstExpected {
   Configuration start;
 };
 
+/// A run that takes as many steps, moves or rounds to converge as any does.
+struct WorstRun {
+  std::uint64_t count = 0;
+  Witness witness;
+};
+
+struct StateReading {
+  Daemon daemon = Daemon::distributed;
+  unsigned faults =
+      0;  ///< Above 0, it starts only from legitimate configurations with up to so many nodes changed.
+  bool fair = false;  ///< Otherwise the daemon may pass over an enabled node for ever.
+  bool every_graph = false;
+};
+
 /// What enumerating every configuration shows.
 struct StateReadingResult {
   std::uint64_t configurations = 0;
@@ -49,21 +69,24 @@ struct StateReadingResult {
   NodeId min_holders = 0;  ///< Over the legitimate configurations, or after faults over all on the way back.
   NodeId max_holders = 0;
   std::map<std::string_view, Witness> failures;  ///< By the key of the claim.
-  std::optional<Witness> worst_case;             ///< Given convergence, and no coins.
+  std::map<Cost, WorstRun> worst;                ///< Those that have a bound, if there are no coins.
   std::optional<WorstExpected> worst_expected;
   std::optional<Witness> bounds_lost;  ///< After faults: a shortest way to a wrong number of holders.
   bool has_choice = false;             ///< Several rules of one node can be enabled at once.
 
-  [[nodiscard]] bool holds() const { return failures.empty(); }
+  std::uint64_t beyond_bounds = 0;       ///< Of the configurations, those that counters grew into.
+  std::set<std::string_view> undecided;  ///< Claims that held as far as counters were followed.
+  bool lacked_memory = false;            ///< For moves and rounds.
+
+  [[nodiscard]] bool holds() const { return failures.empty() && undecided.empty(); }
   [[nodiscard]] bool decides(const Claim& claim, const Declaration& declared) const {
-    return claim.applies(declared) && (legitimate > 0 || !claim.needs_legitimate);
+    return claim.applies(declared) &&
+           (legitimate > 0 || !claim.needs_legitimate || failures.contains(claim.key));
   }
 };
 
-/// The daemon is unfair: it may pass over an enabled node for ever. With `faults` above 0, it starts only from
-/// legitimate configurations in which up to so many nodes were changed.
-StateReadingResult check_state_reading(const Algorithm& algorithm, Daemon daemon, std::uint64_t memory_limit,
-                                       const OnProgress& progress, unsigned faults = 0);
+StateReadingResult check_state_reading(const Algorithm& algorithm, const StateReading& question,
+                                       std::uint64_t memory_limit, const OnProgress& progress);
 
 /// Pick::worst solves the whole space first, so it throws BadInput unless the network is small.
 Picker make_picker(const Algorithm& algorithm, const Adversary& adversary, Seed seed,
@@ -72,11 +95,18 @@ Picker make_picker(const Algorithm& algorithm, const Adversary& adversary, Seed 
 /// From where convergence takes longest.
 Configuration worst_start(const Algorithm& algorithm, Daemon daemon, const OnProgress& progress);
 
+/// From this start, or else from any. Throws BadInput if that cost has no bound.
+Witness worst_run(const Algorithm& algorithm, Daemon daemon, Cost cost,
+                  const std::optional<Configuration>& start, const OnProgress& progress);
+
 /// The rules that are enabled in no configuration. None is named if the nodes have too many views to tell.
-/// Throws BadInput if that is every rule, since all else would then hold of an algorithm that does nothing.
 RuleSet dead_rules(const Algorithm& algorithm);
 
-/// Throws BadInput for an algorithm that no check covers, saying why.
-void refuse_beyond_checks(const Algorithm& algorithm);
+/// Throws BadInput if they are all of its rules, since all else would hold of an algorithm that does nothing.
+void refuse_if_all_dead(const Algorithm& algorithm, RuleSet dead);
+
+/// These throw BadInput for an algorithm that no check covers, or none with caches, saying why.
+void refuse_time_outs(const Algorithm& algorithm);
+void refuse_wide_states(const Algorithm& algorithm);
 
 }  // namespace gapsim

@@ -72,7 +72,7 @@ SymbolicModel::SymbolicModel(const Algorithm& algorithm, const Messaging& messag
 
 bdd SymbolicModel::holds(const Register& place, State state, int next) const {
   bdd cube = bddtrue;
-  const std::vector<std::uint64_t> values = values_of(*algorithm_, state);
+  const std::vector<std::uint64_t> values = digits_of(algorithm_->declared(), state);
   for (std::size_t variable = 0; variable < values.size(); ++variable) {
     std::size_t weight = place[variable].size();
     for (const int bit : place[variable])
@@ -114,7 +114,7 @@ Update SymbolicModel::rule_of(NodeId id) {
                  : 1;
   });
   if (views > most_views)
-    throw BadInput(
+    throw BeyondAnySearch(
         fmt::format("node {} can see {:.2g} different views, and every start can be checked only up to {:.0g}; "
                     "use a smaller network or k",
                     id, views, most_views));

@@ -3,6 +3,7 @@
 #include "algorithms/catalogue.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "model/states.hpp"
 
 namespace gapsim::cli {
 namespace {
@@ -19,9 +20,8 @@ Status list_algorithms() {
   std::string table = fmt::format(row, "name", "state", "tokens", "holders", "what it is");
   for (const BuiltIn& built_in : built_ins()) {
     const Declaration declared = built_in.make({.parameters = built_in.defaults()})->declared();
-    std::vector<std::string> variables;
-    for (const Variable& variable : declared.variables) variables.push_back(variable.name);
-    table += fmt::format(row, built_in.name, fmt::format("{}", fmt::join(variables, ".")),
+
+    table += fmt::format(row, built_in.name, variable_names(declared),
                          declared.tokens.empty() ? "-" : fmt::format("{}", fmt::join(declared.tokens, " ")),
                          describe(declared.holders), built_in.summary);
   }

@@ -21,7 +21,7 @@ std::vector<Option> InstanceArguments::options_with(std::initializer_list<Option
       {"ALGORITHM", "", &algorithm, "One that `gapsim algorithms` lists, or a .lua file"},
       {"--nodes", "N", &nodes, "How many nodes, unless --topology fixes that"},
       {"--topology", "T", &topology,
-       "ring (default), line, star, complete, tree, grid, random, a file, or a JSON object"},
+       "ring (default), line, star, complete, tree, grid, random, geometric, a file, or a JSON object"},
       {"--k", "K", &k, "The range of x (default: N + 1)"},
       {"--parameter", "NAME=VALUE", &parameters, "Set a parameter of the algorithm; may repeat"}};
   options.insert(options.end(), more);
@@ -29,6 +29,12 @@ std::vector<Option> InstanceArguments::options_with(std::initializer_list<Option
 }
 
 CheckedScenario InstanceArguments::load(Seed seed) const {
+  CheckedScenario checked = load_quietly(seed);
+  warn_all(checked.warnings);
+  return checked;
+}
+
+CheckedScenario InstanceArguments::load_quietly(Seed seed) const {
   if (!nodes && !topology) throw BadInput("--nodes is required, unless --topology fixes the size");
   Json keys{{"algorithm", algorithm},
             {"nodes", json_or_text(nodes.value_or("null"))},
@@ -42,18 +48,16 @@ CheckedScenario InstanceArguments::load(Seed seed) const {
     keys["parameters"][std::string(trimmed(assignment.substr(0, equals)))] =
         json_or_text(assignment.substr(equals + 1));
   }
-  CheckedScenario checked = read_instance(keys, "", "");
-  warn_all(checked.warnings);
-  return checked;
+  return read_instance(keys, "", "");
 }
 
 Plan load_plan(const Document& document, const std::function<void(const Scenario&)>& check) {
   Plan plan = read_plan(document, check);
   warn_all(plan.warnings);
-  for (const Axis& axis : plan.axes) {
-    if (document.was_set(axis.key))
+  for (const auto& [axis, place] : plan.settings(0)) {
+    if (document.was_set(axis->key))
       warn(fmt::format("{0}: the sweep varies it, so --set has no effect; set sweep.vary.{0} to a list",
-                       printable(axis.key)));
+                       printable(axis->key)));
   }
   return plan;
 }

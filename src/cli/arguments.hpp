@@ -36,6 +36,7 @@ struct InstanceArguments {
 
   /// As a scenario, so that they are checked as a scenario's keys are. Prints its warnings.
   [[nodiscard]] CheckedScenario load(Seed seed = 1) const;
+  [[nodiscard]] CheckedScenario load_quietly(Seed seed = 1) const;
 };
 
 /// Runs a short scenario, to draw it message by message.

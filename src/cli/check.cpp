@@ -5,17 +5,21 @@
 #include "quantities/quantities.hpp"
 #include "results/saved_run.hpp"
 #include "system/process.hpp"
+#include "text/strings.hpp"
 #include "text/wording.hpp"
+#include "words/check_table.hpp"
 #include "words/check_words.hpp"
 
 namespace gapsim::cli {
 namespace {
 
-constexpr std::array<std::string_view, 2> models{"state-reading", "message-passing"};
+/// Several checks in a row must each give up sooner.
+constexpr std::uint64_t memory_for_each_of_all = std::uint64_t{512} << 20U;
 
 struct CheckArguments {
   InstanceArguments instance;
-  std::string model;
+  std::optional<std::string> model;
+  std::optional<std::string> format;
   std::optional<std::string> daemon;
   std::optional<std::string> start;
   std::optional<std::string> capacity;
@@ -24,23 +28,36 @@ struct CheckArguments {
   std::optional<std::string> max_memory;
   std::optional<std::string> out;
   bool with_hold = false;
+  bool fair = false;
   bool json = false;
   bool force = false;
 };
 
-Question question_of(const CheckArguments& arguments) {
-  const bool state_reading = choice_argument("--model", arguments.model, models) == 0;
-  for (const auto& [flag, given] : {std::pair{"--with-hold", arguments.with_hold},
-                                    {"--start", arguments.start.has_value()},
-                                    {"--capacity", arguments.capacity.has_value()},
-                                    {"--order", arguments.order.has_value()}}) {
-    if (given && state_reading) throw BadInput(fmt::format("{} is for --model message-passing", flag));
+bool is_on_every_graph(const CheckArguments& arguments) {
+  return lower_case(arguments.instance.topology.value_or("")) == "all";
+}
+
+void refuse_flags_of_other_models(const CheckArguments& arguments, std::string_view model) {
+  const std::initializer_list<std::tuple<std::string_view, bool, std::string_view>> flags{
+      {"--with-hold", arguments.with_hold, "message-passing"},
+      {"--start", arguments.start.has_value(), "message-passing"},
+      {"--capacity", arguments.capacity.has_value(), "message-passing"},
+      {"--order", arguments.order.has_value(), "message-passing"},
+      {"--daemon", arguments.daemon.has_value(), "state-reading"},
+      {"--faults", arguments.faults.has_value(), "state-reading"},
+      {"--fair", arguments.fair, "state-reading"},
+      {"--topology all", is_on_every_graph(arguments) && arguments.model, "state-reading"}};
+  for (const auto& [flag, given, own_model] : flags) {
+    if (given && model != own_model) throw BadInput(fmt::format("{} is for --model {}", flag, own_model));
   }
-  if (!state_reading && (arguments.daemon || arguments.faults))
-    throw BadInput(fmt::format("{} is for --model state-reading", arguments.daemon ? "--daemon" : "--faults"));
-  if (state_reading) {
+}
+
+Question question_of(const CheckArguments& arguments, std::string_view model) {
+  if (model == "read-write") return ReadWrite();
+  if (model == "state-reading") {
     const std::uint64_t faults = arguments.faults ? whole_argument("--faults", *arguments.faults, 1, 1000) : 0;
-    return StateReading{daemon_argument(arguments.daemon, Daemon::distributed), static_cast<unsigned>(faults)};
+    return StateReading{daemon_argument(arguments.daemon, Daemon::distributed), static_cast<unsigned>(faults),
+                        arguments.fair, is_on_every_graph(arguments)};
   }
   const Messaging messaging{
       arguments.with_hold,
@@ -55,9 +72,41 @@ Question question_of(const CheckArguments& arguments) {
   return FromLegitimate{messaging};
 }
 
-CheckSubject subject_of(const CheckArguments& arguments) {
-  const Question question = question_of(arguments);
-  const CheckedScenario instance = arguments.instance.load();
+std::vector<Question> questions_that_apply(const Algorithm& algorithm, bool every_graph) {
+  std::vector<Question> questions;
+  for (const Daemon daemon :
+       {Daemon::central, Daemon::locally_central, Daemon::distributed, Daemon::synchronous})
+    questions.emplace_back(StateReading{.daemon = daemon, .every_graph = every_graph});
+  if (algorithm.declared().coins == 0)
+    questions.emplace_back(StateReading{.fair = true, .every_graph = every_graph});
+  questions.emplace_back(StateReading{.faults = 1, .every_graph = every_graph});
+  if (every_graph || algorithm.table() != nullptr) return questions;
+  questions.insert(questions.end(),
+                   {ReadWrite(), FromLegitimate(), FromLegitimate{{.with_hold = true}}, FromEveryStart()});
+  return questions;
+}
+
+/// The arguments for each size that --nodes names. For every graph they have a first one.
+std::vector<InstanceArguments> sizes_of(const CheckArguments& arguments) {
+  constexpr std::uint64_t most_in_a_range = 64;
+  const std::string nodes = arguments.instance.nodes.value_or("");
+  const std::size_t dots = nodes.find("..");
+  if (dots == std::string::npos && !is_on_every_graph(arguments)) return {arguments.instance};
+  if (nodes.empty()) throw BadInput("--topology all needs --nodes, such as 4 or 3..5");
+  const std::uint64_t most = is_on_every_graph(arguments) ? most_nodes_of_every_graph : most_in_a_range;
+  const std::uint64_t first = whole_argument("--nodes", nodes.substr(0, dots), 2, most);
+  const std::uint64_t last =
+      dots == std::string::npos ? first : whole_argument("--nodes", nodes.substr(dots + 2), first, most);
+  std::vector<InstanceArguments> sizes;
+  for (std::uint64_t size = first; size <= last; ++size) {
+    sizes.emplace_back(arguments.instance).nodes = std::to_string(size);
+    if (is_on_every_graph(arguments)) sizes.back().topology = "line";
+  }
+  return sizes;
+}
+
+CheckSubject subject_of(const CheckArguments& arguments, const CheckedScenario& instance,
+                        const Question& question) {
   // The saved copy of a file stays as it was checked.
   std::map<std::string, std::string> paths = paths_in(arguments.out.value_or(""), instance);
   for (const auto& [written, saved] : instance.renamed) paths[saved] = arguments.out ? paths[saved] : written;
@@ -65,6 +114,8 @@ CheckSubject subject_of(const CheckArguments& arguments) {
 }
 
 std::uint64_t memory_limit(const CheckArguments& arguments) {
+  if (!arguments.max_memory && !arguments.model)
+    return std::min(memory_for_each_of_all, default_memory_limit());
   const std::optional<std::uint64_t> bytes =
       arguments.max_memory ? parse_size(*arguments.max_memory) : default_memory_limit();
   if (!bytes)
@@ -79,21 +130,29 @@ Contents contents_of(const Path& folder, const CheckSubject& subject) {
   Json asked = *saved;
   asked.update(subject_json(subject));
   for (const char* key : {"format_version", "version"}) asked[key] = saved->at(key);
-  for (const char* key : {"topology", "parameters", "capacity", "start", "faults"}) {
+  for (const char* key : {"topology", "parameters", "capacity", "start", "faults", "fair"}) {
     if (!subject_json(subject).contains(key)) asked.erase(key);
   }
   return asked == *saved ? Contents::same_result : Contents::other_result;
 }
 
-Check search(const CheckSubject& subject, std::uint64_t limit) {
+Check search(const CheckSubject& subject, const InstanceArguments& instance, std::uint64_t limit) {
   Progress progress("checking");
   const auto note = [&](std::uint64_t count, std::size_t stage) {
     progress.note(
-        subject.asks<FromEveryStart>()
+        subject.asks<ReadWrite>() ? counted(count, "diagram node")
+        : subject.asks<FromEveryStart>()
             ? fmt::format("question {} of 3, {}", stage, counted(count, stage < 3 ? "diagram node" : "state"))
             : fmt::format("{} within {} events", counted(count, "state"), stage));
   };
-  return run_check(subject, {limit, std::min(available_cores(), 16U), note}, progress.updater());
+  const SearchOptions options{limit, std::min(available_cores(), 16U), note};
+  if (!subject.is_on_every_graph()) return run_check(subject, options, progress.updater());
+  const auto load = [&](std::span<const Edge> edges) {
+    InstanceArguments own = instance;
+    own.topology = compact(Json{{"edges", std::vector(edges.begin(), edges.end())}});
+    return own.load_quietly();
+  };
+  return check_every_graph(subject, load, options, progress.updater());
 }
 
 /// As for a run, the rest is saved even if the figure cannot be drawn, and the cause comes back.
@@ -115,15 +174,15 @@ std::optional<std::string> save(ResultFolder& folder, const Check& check) {
   return failure;
 }
 
-Status check(const CheckArguments& arguments) {
-  const CheckSubject subject = subject_of(arguments);
+Status check_one(const CheckArguments& arguments, const InstanceArguments& instance, const Question& question) {
+  const CheckSubject subject = subject_of(arguments, instance.load(), question);
   const std::uint64_t limit = memory_limit(arguments);
   std::optional<ResultFolder> folder;
   if (arguments.out)
     folder.emplace(*arguments.out, check_folder, arguments.force,
                    [&] { return contents_of(*arguments.out, subject); });
 
-  const Check found = search(subject, limit);
+  const Check found = search(subject, instance, limit);
   const std::optional<std::string> figure_failure = folder ? save(*folder, found) : std::nullopt;
   print(arguments.json ? check_json_text(found) : check_text(found));
   if (found.counterexample() != nullptr && !arguments.json) {
@@ -138,6 +197,57 @@ Status check(const CheckArguments& arguments) {
   return found.holds() ? Status::done : Status::property_failed;
 }
 
+CheckRow row_of(const CheckSubject& subject, const InstanceArguments& instance, std::uint64_t limit) {
+  try {
+    return {subject, search(subject, instance, limit)};
+  } catch (const Inconclusive& error) {
+    return {subject, std::nullopt, error.what()};
+  } catch (const BeyondAnySearch& error) {
+    return {subject, std::nullopt, error.what()};
+  }
+}
+
+/// A fault needs a legitimate configuration to strike, and the row before says whether there is one.
+bool has_nothing_to_strike(const Question& question, std::span<const CheckRow> rows) {
+  const auto* asked = std::get_if<StateReading>(&question);
+  return asked != nullptr && asked->faults > 0 && rows.back().check &&
+         std::get<StateReadingResult>(rows.back().check->result).legitimate == 0;
+}
+
+Status check_several(const CheckArguments& arguments, const std::optional<Question>& only) {
+  constexpr std::array<std::string_view, 2> formats{"text", "latex"};
+  const bool latex = choice_argument("--format", arguments.format.value_or("text"), formats) == 1;
+  if (arguments.out)
+    throw BadInput("--out saves one check; give it with --model and one size, and without --format");
+  std::vector<CheckRow> rows;
+  for (const InstanceArguments& size : sizes_of(arguments)) {
+    const CheckedScenario instance = size.load();
+    for (const Question& question :
+         only ? std::vector{*only} : questions_that_apply(instance.algorithm(), is_on_every_graph(arguments))) {
+      if (only || !has_nothing_to_strike(question, rows))
+        rows.push_back(row_of(subject_of(arguments, instance, question), size, memory_limit(arguments)));
+    }
+  }
+  print(arguments.json ? check_table_json(rows) : latex ? check_table_latex(rows) : check_table_text(rows));
+  const auto is_open = [](const CheckRow& row) { return !row.check || row.check->is_undecided(); };
+  if (std::ranges::any_of(rows, [&](const CheckRow& row) { return !is_open(row) && !row.check->holds(); }))
+    return Status::property_failed;
+  if (std::ranges::any_of(rows, is_open))
+    throw Inconclusive("inconclusive: nothing failed, but a check was too large to decide");
+  return Status::done;
+}
+
+Status check(const CheckArguments& arguments) {
+  const std::string_view model =
+      arguments.model ? model_names.at(choice_argument("--model", *arguments.model, model_names)) : "";
+  refuse_flags_of_other_models(arguments, model);
+  if (!arguments.model) return check_several(arguments, std::nullopt);
+  const Question question = question_of(arguments, model);
+  if (arguments.format || arguments.instance.nodes.value_or("").find("..") != std::string::npos)
+    return check_several(arguments, question);
+  return check_one(arguments, sizes_of(arguments).front(), question);
+}
+
 }  // namespace
 
 Command check_command() {
@@ -145,14 +255,17 @@ Command check_command() {
   return {
       "check",
       "Explore every behaviour of a small network: prove a property, or get a counterexample",
-      {"gapsim check ssrmin --nodes 3 --model message-passing --out found",
+      {"gapsim check dijkstra-3 --nodes 4", "gapsim check ssrmin --nodes 3 --model message-passing --out found",
        "gapsim check ssrmin-fresh --nodes 4 --model message-passing --with-hold",
        "gapsim check dijkstra-k --nodes 3 --model message-passing --start any",
        "gapsim check dijkstra-k --nodes 4 --k 3 --model state-reading",
-       "gapsim check colouring --topology grid --nodes 6 --model state-reading --daemon central"},
+       "gapsim check matching --topology all --nodes 3..4 --model state-reading --daemon central"},
       a->instance.options_with(
-          {{"--model", "MODEL", &a->model, "state-reading or message-passing"},
-           {"--daemon", "D", &a->daemon, "For state-reading: distributed (default), central or synchronous"},
+          {{"--model", "MODEL", &a->model,
+            "state-reading, message-passing or read-write (default: a table of every check)"},
+           {"--daemon", "D", &a->daemon,
+            "For state-reading: distributed (default), central, locally-central or synchronous"},
+           {"--fair", "", &a->fair, "For state-reading: the daemon passes over no node for ever"},
            {"--with-hold", "", &a->with_hold, "For message-passing: cover every hold time too"},
            {"--start", "START", &a->start,
             "For message-passing: legitimate (default), or any to ask whether it always settles"},
@@ -162,6 +275,7 @@ Command check_command() {
            {"--faults", "F", &a->faults, "For state-reading: start legitimate, but with up to F nodes changed"},
            {"--max-memory", "SIZE", &a->max_memory,
             "Stop as inconclusive here (default: 8G, or half the machine's)"},
+           {"--format", "FORMAT", &a->format, "Print a table, as for --nodes 3..5: text or latex"},
            {"--json", "", &a->json, "Print the result as JSON, and nothing else"},
            {"--out", "DIR", &a->out, "Save the result, with any counterexample and its chart"},
            {"--force", "", &a->force, "Replace another check in that folder"}}),

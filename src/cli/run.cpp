@@ -35,9 +35,9 @@ CheckedScenario load(const RunArguments& arguments) {
   return checked;
 }
 
-std::vector<Fact> strip_facts(const Strip& strip, Time duration) {
-  const std::string end = format_duration(duration);
-  return {{"timeline", strip.text()},
+std::vector<Fact> strip_facts(const Strip& strip, const Summary& summary, bool is_cut) {
+  const std::string end = is_cut ? describe_duration(summary.duration) : format_duration(summary.duration);
+  return {{"timeline", strip.text(summary.tallies)},
           {"", fmt::format("0{:^{}}{}", strip.legend(), Strip::width - 1 - end.size(), end)}};
 }
 
@@ -52,8 +52,8 @@ struct RunOutput {
 RunOutput run_in_time(const CheckedScenario& checked, RunOptions options, const RunWriter* writer,
                       bool with_strip) {
   const TimedScenario& scenario = checked.timed();
-  Strip strip(scenario);
-  if (with_strip) options.observers.push_back(&strip);
+  const Strip strip(scenario);
+  if (with_strip) options.monitor.tally_at = strip.tally_times();
   std::optional<Tables> tables;
   if (writer != nullptr)
     options.observers.push_back(
@@ -65,19 +65,22 @@ RunOutput run_in_time(const CheckedScenario& checked, RunOptions options, const 
   if (writer != nullptr && Spells::can_have_any(scenario))
     options.observers.push_back(&spells.emplace(scenario, writer->draft()));
   const Summary summary = simulate(scenario, options);
+  if (writer != nullptr) write_final_states(*scenario.algorithm, summary.ending.states, writer->draft());
   if (writer != nullptr && scenario.device) {
     write_file(writer->draft() / "nodes.csv", device_table(scenario, summary));
     write_file(writer->draft() / "charge.csv", charge_table(summary));
   }
   return {summary_json(scenario, summary, name_of(options.engine)),
-          narrate(checked, summary, name_of(options.engine)), strip_facts(strip, scenario.duration),
-          "timeline.svg", warnings_of(checked, summary)};
+          narrate(checked, summary, name_of(options.engine)),
+          strip_facts(strip, summary, scenario.limit.has_value()), "timeline.svg",
+          warnings_of(checked, summary)};
 }
 
 RunOutput run_in_steps(const CheckedScenario& checked, const OnProgress& on_progress, const RunWriter* writer) {
   const SteppedScenario& scenario = checked.stepped();
   const Convergence convergence = converge(scenario, on_progress);
   if (writer != nullptr) write_file(writer->draft() / "convergence.csv", convergence_table(convergence));
+  if (writer != nullptr) write_final_states(*scenario.algorithm, convergence.ending.states, writer->draft());
   return {summary_json(scenario, convergence),
           narrate(checked, convergence),
           {},
@@ -102,7 +105,7 @@ std::optional<std::string> draw_figures(const Path& folder) try {
 }
 
 Status run(const RunArguments& arguments) {
-  const CheckedScenario checked = load(arguments);
+  CheckedScenario checked = load(arguments);
   Progress progress("simulating");
   std::optional<DiskForecast> disk;
   const OnProgress on_progress = [&](double done) {
@@ -119,8 +122,8 @@ Status run(const RunArguments& arguments) {
                                           whole_argument("--jobs", arguments.jobs.value_or("1"), 1, 1024))}};
   if (options.native.jobs > 1 && (options.engine != Engine::native || !checked.is_timed()))
     warn("--jobs speeds up only a timed run with --engine native");
-  if (options.native.jobs > 1 && checked.algorithm().remembers())
-    warn("a script runs on one thread, whatever --jobs says, and so does baton");
+  if (options.native.jobs > 1 && checked.algorithm().table() != nullptr)
+    warn("an algorithm with states wider than 62 bits runs on one thread, whatever --jobs says");
   check_engine(checked.scenario, options);
   const Path by_default =
       Path("results") / fmt::format("{}-{}", arguments.scenario.stem(), short_hash(checked, arguments.cfg));
@@ -128,6 +131,7 @@ Status run(const RunArguments& arguments) {
                           ? nullptr
                           : std::make_unique<RunWriter>(
                                 checked, arguments.out ? Path(*arguments.out) : by_default, arguments.force);
+  if (checked.is_timed()) checked.scenario = as_it_ends(checked.timed(), options, simulate);
   if (writer) disk.emplace(writer->draft());
 
   RunOutput outcome = !checked.is_timed() ? run_in_steps(checked, options.progress, writer.get())
@@ -150,32 +154,34 @@ Status run(const RunArguments& arguments) {
   if (figure_failure)
     throw CouldNotFinish(
         fmt::format("the tables are in {}, but {}", writer->folder().string(), *figure_failure));
-  return arguments.strict && outcome.summary["verdict"] != "held" ? Status::property_failed : Status::done;
+  const bool passes = outcome.summary["verdict"] == "held" && outcome.summary["correct"] != false;
+  return arguments.strict && !passes ? Status::property_failed : Status::done;
 }
 
 }  // namespace
 
 Command run_command() {
   const auto a = std::make_shared<RunArguments>();
-  return {"run",
-          "Simulate one scenario and say whether it went blind or was unsafe",
-          {"gapsim run scenarios/camera-ring.json",
-           "gapsim run scenarios/camera-ring.json --set algorithm=ssrmin-fresh --seed 7 --out fresh",
-           "gapsim init paper-figure-11 | gapsim run - --json --summary-only"},
-          {a->scenario.scenario_option(),
-           {"--out", "DIR", &a->out, "Where the files go (default: results/<scenario>-<hash>)"},
-           {"--force", "", &a->force, "Replace another result in that folder"},
-           a->scenario.set_option(),
-           {"--seed", "N", &a->seed, "Override the seed"},
-           {"--engine", "ENGINE", &a->engine, "simgrid (default), or native for the same result much sooner"},
-           {"--jobs", "N", &a->jobs,
-            "Threads for the native engine, on a large and busy network; the result is the same"},
-           {"--json", "", &a->json, "Print the summary as JSON, and nothing else"},
-           {"--summary-only", "", &a->summary_only, "Write no files"},
-           {"--no-plot", "", &a->no_plot, "Write the tables but no figure"},
-           {"--strict", "", &a->strict, "Exit with 1 unless the verdict is held"},
-           {"--cfg", "NAME:VALUE", &a->cfg, "Pass an option to SimGrid; may repeat"}},
-          [a] { return run(*a); }};
+  return {
+      "run",
+      "Simulate one scenario and say whether it went blind or was unsafe",
+      {"gapsim run scenarios/camera-ring.json",
+       "gapsim run scenarios/camera-ring.json --set algorithm=ssrmin-fresh --seed 7 --out fresh",
+       "gapsim init paper-figure-11 | gapsim run - --json --summary-only"},
+      {a->scenario.scenario_option(),
+       {"--out", "DIR", &a->out, "Where the files go (default: results/<scenario>-<hash>)"},
+       {"--force", "", &a->force, "Replace another result in that folder"},
+       a->scenario.set_option(),
+       {"--seed", "N", &a->seed, "Override the seed"},
+       {"--engine", "ENGINE", &a->engine, "simgrid (default), or native for the same result much sooner"},
+       {"--jobs", "N", &a->jobs,
+        "Threads for the native engine, on a large and busy network; the result is the same"},
+       {"--json", "", &a->json, "Print the summary as JSON, and nothing else"},
+       {"--summary-only", "", &a->summary_only, "Write no files"},
+       {"--no-plot", "", &a->no_plot, "Write the tables but no figure"},
+       {"--strict", "", &a->strict, "Exit with 1 unless the verdict is held, and the result is not incorrect"},
+       {"--cfg", "NAME:VALUE", &a->cfg, "Pass an option to SimGrid; may repeat"}},
+      [a] { return run(*a); }};
 }
 
 }  // namespace gapsim::cli

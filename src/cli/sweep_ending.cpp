@@ -41,7 +41,7 @@ Status SweepEnding::of(const Store& store) const {
   const Analysis analysis(store);
   write_tables(analysis);
   print(json ? pretty(sweep_json(analysis)) : describe(analysis));
-  std::string files = "runs.csv, cells.csv";
+  std::string files = "runs.csv, cells.csv, cells.tex";
   if (!no_plot && !analysis.reported().empty()) {
     for (const auto& [stem, figure] : sweep_figures(analysis, {})) {
       draw(figure, store.folder() / (stem + ".svg"));

@@ -18,6 +18,7 @@ struct TraceArguments {
   std::optional<std::string> start;
   std::optional<std::string> daemon;
   std::optional<std::string> pick;
+  std::optional<std::string> maximize;
   std::optional<std::string> seed;
   std::optional<std::string> schedule;
   std::optional<std::string> steps;
@@ -38,14 +39,25 @@ Picker following(Daemon daemon, const Schedule& schedule) {
   };
 }
 
+/// A table for a program or a paper has no room for it.
+void say_what_is_worst(Cost cost, const Algorithm& algorithm, TraceTable::Format format) {
+  const std::string line = algorithm.declared().coins != 0
+                               ? "The daemon maximizes the expected steps."
+                               : fmt::format(
+                                     "This run maximizes {}. The other two may be higher in other runs: "
+                                     "--maximize takes steps, moves or rounds.",
+                                     name_of(cost));
+  format == TraceTable::Format::text ? print(line + "\n") : tell(line);
+}
+
 Status trace(const TraceArguments& arguments) {
   const auto format =
       static_cast<TraceTable::Format>(choice_argument("--format", arguments.format.value_or("text"), formats));
   if (arguments.schedule && arguments.pick)
     throw BadInput("--schedule leaves nothing for --pick to choose; give one or the other");
-  const Schedule schedule = arguments.schedule
-                                ? of_flag("--schedule", [&] { return parse_schedule(*arguments.schedule); })
-                                : Schedule();
+  Schedule schedule = arguments.schedule
+                          ? of_flag("--schedule", [&] { return parse_schedule(*arguments.schedule); })
+                          : Schedule();
   const bool simultaneous = std::ranges::any_of(schedule, [](const Step& step) { return step.size() > 1; });
   const Adversary adversary{
       daemon_argument(arguments.daemon, simultaneous ? Daemon::distributed : Daemon::central),
@@ -61,18 +73,29 @@ Status trace(const TraceArguments& arguments) {
   Configuration start = draw_states(algorithm, {.random_states = random_start}, seed);
   if (arguments.start && !random_start && lower_case(*arguments.start) != "legitimate")
     start = of_flag("--start", [&] { return parse_configuration(algorithm, *arguments.start); });
-  if (!arguments.start && adversary.pick == Pick::worst)
+  if (arguments.maximize && adversary.pick != Pick::worst) throw BadInput("--maximize is for --pick worst");
+  const auto cost =
+      static_cast<Cost>(choice_argument("--maximize", arguments.maximize.value_or("steps"), cost_names));
+  if (cost != Cost::steps) {
+    Witness run = of_flag("--maximize", [&] {
+      return worst_run(algorithm, adversary.daemon, cost, arguments.start ? std::optional(start) : std::nullopt,
+                       on_progress);
+    });
+    start = std::move(run.start);
+    schedule = std::move(run.schedule);
+  } else if (!arguments.start && adversary.pick == Pick::worst) {
     start = worst_start(algorithm, adversary.daemon, on_progress);
+  }
+  const bool is_scheduled = arguments.schedule || cost != Cost::steps;
 
   // Unless told: the whole schedule, one lap of SSRmin from a legitimate start, or the way to legitimacy.
-  const bool until_legitimate = !arguments.steps && !arguments.schedule && !is_legitimate(algorithm, start);
+  const bool until_legitimate = !arguments.steps && !is_scheduled && !is_legitimate(algorithm, start);
   std::uint64_t rows = std::min(most_rows, until_legitimate ? 1000 : std::uint64_t{3} * algorithm.n() + 1);
-  if (arguments.schedule) rows = schedule.size() + 1;
-  if (arguments.steps)
-    rows = whole_argument("--steps", *arguments.steps, 1, arguments.schedule ? rows : most_rows);
+  if (is_scheduled) rows = schedule.size() + 1;
+  if (arguments.steps) rows = whole_argument("--steps", *arguments.steps, 1, is_scheduled ? rows : most_rows);
 
-  const Picker pick = arguments.schedule ? following(adversary.daemon, schedule)
-                                         : make_picker(algorithm, adversary, seed, on_progress);
+  const Picker pick = is_scheduled ? following(adversary.daemon, schedule)
+                                   : make_picker(algorithm, adversary, seed, on_progress);
   progress.clear();
   const TraceTable table({algorithm, start, seed}, pick, rows, until_legitimate);
   std::string block;
@@ -80,6 +103,7 @@ Status trace(const TraceArguments& arguments) {
     if ((block += line).size() > block_bytes) print(std::exchange(block, {}));
   });
   print(block);
+  if (adversary.pick == Pick::worst) say_what_is_worst(cost, algorithm, format);
   if (until_legitimate && !table.ends_legitimate() && table.rows() == rows)
     tell(fmt::format("Not yet legitimate after {}; --steps asks for more.", counted(rows, "row")));
   return Status::done;
@@ -98,8 +122,9 @@ Command trace_command() {
           a->instance.options_with(
               {{"--start", "STATES", &a->start,
                 "A state for each node, or random (default: legitimate; the worst with --pick worst)"},
-               {"--daemon", "D", &a->daemon, "central (default), distributed or synchronous"},
+               {"--daemon", "D", &a->daemon, "central (default), locally-central, distributed or synchronous"},
                {"--pick", "HOW", &a->pick, "random (default), round-robin or worst"},
+               {"--maximize", "COST", &a->maximize, "With --pick worst: steps (default), moves or rounds"},
                {"--seed", "N", &a->seed, "For what is random (default: 1)"},
                {"--schedule", "STEPS", &a->schedule,
                 "Who moves: commas part steps, + joins nodes, :2 names a rule, /1 an outcome"},

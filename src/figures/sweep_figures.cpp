@@ -12,10 +12,29 @@ constexpr std::size_t most_curves = 12;
 std::size_t find_axis(const MetricGrid& grid, std::string_view flag, const std::string& key) {
   std::vector<std::string_view> keys;
   for (const MetricGrid::Axis& axis : grid.axes) {
-    if (axis.key == key) return keys.size();
+    if (axis.key == key || axis.key.starts_with(key + ",")) return keys.size();
     keys.emplace_back(axis.key);
   }
   throw BadInput(fmt::format("{} {}: the sweep does not vary that; expected {}", flag, key, one_of(keys)));
+}
+
+/// If the network's size goes with one axis alone, that axis becomes the mean number of nodes or edges.
+bool make_axis_of_size(MetricGrid& grid, const Analysis& analysis, const std::string& size) {
+  if (size != "nodes" && size != "edges") return false;
+  if (std::ranges::count(grid.axes, size, &MetricGrid::Axis::key) > 0) return true;
+  const MetricGrid sizes = analysis.grid(analysis.find_metric(size));
+  for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
+    MetricGrid::Axis made{.key = size};
+    for (std::size_t place = 0; place < grid.axes[axis].labels.size(); ++place)
+      made.labels.push_back(
+          short_number(made.numbers.emplace_back(sizes.cells[place * grid.stride(axis)].mean.value_or(0))));
+    std::size_t cell = 0;
+    while (cell < sizes.cells.size() && sizes.cells[cell].mean == made.numbers[grid.place(cell, axis)]) ++cell;
+    if (cell < sizes.cells.size()) continue;
+    grid.axes[axis] = made;
+    return true;
+  }
+  return false;
 }
 
 NamedFigure against_target(const Analysis& analysis, const Target& target) {
@@ -36,7 +55,7 @@ NamedFigure against_target(const Analysis& analysis, const Target& target) {
 }  // namespace
 
 std::vector<NamedFigure> sweep_figures(const Analysis& analysis, const FigureChoice& choice) {
-  const MetricGrid grid = analysis.grid(analysis.find_metric(choice.metric.value_or(analysis.plan().metric)));
+  MetricGrid grid = analysis.grid(analysis.find_metric(choice.metric.value_or(analysis.plan().metric)));
   std::vector<NamedFigure> figures;
   if (const auto& target = analysis.plan().target; target && !choice.metric && !choice.x && !choice.y)
     figures.push_back(against_target(analysis, *target));
@@ -48,8 +67,8 @@ std::vector<NamedFigure> sweep_figures(const Analysis& analysis, const FigureCho
     if (across.target) up.outcomes = across.outcomes;
     return NamedFigure{"trade-off", trade_off(up, across)};
   };
-  const bool x_is_metric = choice.x && std::ranges::count(metric_names(), *choice.x) > 0;
-  if (x_is_metric) return {against(*choice.x)};
+  const bool x_is_metric = choice.x && std::ranges::count(analysis.metrics(), *choice.x, &Metric::name) > 0;
+  if (x_is_metric && !make_axis_of_size(grid, analysis, *choice.x)) return {against(*choice.x)};
 
   // Quantities that really vary make the best axes. What the user names goes before them.
   std::vector<std::size_t> order(grid.axes.size());

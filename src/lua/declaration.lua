@@ -2,9 +2,14 @@
 
 ---@class Variable
 ---@field name string
----@field size integer | function
----@field largest integer Over the nodes; host.lua works this out, and the next.
----@field sizes_differ boolean
+---@field place integer
+---@field size? integer | function
+---@field values? string[]
+---@field numbers table<string, integer> Of those words.
+---@field grows? boolean
+---@field longest? integer | function
+---@field per_port? boolean
+---@field is_list boolean
 
 ---@alias Rule {name: string, releases: boolean?, guard: function, action: function, outcomes: function?}
 ---@alias Token {name: string, held: function?}
@@ -19,6 +24,9 @@
 ---@field min integer | string A parameter's name, until the script is set up.
 ---@field max integer
 ---@field variables Variable[]
+---@field by_name table<string, Variable>
+---@field measures {name: string, value: function}[]
+---@field correct? function
 ---@field rules Rule[]
 ---@field tokens Token[]
 ---@field legitimate? function
@@ -49,10 +57,15 @@ local shapes = {
     { "variables", "table" }, { "rules", "table" }, { "tokens", "table?" },
     { "legitimate", "function?" }, { "start", "function?" }, { "acknowledges", "boolean?" },
     { "legitimate_at", "function?" }, { "periods", "table?" },
+    { "correct", "function?" }, { "measures", "table?" },
   },
   holders = { { "min", "number string?" }, { "max", "number?" } },
   periods = { { "timeout", "number?" }, { "hold", "number?" } },
-  variables = { { "name", "string" }, { "size", "number function" } },
+  variables = {
+    { "name", "string" }, { "size", "number function?" }, { "values", "table?" },
+    { "grows", "boolean?" }, { "longest", "number function?" }, { "per_port", "boolean?" },
+  },
+  measures = { { "name", "string" }, { "value", "function" } },
   rules = {
     { "name", "string" },
     { "releases", "boolean?" },
@@ -141,6 +154,34 @@ local function parameters_of(given)
   return list
 end
 
+---@param declared Declaration
+---@param place integer
+---@param where string
+local function complete_variable(declared, place, where)
+  local variable = declared.variables[place]
+  if variable.name == "id" then error("variables: the name id is the node's number", 0) end
+  if variable.name == "back" and declared.reads.neighbours then
+    error("variables: the name back is a neighbour's port to this node", 0)
+  end
+  if (variable.size == nil) == (variable.values == nil) then
+    local state = variable.size and "has both size and values" or "size is missing"
+    error(format("%s: %s; expected a whole number or a function, or else a list of words as values", where, state), 0)
+  end
+  if variable.longest and variable.per_port then error(where .. ": has both longest and per_port; expected one", 0) end
+  variable.place, variable.is_list = place, variable.longest ~= nil or variable.per_port == true
+  declared.by_name[variable.name], variable.numbers = variable, {}
+  if not variable.values then return end
+  check_list(variable.values, where .. ": values")
+  variable.values = table.move(variable.values, 1, math.max(1, #variable.values), 1, {})
+  for number = 1, math.max(1, #variable.values) do
+    local word = variable.values[number]
+    if type(word) ~= "string" then
+      error(format('%s: found the value %s; expected words, such as { "idle", "busy" }', where, quoted(word)), 0)
+    end
+    variable.numbers[word] = number - 1
+  end
+end
+
 ---@param source string
 ---@param script any
 ---@return Declaration
@@ -164,6 +205,8 @@ return function(source, script)
     hold_periods = period_count(periods, "hold"),
     start = script.start,
     safe = script.safe,
+    correct = script.correct,
+    by_name = {},
     silent = script.silent and 1 or 0,
     parameters = parameters_of(script.parameters or {}),
     acknowledges = script.acknowledges and 1 or 0,
@@ -178,7 +221,7 @@ return function(source, script)
     end
     declared.reads[side] = true
   end
-  for _, list in ipairs { "variables", "rules", "tokens" } do
+  for _, list in ipairs { "variables", "rules", "tokens", "measures" } do
     check_list(script[list] or {}, list)
     declared[list] = {}
     for place, item in ipairs(script[list] or {}) do
@@ -189,12 +232,9 @@ return function(source, script)
         local state = item.action and "has both action and outcomes" or "action is missing"
         error(format("%s: %s; expected a function as one of action and outcomes", where, state), 0)
       end
-      if list == "variables" and item.name == "id" then error("variables: the name id is the node's number", 0) end
-      if list == "variables" and item.name == "back" and declared.reads.neighbours then
-        error("variables: the name back is a neighbour's port to this node", 0)
-      end
       declared[list][place] = {}
       for key, value in next, item do declared[list][place][key] = value end
+      if list == "variables" then complete_variable(declared, place, where) end
     end
   end
   if not script.tokens and not declared.reads.neighbours then declared.tokens[1] = { name = "T" } end

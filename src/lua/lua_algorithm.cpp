@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 #include <lua.hpp>
 
+#include <cmath>
+
 #include "algorithms/user_algorithm.hpp"
-#include "lua/legitimacy_memo.hpp"
-#include "lua/reads_memo.hpp"
+#include "lua/read_tree.hpp"
 #include "lua/sandbox.hpp"
 #include "model/states.hpp"
 #include "system/embedded.hpp"
@@ -22,65 +23,13 @@ constexpr std::uint64_t instructions_to_load = 5'000'000;
 constexpr std::uint64_t instructions_a_node = 1'000;
 constexpr std::size_t longest_message = 600;
 
-/// A configuration lent to a script, and the nodes that it has looked at.
-struct Lent {
-  std::span<const State> states;
-  std::vector<NodeId> reads;
-};
-
-/// state_at(lent, id), so that a whole ring need not be copied into Lua.
-int state_at(lua_State* lua) {
-  Lent& lent = *static_cast<Lent*>(lua_touserdata(lua, 1));
-  lua_pushinteger(lua, static_cast<lua_Integer>(lent.states[lent.reads.emplace_back(lua_tointeger(lua, 2))]));
-  return 1;
-}
-
-/// degree_of(topology, id).
-int degree_of(lua_State* lua) {
-  lua_pushinteger(
-      lua, static_cast<Topology*>(lua_touserdata(lua, 1))->degree(static_cast<NodeId>(lua_tointeger(lua, 2))));
-  return 1;
-}
-
-/// neighbour_of(topology, id, port) gives the neighbour and the port back. These ports count from 1.
-int neighbour_of(lua_State* lua) {
-  const Topology& topology = *static_cast<Topology*>(lua_touserdata(lua, 1));
-  const auto id = static_cast<NodeId>(lua_tointeger(lua, 2));
-  const auto port = static_cast<Port>(lua_tointeger(lua, 3) - 1);
-  lua_pushinteger(lua, topology.neighbour(id, port));
-  lua_pushinteger(lua, topology.back_port(id, port) + 1);
-  return 2;
-}
-
-/// wide_values(table, state) gives each variable's value.
-int wide_values(lua_State* lua) {
-  const std::span values =
-      static_cast<StateTable*>(lua_touserdata(lua, 1))->values(static_cast<State>(lua_tointeger(lua, 2)));
-  luaL_checkstack(lua, static_cast<int>(values.size()), nullptr);
-  for (const std::uint64_t value : values) lua_pushinteger(lua, static_cast<lua_Integer>(value));
-  return static_cast<int>(values.size());
-}
-
-/// wide_state(table, values...) is the other way round.
-int wide_state(lua_State* lua) {
-  std::vector<std::uint64_t> values;
-  for (int place = 2; place <= lua_gettop(lua); ++place)
-    values.push_back(static_cast<std::uint64_t>(lua_tointeger(lua, place)));
-  lua_pushinteger(lua, static_cast<lua_Integer>(static_cast<StateTable*>(lua_touserdata(lua, 1))->add(values)));
-  return 1;
-}
-
 /// The functions of host.lua, with a script loaded behind them.
 class Host {
  public:
   Host(std::string source, std::string file) : source_(std::move(source)), file_(std::move(file)) {
     if (source_.size() > largest_script)
       throw BadInput(fmt::format("{}: is larger than the limit of {} bytes", file_, grouped(largest_script)));
-    lua_register(lua_, "state_at", state_at);
-    lua_register(lua_, "degree_of", degree_of);
-    lua_register(lua_, "neighbour_of", neighbour_of);
-    lua_register(lua_, "wide_values", wide_values);
-    lua_register(lua_, "wide_state", wide_state);
+    loan_.open_to(lua_);
     lua_createtable(lua_, 0, 0);
     for (const auto& [name, text] : embedded_lua()) {
       luaL_loadbuffer(lua_, text.data(), text.size(), "=gapsim");
@@ -95,8 +44,10 @@ class Host {
 
   [[nodiscard]] std::unique_ptr<Host> copy() const { return std::make_unique<Host>(source_, file_); }
 
-  double real(const char* function, std::uint64_t place) {
-    call(instructions_a_question, function, place);
+  [[nodiscard]] Loan& loan() { return loan_; }
+
+  double real(const char* function, std::uint64_t place, std::uint64_t instructions = instructions_a_question) {
+    call(instructions, function, place);
     return lua_tonumber(lua_, -1);
   }
 
@@ -110,18 +61,17 @@ class Host {
   }
 
   void set_up(const Setting& setting) {
-    topology_ = setting.topology;
+    loan_.set_setting(setting);
     for (const auto& [name, value] : setting.parameters)
       call(instructions_a_question, "set_parameter", name, &value);
-    call(instructions_a_question, "set_up", &topology_, topology_.size(), setting.k);
+    call(instructions_a_question, "set_up", setting.topology.size(), setting.k);
   }
 
-  /// The function is called with the node, its state, its neighbours' and `rest`.
-  template <class... Rest>
-  std::uint64_t ask(const char* function, const View& view, const Rest&... rest) {
-    Lent lent{view.neighbours, {}};
-    return number(instructions_a_question * (1 + view.neighbours.size() / 100), function, view.id, view.self,
-                  &lent, rest...);
+  /// About the view that has been lent.
+  std::uint64_t ask(const char* function, const auto& which) {
+    const View& view = loan_.view();
+    return number(instructions_a_question * (1 + view.neighbours.size() / 100), function, view.id,
+                  view.neighbours.size(), which);
   }
 
   template <class... Arguments>
@@ -146,9 +96,7 @@ class Host {
 
   void push(std::uint64_t number) { lua_pushinteger(lua_, static_cast<lua_Integer>(number)); }
   void push(std::string_view text) { lua_pushlstring(lua_, text.data(), text.size()); }
-  void push(Lent* lent) { lua_pushlightuserdata(lua_, lent); }
-  void push(Topology* topology) { lua_pushlightuserdata(lua_, topology); }
-  void push(StateTable* table) { lua_pushlightuserdata(lua_, table); }
+
   void push(const double* number) { lua_pushnumber(lua_, *number); }
 
   template <class... Arguments>
@@ -174,14 +122,14 @@ class Host {
 
   std::string source_;
   std::string file_;
-  Topology topology_;
+  Loan loan_;
   Sandbox sandbox_;
   lua_State* lua_ = sandbox_.state();
 };
 
 Definition definition_of(Host& host, const Setting& setting) {
   host.set_up(setting);
-  const NodeId nodes = setting.topology.size();
+
   const auto names = [&](std::string_view list) {
     std::vector<std::string> found(host.number("count", list));
     for (std::size_t i = 0; i < found.size(); ++i) found[i] = host.text("name", list, i + 1);
@@ -203,15 +151,30 @@ Definition definition_of(Host& host, const Setting& setting) {
        .has_safe = field("has_safe") != 0,
        .handover = field("acknowledges") != 0 ? Handover::on_acknowledgement : Handover::unasked,
        .periods = {bound("timeout_periods"), bound("hold_periods")},
-       .primer = host.text("field", std::string_view("description"))}};
+       .primer = host.text("field", std::string_view("description")),
+       .has_correct = field("has_correct") != 0,
+       .measures = names("measures")}};
   const bool is_local = field("has_legitimate_at") != 0;
   if (is_local || field("has_legitimate") != 0)
     definition.declared.own_legitimacy = {"the script's own definition", is_local};
   for (const std::string& name : names("variables")) {
-    std::vector<std::uint64_t>& sizes = definition.sizes.emplace_back(nodes);
-    for (NodeId id = 0; id < nodes; ++id) sizes[id] = host.number("size", definition.sizes.size(), id);
-    if (std::ranges::count(sizes, sizes.front()) == nodes) sizes = std::vector{sizes.front()};
-    definition.declared.variables.push_back({name});
+    const std::size_t place = definition.declared.variables.size() + 1;
+    const auto has = [&](std::string_view key) {
+      return host.number("has", std::string_view("variables"), place, key) != 0;
+    };
+    using enum Variable::Kind;
+    Variable variable{.name = name,
+                      .kind = has("per_port")  ? per_port
+                              : has("longest") ? list
+                                               : single,
+                      .grows = has("grows")};
+    variable.words.resize(host.number("word_count", place));
+    for (std::size_t word = 0; word < variable.words.size(); ++word)
+      variable.words[word] = host.text("word", place, word + 1);
+    const auto of_node = [&](std::string_view key) {
+      return [&, key](NodeId id) { return host.number("bound", key, place, id); };
+    };
+    definition.add(setting.topology, variable, of_node("size"), of_node("longest"));
   }
   return definition;
 }
@@ -222,8 +185,11 @@ class LuaAlgorithm final : public UserAlgorithm {
       : UserAlgorithm(setting, definition_of(*host, setting)),
         host_(std::move(host)),
         has_legitimate_(host_->number("field", std::string_view("has_legitimate")) != 0),
-        has_start_(host_->number("field", std::string_view("has_start")) != 0) {
-    if (table() != nullptr) host_->number("set_table", table());
+        has_start_(host_->number("field", std::string_view("has_start")) != 0),
+        has_default_token_(has_tokens() &&
+                           host_->number("has", std::string_view("tokens"), 1U, std::string_view("held")) == 0),
+        instructions_for_all_(instructions_a_question + instructions_a_node * topology().port_count()) {
+    host_->loan().set_algorithm(*this);
   }
 
   [[nodiscard]] std::shared_ptr<const Algorithm> copy() const override {
@@ -231,13 +197,13 @@ class LuaAlgorithm final : public UserAlgorithm {
   }
 
   [[nodiscard]] State legitimate_start(NodeId id) const override {
-    return has_start_ ? host_->number(instructions_a_question + instructions_a_node * topology().port_count(),
-                                      "start", id)
-                      : UserAlgorithm::legitimate_start(id);
+    if (!has_start_) return UserAlgorithm::legitimate_start(id);
+    host_->loan().lend(View{id, blank_state(*this, id)});
+    return host_->number(instructions_for_all_, "start", id);
   }
 
   [[nodiscard]] bool is_legitimate_at(const View& view) const override {
-    return host_->ask("legitimate_at", view) != 0;
+    return ask(legitimate_at_, view, "condition", std::string_view("legitimate_at")) != 0;
   }
 
   [[nodiscard]] LegitimacyTerms legitimacy_terms(const View& view) const override {
@@ -245,55 +211,99 @@ class LuaAlgorithm final : public UserAlgorithm {
   }
 
   [[nodiscard]] bool legitimate(LegitimacyTerms total, std::span<const State> states) const override {
-    if (!has_legitimate_) return UserAlgorithm::legitimate(total, states);
-    if (const std::optional<bool> known = legitimacy_.recall(states)) return *known;
-    Lent lent{states, {}};
-    const bool answer =
-        host_->number(instructions_a_question + instructions_a_node * states.size(), "legitimate", &lent) != 0;
-    legitimacy_.remember(states, lent.reads, answer);
-    return answer;
+    return has_legitimate_ ? ask_of_all(legitimate_, states, "legitimate")
+                           : UserAlgorithm::legitimate(total, states);
+  }
+
+  [[nodiscard]] bool is_correct(std::span<const State> states) const override {
+    return ask_of_all(correct_, states, "correct");
+  }
+
+  [[nodiscard]] std::optional<double> measure(std::size_t place, std::span<const State> states) const override {
+    host_->loan().lend(states);
+    const double value = host_->real("measure", place + 1, once_a_run * instructions_for_all_);
+    return std::isfinite(value) ? std::optional(value) : std::nullopt;
   }
 
  private:
+  /// A specification or a measure may solve the problem anew, in time that grows faster than the network.
+  static constexpr std::uint64_t once_a_run = 20;
+
   [[nodiscard]] Evaluation ask_evaluation(const View& view) const override {
-    const std::uint64_t answer = ask(0, view, [&] { return host_->ask("evaluation", view); });
-    return {static_cast<RuleSet>(answer), static_cast<TokenSet>(answer >> 32U)};
+    Evaluation evaluation;
+    Rule rule = 0;
+    for (ReadTree& guard : guards_) {
+      ++rule;
+      evaluation.enabled |= rule_if(ask(guard, view, "guard", rule) != 0, rule);
+    }
+    if (has_default_token_) return {evaluation.enabled, token_if(evaluation.enabled != 0, 0)};
+    for (unsigned token = 0; token < tokens_.size(); ++token)
+      evaluation.tokens |= token_if(ask(tokens_[token], view, "held", token + 1) != 0, token);
+    return evaluation;
   }
 
   [[nodiscard]] State ask_action(Rule rule, const View& view) const override {
-    return ask(rule, view, [&] { return host_->ask("action", view, rule); });
+    const State state = ask(actions_[rule - 1], view, "action", rule);
+    // The table may have forgotten a wide state since that answer was given.
+    return table() == nullptr || table()->has(state) ? state : host_->ask("action", rule);
   }
 
   [[nodiscard]] Outcomes ask_outcomes(Rule rule, const View& view) const override {
-    Outcomes outcomes(host_->ask("outcomes", view, rule));
+    host_->loan().lend(view);
+    Outcomes outcomes(host_->ask("outcomes", rule));
     for (std::size_t i = 0; i < outcomes.size(); ++i)
       outcomes[i] = {host_->real("chance", i + 1), host_->number("outcome", i + 1)};
     return outcomes;
   }
 
-  [[nodiscard]] bool ask_safety(const View& view) const override { return host_->ask("safe", view) != 0; }
+  [[nodiscard]] bool ask_safety(const View& view) const override {
+    return ask(safe_, view, "condition", std::string_view("safe")) != 0;
+  }
 
-  template <class Call>
-  std::uint64_t ask(Rule topic, const View& view, const Call& call) const {
-    if (declared().reads == Reads::neighbours || table() != nullptr) return call();
-    if (const std::optional<std::uint64_t> known = by_reads_.recall(topic, view)) return *known;
+  std::uint64_t ask(ReadTree& tree, const View& view, const char* function, const auto& which) const {
+    host_->loan().lend(view);
+    return recall_or(tree, [&] { return host_->ask(function, which); });
+  }
+
+  bool ask_of_all(ReadTree& tree, std::span<const State> states, std::string_view name) const {
+    host_->loan().lend(states);
+    const std::uint64_t instructions = (&tree == &correct_ ? once_a_run : 1) * instructions_for_all_;
+    return recall_or(tree, [&] { return host_->number(instructions, "of_states", name); }) != 0;
+  }
+
+  std::uint64_t recall_or(ReadTree& tree, const auto& call) const {
+    if (const std::optional<std::uint64_t> known = tree.recall(forest_, host_->loan())) return *known;
     const std::uint64_t answer = call();
-    by_reads_.remember(topic, view, host_->number("reads"), answer);
+    tree.remember(forest_, host_->loan(), answer);
     return answer;
   }
 
-  mutable ReadsMemo by_reads_{declared()};
+  [[nodiscard]] std::vector<ReadTree> plant(std::size_t count) const {
+    std::vector<ReadTree> trees;
+    while (trees.size() < count) trees.emplace_back(forest_);
+    return trees;
+  }
+
   std::unique_ptr<Host> host_;
   bool has_legitimate_;
   bool has_start_;
-  mutable LegitimacyMemo legitimacy_;
+  bool has_default_token_;
+  std::uint64_t instructions_for_all_;
+  mutable ReadTree::Forest forest_;
+  mutable std::vector<ReadTree> guards_ = plant(declared().rules.size());
+  mutable std::vector<ReadTree> actions_ = plant(declared().rules.size());
+  mutable std::vector<ReadTree> tokens_ = plant(declared().tokens.size());
+  mutable ReadTree safe_{forest_};
+  mutable ReadTree legitimate_at_{forest_};
+  mutable ReadTree legitimate_{forest_};
+  mutable ReadTree correct_{forest_};
 };
 
 bool is_same(const Setting& one, const Setting& other) {
   const auto network = [](const Setting& setting) {
     const Site site = setting.site ? *setting.site : Site{};
     return std::tuple(setting.topology.size(), site.graph.edges(), site.description, site.names, site.numbers,
-                      site.tour);
+                      site.tour, site.weights, site.attributes);
   };
   return one.k == other.k && one.parameters == other.parameters && network(one) == network(other);
 }
@@ -307,7 +317,7 @@ void try_out(const Algorithm& algorithm) {
     const auto state = [&](NodeId node, unsigned digit) {
       if (i < 3 && !algorithm.declared().silent) return algorithm.legitimate_start(node);
       const std::size_t pick = i * 7 / 3 / digit % 3;
-      if (algorithm.table() != nullptr) return blank_state(algorithm, node);
+      if (state_count(algorithm, node) == countless) return blank_state(algorithm, node);
       const std::uint64_t last = state_count(algorithm, node) - 1;
       return nth_state(algorithm, node, std::array{std::uint64_t{0}, last, last / 2}.at(pick));
     };

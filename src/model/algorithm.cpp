@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "model/states.hpp"
 #include "system/errors.hpp"
 #include "system/interrupt.hpp"
 #include "text/wording.hpp"
@@ -16,6 +17,7 @@ Configuration settle_from_zeros(const Algorithm& algorithm) {
   const Topology& topology = algorithm.topology();
   const std::uint64_t most_moves = 1'000'000 + std::uint64_t{100} * algorithm.n();
   Configuration states(algorithm.n());
+  for (NodeId id = 0; id < algorithm.n(); ++id) states[id] = blank_state(algorithm, id);
   std::set<NodeId> perhaps_enabled;
   for (NodeId id = 0; id < algorithm.n(); ++id) perhaps_enabled.insert(perhaps_enabled.end(), id);
   for (std::uint64_t moves = 0; !perhaps_enabled.empty();) {
@@ -65,7 +67,7 @@ bool Algorithm::are_enough_holders(NodeId holders, std::span<const State> states
 }
 
 State Algorithm::legitimate_start(NodeId id) const {
-  if (!declaration_.silent) return 0;
+  if (!declaration_.silent) return declaration_.has_lists() ? blank_state(*this, id) : 0;
   const std::scoped_lock lock(finding_start_);
   if (!start_.empty()) return start_[id];
   start_ = settle_from_zeros(*this);

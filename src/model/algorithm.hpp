@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <functional>
@@ -71,16 +72,30 @@ struct LegitimacyTerms {
   }
 };
 
-/// A variable takes the values 0 to size - 1.
 struct Variable {
+  enum class Kind : std::uint8_t { single, list, per_port };
+
   std::string name;
-  std::uint64_t size = 2;
+  std::uint64_t size =
+      2;  ///< As a digit of a state it is below this. A list's digit numbers it among all lists.
+  Kind kind = Kind::single;
+  bool grows = false;              ///< It is a counter with no upper bound, or a list of those.
+  std::uint64_t item_size = 0;     ///< A list's items are below this.
+  std::vector<std::string> words;  ///< What its values are called, if they have names.
+
+  [[nodiscard]] bool is_list() const { return kind != Kind::single; }
+  [[nodiscard]] bool is_number() const { return !is_list() && words.empty(); }
 };
 
-/// The values that a variable takes on one node.
+/// The values that a variable takes on one node: of a counter those that it may start with, and of a list those
+/// of each item.
 struct Domain {
   std::uint64_t first = 0;
   std::uint64_t size = 0;
+  std::uint64_t shortest = 0;  ///< These two for a list.
+  std::uint64_t longest = 0;
+
+  bool operator==(const Domain&) const = default;
 };
 
 struct HolderBounds {
@@ -128,6 +143,11 @@ struct Declaration {
   DefaultPeriods periods;
   std::optional<OwnLegitimacy> own_legitimacy;
   std::string primer;  ///< A few sentences for a reader who is new to it.
+  bool has_correct = false;
+  std::vector<std::string> measures;
+
+  [[nodiscard]] bool has_lists() const { return std::ranges::any_of(variables, &Variable::is_list); }
+  [[nodiscard]] bool has_counters() const { return std::ranges::any_of(variables, &Variable::grows); }
 
   [[nodiscard]] bool has_local_legitimacy() const { return own_legitimacy && own_legitimacy->is_local; }
   [[nodiscard]] bool is_legitimate_if_safe() const { return has_safe && !silent && tokens.empty(); }
@@ -149,6 +169,14 @@ struct Setting {
   std::uint64_t k = 4;
   std::shared_ptr<const Site> site;  ///< Null for a ring algorithm on a plain ring.
   Parameters parameters;
+
+  [[nodiscard]] NodeId real_node(NodeId id) const { return site && !site->tour.empty() ? site->tour[id] : id; }
+  [[nodiscard]] double weight(NodeId id, Port port) const {
+    return site ? site->weight(real_node(id), real_node(topology.neighbour(id, port))) : 1;
+  }
+  [[nodiscard]] Attributes attributes(NodeId id) const {
+    return site && !site->attributes.empty() ? site->attributes[real_node(id)] : Attributes();
+  }
 };
 
 /// Gives the Setting for an algorithm that runs on graphs or on rings, and has these parameters by default.
@@ -181,7 +209,7 @@ class Algorithm {
   [[nodiscard]] bool on_tour() const { return site() != nullptr && !site()->tour.empty(); }
   [[nodiscard]] const Topology& real_graph() const { return on_tour() ? site()->graph : topology(); }
   [[nodiscard]] NodeId real_nodes() const { return on_tour() ? site()->graph.size() : n(); }
-  [[nodiscard]] NodeId real_node(NodeId stop) const { return on_tour() ? site()->tour[stop] : stop; }
+  [[nodiscard]] NodeId real_node(NodeId stop) const { return setting_.real_node(stop); }
   [[nodiscard]] Edge real_ends(LinkId link) const {
     return {real_node(topology().sender(link)), real_node(topology().receiver(link))};
   }
@@ -212,6 +240,13 @@ class Algorithm {
   /// These two are asked only if the algorithm declares that it has them.
   [[nodiscard]] virtual bool is_safe(const View& /*view*/) const { return true; }
   [[nodiscard]] virtual bool is_legitimate_at(const View& /*view*/) const { return true; }
+
+  /// So are these, of a whole configuration.
+  [[nodiscard]] virtual bool is_correct(std::span<const State> /*states*/) const { return true; }
+  [[nodiscard]] virtual std::optional<double> measure(std::size_t /*place*/,
+                                                      std::span<const State> /*states*/) const {
+    return std::nullopt;
+  }
 
   /// By default all zeros, or for a silent algorithm where they lead if the lowest enabled node always moves.
   [[nodiscard]] virtual State legitimate_start(NodeId id) const;

@@ -11,6 +11,7 @@ Time longest_strike(const TimedScenario& scenario) {
 }
 
 std::string_view why_no_rate(const TimedScenario& scenario) {
+  if (scenario.limit) return "a run stops once it has stabilized";
   const auto is_one_off = [&](const FaultLaw& law) {
     return !law.mean_interval && law.fault.at < scenario.duration;
   };

@@ -70,10 +70,11 @@ struct EventList {
   std::map<std::pair<NodeId, Time>, std::size_t> coins;  ///< The place of the outcome that each gives.
 };
 
-enum class Daemon : std::uint8_t { central, distributed, synchronous };
+enum class Daemon : std::uint8_t { central, distributed, synchronous, locally_central };
 enum class Pick : std::uint8_t { random, round_robin, worst };
 
-inline constexpr std::array<std::string_view, 3> daemon_names{"central", "distributed", "synchronous"};
+inline constexpr std::array<std::string_view, 4> daemon_names{"central", "distributed", "synchronous",
+                                                              "locally-central"};
 inline constexpr std::array<std::string_view, 3> pick_names{"random", "round-robin", "worst"};
 
 constexpr std::string_view name_of(Daemon daemon) { return daemon_names.at(static_cast<std::size_t>(daemon)); }
@@ -114,8 +115,9 @@ struct Deployment {
   std::optional<Device> device;
   std::optional<Time> timeout;  ///< With one, neighbours may be absent, and the live network is judged.
   std::optional<RadioLaw> radio;
-  double clock_drift = 0;  ///< How far a node's rate may be from 1.
-  Time backoff{};          ///< The longest wait before a rule that a receipt enables.
+  double clock_drift = 0;     ///< How far a node's rate may be from 1.
+  Time backoff{};             ///< The longest wait before a rule that a receipt enables.
+  std::optional<Time> limit;  ///< With one, the run ends once it has stabilized, and `duration` is cut to that.
 };
 
 struct TimedScenario : Instance, Deployment {

@@ -48,7 +48,7 @@ Features features_of(const LinkLaw& law) {
 
 Features features_of(const Deployment& deployment) {
   const auto& [duration, hold, send, timer, links, overrides, listed, its_faults, its_platform, its_device,
-               timeout, its_radio, clock_drift, backoff] = deployment;
+               timeout, its_radio, clock_drift, backoff, limit] = deployment;
   Features features = features_of(links);
   for (const auto& [link, law] : overrides) features.merge(features_of(law));
   if (!its_faults.empty()) features.insert(faults);
@@ -76,7 +76,7 @@ Shortcuts sound_shortcuts(const TimedScenario& scenario, Audience audience) {
   return {
       .quiet_links =
           has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, platform, device, timeouts,
-                    drift, back_off, wide_states, user_rules, safety, observers, watchers}),
+                    radio, drift, back_off, wide_states, user_rules, safety, observers, watchers}),
       .plain_links = has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, platform, device,
                                timeouts, drift, back_off, wide_states, user_rules, safety, observers}),
       .unreported_repeats = has_only({dropping, timed_bursts, logs, user_rules, safety, observers, watchers}),
@@ -84,7 +84,7 @@ Shortcuts sound_shortcuts(const TimedScenario& scenario, Audience audience) {
       .windows = has_only({dropping, timed_bursts, logs, faults, user_rules, safety, observers}),
       .known_delays = has_only({dropping, timed_bursts, faults, user_rules, safety, observers}),
       .still_nodes = has_only({user_rules, safety, observers}),
-      .threads = has_only({dropping, timed_bursts, logs, faults, safety, observers}),
+      .threads = has_only({dropping, timed_bursts, logs, faults, user_rules, safety, observers}),
       .unordered_windows = has_only({dropping, timed_bursts, logs, user_rules, safety})};
 }
 

@@ -16,8 +16,8 @@ std::uint64_t scrambled(std::uint64_t word) {
 }
 
 /// Fingerprints are made of these, so it must never change. One bit is left free for `absent`.
-State hash_of(std::span<const std::uint64_t> values) {
-  std::uint64_t hash = 0;
+State hash_of(std::span<const std::uint64_t> values, std::size_t items_of_lists) {
+  std::uint64_t hash = items_of_lists;
   for (const std::uint64_t value : values) hash = scrambled(hash * 0x9e3779b97f4a7c15 + scrambled(value));
   return hash >> 1U;
 }
@@ -33,7 +33,7 @@ StateTable::Roots::~Roots() {
 }
 
 State StateTable::add(std::span<const std::uint64_t> values) {
-  const State state = hash_of(values);
+  const State state = hash_of(values, values.size() - variables_);
   const auto [place, is_new] = entries_.try_emplace(state);
   Entry& entry = place->second;
   if (is_new) entry.values.assign(values.begin(), values.end());

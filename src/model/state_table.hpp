@@ -13,6 +13,9 @@ namespace gapsim {
 /// it is a hash of their values, which are in a StateTable. Either way, all zeros are 0.
 using State = std::uint64_t;
 
+/// A value for each variable. That of a list is its length, and the items of all lists follow in order.
+using Values = std::vector<std::uint64_t>;
+
 /// In place of the state of a neighbour whose cache has expired, or of a node that is down.
 constexpr State absent = ~State{0};
 
@@ -36,13 +39,16 @@ class StateTable {
     std::list<std::function<void(const Mark&)>>::iterator place_;
   };
 
-  explicit StateTable(std::size_t variables) { add(std::vector<std::uint64_t>(variables)); }
+  explicit StateTable(std::size_t variables) : variables_(variables) {
+    add(std::vector<std::uint64_t>(variables));
+  }
 
   /// One that is added while there are no Roots, such as a scenario's start, is kept for good.
   State add(std::span<const std::uint64_t> values);
   void keep(State state);
 
   [[nodiscard]] std::span<const std::uint64_t> values(State state) const { return entries_.at(state).values; }
+  [[nodiscard]] bool has(State state) const { return entries_.contains(state); }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
 
   /// Call where every state in use is among some Roots.
@@ -55,6 +61,7 @@ class StateTable {
     bool is_marked = false;
   };
 
+  std::size_t variables_;
   std::unordered_map<State, Entry> entries_;
   std::list<std::function<void(const Mark&)>> roots_;
   std::size_t crowded_at_ = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/changes.hpp"
+#include "model/ending.hpp"
 #include "model/property.hpp"
 #include "model/scenario.hpp"
 
@@ -76,6 +77,14 @@ struct Stalls {
   bool at_the_end = false;
 };
 
+/// Sums from the start of a run up to some time. Their differences make a rough timeline, at no cost to the
+/// run.
+struct Tally {
+  Wide holder_ns = 0;  ///< Each holder's time.
+  Time failing{};      ///< With no holder, waking or unsafe. Where these overlap, each counts.
+  Time stale{};        ///< With some cache stale. It is kept only where there are no tokens.
+};
+
 struct Summary {
   Time duration{};
   std::optional<Time> stabilized_at;
@@ -107,6 +116,8 @@ struct Summary {
   std::uint64_t false_timeouts = 0;
   std::uint64_t handovers =
       0;  ///< Moves that waited for the hold. They are counted only beside false time-outs.
+  Ending ending;
+  std::vector<Tally> tallies;  ///< At each of the times that were asked for.
   std::uint64_t fingerprint = 0;
   ShortcutsTaken shortcuts;
 

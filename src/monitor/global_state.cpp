@@ -32,7 +32,7 @@ void GlobalState::count_afresh() {
     set_tokens(id, algorithm_->evaluate(view(id)).tokens);
     judge_truly(*algorithm_, id);
     judge_caches(id);
-    update_terms(id);
+    note_true_view(id);
   }
   counts_.stale_caches = 0;
   topology_.for_each_link([&](LinkId link) {
@@ -42,12 +42,12 @@ void GlobalState::count_afresh() {
 
 void GlobalState::recount_for_state(NodeId id, State before) {
   judge_caches(id);
-  update_terms(id);
+  note_true_view(id);
   for (Port port = 0; port < topology_.degree(id); ++port) {
     if (!topology_.sends_on(port)) continue;
     const State cached = caches_[topology_.link_into(id, port)];
     recount(counts_.stale_caches, cached != before, cached != states_[id]);
-    update_terms(topology_.neighbour(id, port));
+    note_true_view(topology_.neighbour(id, port));
   }
 }
 
@@ -76,17 +76,21 @@ void GlobalState::judge_caches(NodeId id) {
   recount(counts_.seem_unsafe, std::exchange(nodes_[id].seems_unsafe, unsafe), unsafe);
 }
 
-void GlobalState::update_terms(NodeId id) {
-  topology_.is_ring() ? update_terms(TrueView(topology_.as<Ring>(), states_, id))
-                      : update_terms(TrueView(topology_, states_, id));
+void GlobalState::note_true_view(NodeId id) {
+  if (!std::exchange(nodes_[id].is_unjudged, true)) unjudged_.push_back(id);
+  if (!algorithm_->declared().has_safe) return;
+  const bool unsafe = nodes_[id].down || !algorithm_->is_safe(TrueView(topology_, states_, id));
+  recount(counts_.unsafe, std::exchange(nodes_[id].unsafe, unsafe), unsafe);
 }
 
-void GlobalState::update_terms(const View& truth) {
-  const NodeId id = truth.id;
-  const bool unsafe = algorithm_->declared().has_safe && (nodes_[id].down || !algorithm_->is_safe(truth));
-  recount(counts_.unsafe, std::exchange(nodes_[id].unsafe, unsafe), unsafe);
-  const LegitimacyTerms own = algorithm_->legitimacy_terms(truth);
-  terms_ = terms_ - std::exchange(nodes_[id].terms, own) + own;
+void GlobalState::update_terms() {
+  for (const NodeId id : unjudged_) {
+    const LegitimacyTerms own =
+        judges_live() ? live_terms(id) : algorithm_->legitimacy_terms(TrueView(topology_, states_, id));
+    terms_ = terms_ - std::exchange(nodes_[id].terms, own) + own;
+    nodes_[id].is_unjudged = false;
+  }
+  unjudged_.clear();
 }
 
 void GlobalState::mark_states(const StateTable::Mark& mark) const {

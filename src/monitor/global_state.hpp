@@ -26,6 +26,7 @@ class GlobalState {
   [[nodiscard]] State state(NodeId id) const { return states_[id]; }
 
   [[nodiscard]] std::span<const State> states() const { return states_; }
+  [[nodiscard]] std::span<const State> judged_states() const { return judges_live() ? live_states_ : states_; }
   [[nodiscard]] bool is_stale(NodeId id, Port port) const {
     return caches_[topology_.link_from(id, port)] != truth(id, port);
   }
@@ -45,8 +46,9 @@ class GlobalState {
   }
 
   /// Legitimate, with every cache current and nothing outdated still to arrive.
-  [[nodiscard]] bool settled() const {
+  [[nodiscard]] bool settled() {
     if (counts_.stale_caches != 0 || backlog_count_ != 0) return false;
+    if (!unjudged_.empty()) update_terms();
     if (!judges_live()) return nodes_down_ == 0 && algorithm_->legitimate(terms_, states_);
     return counts_.live > 0 && (is_scattered() || algorithm_->legitimate(terms_, live_states_));
   }
@@ -116,6 +118,7 @@ class GlobalState {
     LegitimacyTerms terms;
     TokenSet tokens = 0;
     bool truly_holds = false;
+    bool is_unjudged = false;
     bool down = false;
     bool unsafe = false;
     bool seems_unsafe = false;
@@ -149,10 +152,14 @@ class GlobalState {
   void recount_true_holders(NodeId id, bool held);
   void judge_around(NodeId id);
   void judge_live(NodeId id);
+  [[nodiscard]] LegitimacyTerms live_terms(NodeId id) const;
+  [[nodiscard]] View live_view(NodeId id) const {
+    return {id, states_[id], {&truths_[topology_.link_from(id, 0)], topology_.degree(id)}};
+  }
   void judge_live_cache(NodeId id, Port port);
   void judge_caches(NodeId id);
-  void update_terms(NodeId id);
-  void update_terms(const View& truth);
+  void note_true_view(NodeId id);
+  void update_terms();
 
   const Algorithm* algorithm_;
   Topology topology_;
@@ -164,6 +171,8 @@ class GlobalState {
   std::unique_ptr<Tour> tour_;
   bool counts_all_ = true;
   LegitimacyTerms terms_;
+  /// Their terms are out of date. Terms matter only once no cache is stale, which spares most of the work.
+  std::vector<NodeId> unjudged_;
   NodeId nodes_down_ = 0;
   std::uint32_t backlog_count_ = 0;
 

@@ -32,7 +32,7 @@ void GlobalState::judge_live_cache(NodeId id, Port port) {
 
 void GlobalState::judge_live(NodeId id) {
   Node& node = nodes_[id];
-  const View truth{id, states_[id], {&truths_[topology_.link_from(id, 0)], topology_.degree(id)}};
+  const View truth = live_view(id);
   const Declaration& declared = algorithm_->declared();
   const bool holds = !node.down && algorithm_->has_tokens() && algorithm_->evaluate(truth).tokens != 0;
   const bool unsafe = !node.down && declared.has_safe && !algorithm_->is_safe(truth);
@@ -42,10 +42,13 @@ void GlobalState::judge_live(NodeId id) {
   recount(counts_.unsafe, std::exchange(node.unsafe, unsafe), unsafe);
   recount(nodes_in_touch_, std::exchange(node.is_in_touch, is_in_touch), is_in_touch);
 
+  if (!std::exchange(node.is_unjudged, true)) unjudged_.push_back(id);
+}
+
+LegitimacyTerms GlobalState::live_terms(NodeId id) const {
+  if (nodes_[id].is_in_touch) return algorithm_->legitimacy_terms(live_view(id));
   // A node on its own is legitimate in any state, but still counts where enough must hold.
-  const LegitimacyTerms alone{holds && declared.has_local_legitimacy() ? 1 : 0, 0};
-  const LegitimacyTerms own = is_in_touch ? algorithm_->legitimacy_terms(truth) : alone;
-  terms_ = terms_ - std::exchange(node.terms, own) + own;
+  return {nodes_[id].truly_holds && algorithm_->declared().has_local_legitimacy() ? 1 : 0, 0};
 }
 
 }  // namespace gapsim

@@ -16,7 +16,8 @@ Audience audience_of(std::span<Observer* const> observers) {
 
 }  // namespace
 
-Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Observer* const> observers)
+Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Observer* const> observers,
+                 MonitorOptions options)
     : scenario_(&scenario),
       algorithm_(scenario.algorithm.get()),
       property_(algorithm_->declared()),
@@ -25,6 +26,7 @@ Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Ob
       shortcuts_(sound_shortcuts(scenario, audience_)),
       state_(*algorithm_, start, scenario.timeout.has_value()),
       unexcused_idle_(std::make_unique<UnexcusedIdle>()),
+      options_(std::move(options)),
       roots_(algorithm_->table(), [this](const StateTable::Mark& mark) {
         state_.mark_states(mark);
         mark(last_move_.before);
@@ -37,6 +39,9 @@ Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Ob
       for (Observer* observer : observers_) observer->on_waking(interval);
     });
   }
+  if (!options_.tally_at.empty()) next_tally_ = options_.tally_at.front();
+  // Without tokens the tallies need the count of stale caches.
+  if (next_tally_ != never && !algorithm_->has_tokens()) shortcuts_.fewer_counts = false;
   if (scenario.radio) news_collided_.resize(scenario.topology().port_count());
   summary_.duration = scenario.duration;
   last_move_.neighbours.resize(scenario.topology().max_degree());
@@ -49,6 +54,22 @@ Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Ob
 }
 
 Monitor::~Monitor() = default;
+
+/// Lets the time pass in parts, with a tally at the end of each.
+[[gnu::noinline]] void Monitor::tally_until(Time next, const std::function<void(Time)>& pass) {
+  while (next_tally_ <= next) {
+    pass(next_tally_);
+    Tally& tally = summary_.tallies.emplace_back();
+    for (std::size_t holders = 1; holders < summary_.holder_time.size(); ++holders)
+      tally.holder_ns += Wide{holders} * static_cast<std::uint64_t>(summary_.holder_time[holders].count());
+    tally.failing = (algorithm_->has_tokens() ? summary_.holder_time[0] : Time{}) + summary_.waking +
+                    summary_.overall[Violation::unsafe];
+    tally.stale = stale_time_;
+    next_tally_ =
+        summary_.tallies.size() < options_.tally_at.size() ? options_.tally_at[summary_.tallies.size()] : never;
+  }
+  if (now_ < next) pass(next);
+}
 
 void Monitor::note_faults(const CacheUpdate& update) {
   const LinkId link = algorithm_->topology().link_into(update.node, update.port);
@@ -148,11 +169,14 @@ bool Monitor::take_unordered(const ChangeWindow& window) {
   }
   // Of the other counts it matters only that they are not 0, which was true when they were last kept.
   Counts counts = state_.counts();
+  const auto pass = [&](Time until) {
+    account(counts, until - now_);
+    now_ = until;
+  };
   unordered_->follow_holders(window, [&](NodeId holders, Time until) {
     if (until == now_) return;
     counts.holders = holders;
-    account(counts, until - now_);
-    now_ = until;
+    until < next_tally_ ? pass(until) : tally_until(until, pass);
   });
   return true;
 }
@@ -175,6 +199,7 @@ void Monitor::strike() {
 void Monitor::test_stabilization() {
   if (stage_ == Stage::stabilized || stage_ == Stage::struck || !state_.settled()) return;
   if (state_.judges_live() && algorithm_->must_watch() && !some_node_sees()) return;
+  if (options_.throws_once_stabilized) throw Stabilized(now_);
   stage_ = Stage::stabilized;
   stabilized_since_ = now_;
   if (!summary_.stabilized_at) summary_.stabilized_at = now_;
@@ -317,6 +342,7 @@ void Monitor::close_gap(std::optional<NodeId> next_holder) {
 [[gnu::flatten]] void Monitor::account(const Counts& counts, Time length) {
   if (counts.holders >= summary_.holder_time.size()) summary_.holder_time.resize(counts.holders + 1);
   summary_.holder_time[counts.holders] += length;
+  if (counts.stale_caches > 0) stale_time_ += length;
 
   const bool in_bounds =
       property_.allows(counts.holders) ||
@@ -362,6 +388,7 @@ Summary Monitor::finish(RunTotals totals) {
   summary_.devices = std::move(totals.devices);
   summary_.charges = std::move(totals.charges);
   if (recovery_) summary_.recoveries = recovery_->recoveries();
+  summary_.ending = ending_of(*algorithm_, state_.states(), state_.judged_states(), summary_.ends_stabilized);
   summary_.fingerprint = fingerprint_.value();
   return std::move(summary_);
 }

@@ -12,11 +12,24 @@ class UnexcusedIdle;
 class UnorderedWindows;
 struct ChangeWindow;
 
+/// What a monitor throws if it was asked to.
+struct Stabilized : std::exception {
+  explicit Stabilized(Time time) : at(time) {}
+  Time at;
+};
+
+/// What a caller may ask of a monitor beside its summary.
+struct MonitorOptions {
+  std::vector<Time> tally_at;  ///< Rising, and none beyond the run's end.
+  bool throws_once_stabilized = false;
+};
+
 /// Changes in, a timeline and a summary out. It samples once after all of an instant's changes, so it is exact
 /// and counts nothing that lasted no time. Its memory does not grow with the length of the run.
 class Monitor final : public ChangeSink {
  public:
-  Monitor(const TimedScenario& scenario, const Start& start, std::span<Observer* const> observers);
+  Monitor(const TimedScenario& scenario, const Start& start, std::span<Observer* const> observers,
+          MonitorOptions options = {});
   ~Monitor() override;
 
   [[nodiscard]] const Shortcuts& shortcuts() const { return shortcuts_; }
@@ -95,9 +108,16 @@ class Monitor final : public ChangeSink {
     bool while_stabilized = false;
   };
 
-  /// The counts now stand until `next`. In most instants there is nothing but time to add up.
+  /// The counts now stand until `next`.
   void advance(Time next) {
     if (next == now_) return;
+    if (next < next_tally_) [[likely]]
+      return let_pass(next);
+    tally_until(next, [this](Time until) { let_pass(until); });
+  }
+
+  /// In most instants there is nothing but time to add up.
+  void let_pass(Time next) {
     const Counts& counts = state_.counts();
     if (!state_.counts_all() && !gap_ && summary_.in_bounds_since && property_.shows_nothing(counts)) {
       summary_.holder_time[counts.holders] += next - now_;
@@ -141,6 +161,7 @@ class Monitor final : public ChangeSink {
     fingerprint_.add(now_.count(), state_.view<Shape>(id));
   }
 
+  void tally_until(Time next, const std::function<void(Time)>& pass);
   void note_faults(const CacheUpdate& update);
   void follow_up(const CacheUpdate& update);
   void follow_up(Move move);
@@ -174,6 +195,9 @@ class Monitor final : public ChangeSink {
   Fingerprint fingerprint_;
   Summary summary_;
 
+  MonitorOptions options_;
+  Time next_tally_ = never;
+  Time stale_time_{};
   Time now_{};
   std::vector<Touched> touched_;
   std::optional<Counts> told_;

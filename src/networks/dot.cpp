@@ -27,6 +27,13 @@ class DotReader {
 
  private:
   using Nodes = std::vector<NodeId>;
+  using Pairs = std::map<std::string, std::string>;
+
+  /// What `node` and `edge` statements have set, until the end of their block.
+  struct Defaults {
+    Pairs of_nodes;
+    Pairs of_edges;
+  };
 
   bool takes_keyword(std::string_view keyword) {
     return lower_case(in_.next_word()) == keyword && !in_.take(keyword.size()).empty();
@@ -74,19 +81,23 @@ class DotReader {
     return word;
   }
 
-  /// The value of `pos` among them, if any.
-  std::string attributes() {
-    std::string position;
+  /// Adds those in brackets to these.
+  Pairs attributes(Pairs pairs = {}) {
     while (in_.takes("[")) {
       while (!in_.takes("]")) {
         const std::string key = identifier();
         in_.expect("=");
-        const std::string value = identifier();
-        if (key == "pos") position = value;
+        pairs[key] = identifier();
         if (!in_.takes(",")) in_.takes(";");
       }
     }
-    return position;
+    return pairs;
+  }
+
+  void set_attributes(NodeId id, const Pairs& pairs) {
+    for (const auto& [key, value] : pairs) {
+      if (key != "pos") builder_->set_attribute(id, key, value);
+    }
   }
 
   void place(NodeId id, std::string_view position) {
@@ -102,11 +113,13 @@ class DotReader {
     if (depth > deepest)
       in_.fail(fmt::format("subgraphs are nested over {} deep, which is the limit", deepest));
     in_.expect("{");
+    const Defaults outer = defaults_;
     Nodes inside;
     while (!in_.takes("}")) {
       statement(inside, depth);
       in_.takes(";");
     }
+    defaults_ = outer;
     drop_repeats(inside);
     return inside;
   }
@@ -131,37 +144,50 @@ class DotReader {
         identifier();
         return nodes;
       }
+      const bool is_new = !builder_->find(name);
       nodes.push_back(builder_->node(name));
+      if (is_new) set_attributes(nodes.back(), defaults_.of_nodes);
       while (in_.takes(":")) identifier();  // A port.
     } while (in_.takes(","));
     return nodes;
   }
 
   void statement(Nodes& inside, int depth) {
-    if (takes_keyword("graph") || takes_keyword("node") || takes_keyword("edge")) {
+    Pairs of_graph;
+    for (const auto& [keyword, pairs] :
+         {std::pair{"graph", &of_graph}, {"node", &defaults_.of_nodes}, {"edge", &defaults_.of_edges}}) {
+      if (!takes_keyword(keyword)) continue;
       if (!in_.sees("[")) in_.fail_expecting("[");
-      attributes();
+      *pairs = attributes(*pairs);
       return;
     }
+    std::vector<Edge> joined;
     Nodes last = end_of_edge(depth);
     inside.insert(inside.end(), last.begin(), last.end());
     const bool is_edge = in_.sees("--") || in_.sees("->");
     while (in_.sees("--") || in_.sees("->")) {
       in_.expect(directed_ ? "->" : "--");
       Nodes next = end_of_edge(depth);
-      join(last, next);
+      join(last, next, joined);
       inside.insert(inside.end(), next.begin(), next.end());
       last = std::move(next);
     }
-    const std::string position = attributes();
-    if (is_edge || position.empty()) return;
-    for (const NodeId id : last) place(id, position);
+    Pairs pairs = attributes(is_edge ? defaults_.of_edges : Pairs());
+    for (const auto& [tail, head] : joined) builder_->weigh(tail, head, parse_number(pairs["weight"]));
+    if (is_edge) return;
+    for (const NodeId id : last) {
+      set_attributes(id, pairs);
+      if (pairs.contains("pos")) place(id, pairs["pos"]);
+    }
   }
 
-  void join(const Nodes& tails, const Nodes& heads) {
+  void join(const Nodes& tails, const Nodes& heads, std::vector<Edge>& joined) {
     builder_->expect_edges(static_cast<double>(tails.size()) * static_cast<double>(heads.size()));
     for (const NodeId tail : tails) {
-      for (const NodeId head : heads) builder_->add_edge(tail, head, directed_);
+      for (const NodeId head : heads) {
+        builder_->add_edge(tail, head, directed_);
+        joined.emplace_back(tail, head);
+      }
     }
   }
 
@@ -172,6 +198,7 @@ class DotReader {
 
   Scanner in_;
   NetworkBuilder* builder_;
+  Defaults defaults_;
   bool directed_ = false;
   std::map<std::string, Nodes> subgraphs_;
 };

@@ -175,6 +175,7 @@ EdgeColumns edge_columns(const Table& table, bool is_konect) {
   columns.weight = chance ? chance : column_named(names, {"weight", "value"});
   if (!columns.weight && columns.to + 2 == names.size() && columns.from + 1 == columns.to)
     columns.weight = columns.to + 1;
+  columns.cost = column_named(names, {"weight", "cost", "length", "distance"});
   return columns;
 }
 

@@ -98,6 +98,9 @@ void add_row(const Table& table, std::size_t row, const EdgeColumns& columns, Ne
   const NodeId to = builder.node(node_in(table.cell(row, columns.to)));
   std::string weight = columns.weight ? lower_case(table.cell(row, *columns.weight)) : "";
   std::ranges::replace(weight, ',', '.');
+  std::string cost = columns.cost ? std::string(table.cell(row, *columns.cost)) : weight;
+  std::ranges::replace(cost, ',', '.');
+  builder.weigh(from, to, parse_number(cost));
   if (parse_number(weight) != 0 && weight != "false" && weight != "no") {
     builder.add_edge(from, to);
   } else if (!columns.weight_is_chance) {
@@ -138,6 +141,7 @@ void read_edge_table(std::string_view text, NetworkBuilder& builder) {
   if (table.has_header() && !columns.is_headed) {
     const NodeId from = builder.node(names[0]);
     builder.add_edge(from, builder.node(names[1]));
+    if (columns.weight) builder.weigh(from, builder.node(names[1]), parse_number(names[*columns.weight]));
     ++edges;
   }
   for (std::size_t row = columns.first_row; row < table.rows(); ++row) {

@@ -34,8 +34,10 @@ class GmlReader {
         in_.fail("a second graph begins; keep one graph in a file");
       }
     }
-    for (const auto& [source, target] : edges_)
+    for (const auto& [source, target, weight] : edges_) {
       builder_->add_edge(known(source, "source"), known(target, "target"), directed_);
+      builder_->weigh(known(source, "source"), known(target, "target"), weight);
+    }
   }
 
  private:
@@ -92,6 +94,14 @@ class GmlReader {
     return found->second;
   }
 
+  static std::optional<double> weight_in(const Pairs& pairs) {
+    for (const std::string_view name : {"weight", "value"}) {
+      if (const auto found = std::ranges::find(pairs, name, &Pairs::value_type::first); found != pairs.end())
+        return parse_number(found->second);
+    }
+    return std::nullopt;
+  }
+
   void read_node() {
     Pairs drawn;
     const Pairs pairs = list(&drawn);
@@ -120,7 +130,7 @@ class GmlReader {
         read_node();
       } else if (name == "edge") {
         const Pairs pairs = list();
-        edges_.emplace_back(needed(pairs, "source"), needed(pairs, "target"));
+        edges_.emplace_back(needed(pairs, "source"), needed(pairs, "target"), weight_in(pairs));
       } else if (name == "directed") {
         directed_ = plain_value() == "1";
       } else {
@@ -137,7 +147,8 @@ class GmlReader {
   Scanner in_;
   NetworkBuilder* builder_;
   bool directed_ = false;
-  std::vector<std::pair<std::string, std::string>> edges_;  ///< They may come before their nodes.
+  std::vector<std::tuple<std::string, std::string, std::optional<double>>>
+      edges_;  ///< They may come before their nodes.
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "networks/readers.hpp"
 #include "system/interrupt.hpp"
+#include "text/strings.hpp"
 #include "text/wording.hpp"
 
 namespace gapsim {
@@ -17,7 +18,11 @@ class GraphmlReader {
       if (owner != "node" && owner != "all") continue;
       const char* id = key.attribute("id").value();
       keys_[id] = key.attribute("attr.name").as_string(id);
-      if (!key.child("default").empty()) defaults_[id] = key.child_value("default");
+      const std::string_view scope = key.attribute("for").as_string("all");
+      if (lower_case(keys_[id]) == "weight" && is_one_of(scope, {"edge", "all"})) weight_keys_.emplace_back(id);
+      if (key.child("default").empty()) continue;
+      if (scope != "node") defaults_of_edges_[id] = key.child_value("default");
+      if (is_one_of(scope, {"node", "all"})) defaults_[id] = key.child_value("default");
     }
     for (const pugi::xpath_node& end : root.select_nodes(".//edge/@source | .//edge/@target"))
       ends_.insert(end.attribute().value());
@@ -64,8 +69,13 @@ class GraphmlReader {
 
   void read_edge(pugi::xml_node edge) {
     const NodeId from = builder_->node(edge.attribute("source").value());
+    const NodeId to = builder_->node(edge.attribute("target").value());
+    for (const std::string& key : weight_keys_) {
+      const pugi::xml_node data = edge.find_child_by_attribute("data", "key", key.c_str());
+      builder_->weigh(from, to, parse_number(data.empty() ? defaults_of_edges_[key] : data.text().get()));
+    }
     builder_->add_edge(
-        from, builder_->node(edge.attribute("target").value()),
+        from, to,
         edge.attribute("directed")
             .as_bool(edge.parent().attribute("edgedefault").value() == std::string_view("directed")));
   }
@@ -73,6 +83,8 @@ class GraphmlReader {
   NetworkBuilder* builder_;
   std::map<std::string, std::string> keys_;
   std::map<std::string, std::string> defaults_;
+  std::map<std::string, std::string> defaults_of_edges_;
+  std::vector<std::string> weight_keys_;
   std::set<std::string_view> declared_;
   std::set<std::string_view> ends_;  ///< Those that no node has yet been seen for.
 };

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <igraph.h>
 
+#include <cmath>
 #include <cstring>
 #include <mutex>
 
@@ -125,9 +126,14 @@ void read_pajek(std::string_view text, NetworkBuilder& builder) {
     builder.describe(id, "label", igraph.attribute("id", node));
     for (const char* key : {"x", "y"}) builder.describe(id, key, igraph.attribute(key, node));
   }
-  for (igraph_integer_t edge = 0; edge < igraph_ecount(&igraph.graph); ++edge)
-    builder.add_edge(static_cast<NodeId>(IGRAPH_FROM(&igraph.graph, edge)),
-                     static_cast<NodeId>(IGRAPH_TO(&igraph.graph, edge)), igraph_is_directed(&igraph.graph));
+  const bool has_weights = igraph_cattribute_has_attr(&igraph.graph, IGRAPH_ATTRIBUTE_EDGE, "weight");
+  for (igraph_integer_t edge = 0; edge < igraph_ecount(&igraph.graph); ++edge) {
+    const auto from = static_cast<NodeId>(IGRAPH_FROM(&igraph.graph, edge));
+    const auto to = static_cast<NodeId>(IGRAPH_TO(&igraph.graph, edge));
+    builder.add_edge(from, to, igraph_is_directed(&igraph.graph));
+    if (has_weights && std::isfinite(EAN(&igraph.graph, "weight", edge)))
+      builder.weigh(from, to, EAN(&igraph.graph, "weight", edge));
+  }
 }
 
 std::vector<Point> positions_to_draw(const Site& site) {

@@ -50,7 +50,13 @@ std::size_t add_points(const Value& object, std::string name, NetworkBuilder& bu
     const Value& label =
         member(member(object, {"properties"}), {"name", "Name", "NAME", "label", "title", "id"});
     name = spelt(label.is_null() ? member(object, {"id"}) : label);
-    return add_points(member(object, {"geometry"}), name, builder);
+    const NodeId first = builder.size();
+    const std::size_t others = add_points(member(object, {"geometry"}), name, builder);
+    for (NodeId id = first; id < builder.size(); ++id) {
+      for (const auto& [key, value] : member(object, {"properties"}).items())
+        builder.set_attribute(id, key, spelt(value));
+    }
+    return others;
   }
   std::size_t others = 0;
   if (type == "FeatureCollection" || type == "GeometryCollection") {
@@ -100,9 +106,12 @@ void read_node_link(const Value& root, const Value& links, NetworkBuilder& build
       throw BadInput(fmt::format(R"(an edge ends at "{}", which is no node)", printable(spelt(end))));
     return named ? *named : end.get<NodeId>();
   };
-  for (const Value& link : links)
-    builder.add_edge(end_of(member(link, {"source", "from"})), end_of(member(link, {"target", "to"})),
-                     member(root, {"directed"}) == true);
+  for (const Value& link : links) {
+    const NodeId from = end_of(member(link, {"source", "from"}));
+    const NodeId to = end_of(member(link, {"target", "to"}));
+    builder.add_edge(from, to, member(root, {"directed"}) == true);
+    builder.weigh(from, to, parse_number(spelt(member(link, {"weight", "value"}))));
+  }
 }
 
 Value parsed(std::string_view text) try {

@@ -97,6 +97,7 @@ void read_matrix_market(std::string_view text, NetworkBuilder& builder) {
       ++entries;
       const NodeId from = builder.node(words[0]);
       const NodeId to = builder.node(words[1]);
+      if (parse_number(words[2]) != 0) builder.weigh(from, to, parse_number(words[2]));
       if (parse_number(words[2]) != 0 || parse_number(words[3]).value_or(0) != 0) builder.add_edge(from, to);
     });
   }
@@ -111,7 +112,7 @@ void read_dimacs(std::string_view text, NetworkBuilder& builder) {
   builder.say("DIMACS");
   DeclaredSize declared;
   std::size_t edges = 0;
-  bool has_weights = false;
+
   for (Lines lines(text); lines.next_filled();) {
     const std::array words = first_words(lines.line());
     at_line(lines.number(), [&] {
@@ -120,14 +121,14 @@ void read_dimacs(std::string_view text, NetworkBuilder& builder) {
       } else if ((words[0] == "e" || words[0] == "a") && !words[2].empty()) {
         const NodeId from = builder.node(words[1]);
         builder.add_edge(from, builder.node(words[2]));
-        has_weights |= !words[3].empty();
+        builder.weigh(from, builder.node(words[2]), parse_number(words[3]));
         ++edges;
       } else if (!words[0].starts_with('c') && words[0] != "n") {
         throw BadInput("is no line of DIMACS; expected c, n, or e or a with two nodes");
       }
     });
   }
-  if (has_weights) builder.note("weights play no part");
+
   check_size(declared, builder.size(), edges);
 }
 
@@ -155,6 +156,7 @@ void read_networkx_edges(std::string_view text, NetworkBuilder& builder) {
                       lines.number()));
     const NodeId from = builder.node(one);
     const NodeId to = builder.node(other);
+    builder.weigh(from, to, networkx_weight(rest));
     if (networkx_weight(rest) == 0) {
       builder.add_weightless_pair(from, to);
     } else {

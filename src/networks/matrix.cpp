@@ -97,6 +97,7 @@ bool read_matrix(const Table& table, NetworkBuilder& builder) {
         throw BadInput(fmt::format(
             R"(its adjacency matrix has "{}" for {} and {}; expected a weight, or 0 for no edge)",
             printable(square.entry(row, column)), printable(square.name(row)), printable(square.name(column))));
+      if (weight > 0) builder.weigh(row, column, weight);
       const bool is_one_way = square.weight(column, row) == 0;
       if (weight > 0 && (row < column || is_one_way)) builder.add_edge(row, column, is_one_way);
     }

@@ -73,6 +73,19 @@ ReadNetwork network_of_edges(NodeId nodes, std::span<const Edge> edges) {
   return network;
 }
 
+void set_weights(Site& site, const ListedWeights& listed) {
+  site.weights.clear();
+  if (std::ranges::all_of(listed, [](const auto& entry) { return entry.second == 1; })) return;
+  std::vector<std::optional<double>> given(site.graph.port_count());
+  for (const auto& [ends, weight] : listed) {
+    if (const std::optional<LinkId> link = site.graph.link_between(ends.first, ends.second);
+        link && !given[*link])
+      given[*link] = weight;
+  }
+  for (LinkId link = 0; link < given.size(); ++link)
+    site.weights.push_back(given[link].value_or(given[site.graph.reverse(link)].value_or(1)));
+}
+
 NodeId NetworkBuilder::node(std::string_view identifier) {
   const auto [entry, is_new] = numbers_.try_emplace(std::string(identifier), size());
   if (is_new) identifiers_.push_back(entry->first);
@@ -102,6 +115,15 @@ void NetworkBuilder::describe(NodeId id, std::string_view key, std::string_view 
   const std::optional<CoordinateKey> coordinate = coordinate_key(key);
   const std::optional<double> number = parse_number(value);
   if (coordinate && coordinate->scale && number) place(id, coordinate->axis, *number * *coordinate->scale);
+  if (!coordinate && !is_one_of(word, {"name", "label", "id", "pos"})) set_attribute(id, key, value);
+}
+
+void NetworkBuilder::set_attribute(NodeId id, std::string_view key, std::string_view value) {
+  if (trimmed(key).empty() || trimmed(value).empty()) return;
+  std::vector<Attributes>& attributes = result_.site.attributes;
+  if (id >= attributes.size()) attributes.resize(id + 1);
+  auto& own = attributes[id][whole_characters(trimmed(key))] = whole_characters(trimmed(value));
+  if (const std::optional<double> number = parse_number(value)) own = *number;
 }
 
 void NetworkBuilder::place(NodeId id, Axis axis, double value) {
@@ -261,6 +283,8 @@ ReadNetwork NetworkBuilder::finish(std::optional<double> range, std::string_view
   place_nodes();
   settle_weightless_pairs();
   connect(result_, size(), range ? edges_within(places(), *range) : std::move(edges_), directed_);
+  set_weights(result_.site, weights_);
+  if (!result_.site.attributes.empty()) result_.site.attributes.resize(size());
   const std::vector<NodeId> apart = cut_off_nodes(result_.site.graph);
   if (apart.empty()) return std::move(result_);
   const bool finds_range = range && size() <= most_nodes_to_find_range;

@@ -18,12 +18,17 @@ class NetworkBuilder {
   [[nodiscard]] std::optional<NodeId> find(std::string_view identifier) const;
   [[nodiscard]] NodeId size() const { return static_cast<NodeId>(identifiers_.size()); }
 
-  /// Takes a label or a coordinate under any of its usual keys, and passes over the rest.
+  /// Takes a label or a coordinate under any of its usual keys, and the rest as attributes.
   void describe(NodeId id, std::string_view key, std::string_view value);
+  void set_attribute(NodeId id, std::string_view key, std::string_view value);
   /// In metres, or in degrees.
   void place(NodeId id, Axis axis, double value);
 
   void add_edge(NodeId from, NodeId to, bool directed = false);
+  /// Anything but a number is no weight.
+  void weigh(NodeId from, NodeId to, std::optional<double> weight) {
+    if (weight) weights_.push_back({{from, to}, *weight});
+  }
   /// Refuses now what that many more edges would be refused for.
   void expect_edges(double more) const;
   /// An edge of weight 0. It is none if the file lists every pair of nodes.
@@ -61,6 +66,7 @@ class NetworkBuilder {
   std::unordered_map<std::string, NodeId> numbers_;
   std::vector<Edge> edges_;
   std::vector<Edge> weightless_;
+  ListedWeights weights_;
   bool directed_ = false;
   ReadNetwork result_;
 };

@@ -26,11 +26,19 @@ ReadNetwork read_network(std::string text, const std::string& file, std::optiona
 
 ReadNetwork network_of_edges(NodeId nodes, std::span<const Edge> edges);
 
+/// Each way along an edge takes the first weight that is listed for it, or else that of the other way, or
+/// else 1.
+using ListedWeights = std::vector<std::pair<Edge, double>>;
+void set_weights(Site& site, const ListedWeights& listed);
+
 /// The first node whose name is a number, but not its own.
 std::optional<NodeId> node_named_by_another_number(const Site& site);
 
 /// If the names are exactly 0 to n - 1, makes them the nodes' numbers.
 void number_by_names(Site& site);
+
+/// Numbers the nodes at random. All else stays with its node.
+void shuffle_numbers(Site& site, Seed seed);
 
 Site ring_site(NodeId nodes);
 Site line_site(NodeId nodes);
@@ -39,6 +47,9 @@ Site complete_site(NodeId nodes);
 Site tree_site(NodeId nodes);
 Site grid_site(NodeId rows, NodeId columns);
 Site random_site(NodeId nodes, double mean_degree, Seed seed);
+
+/// Nodes at random in a square, with those joined that are at most 1 apart.
+Site geometric_site(NodeId nodes, double mean_degree, Seed seed);
 
 /// Whether the text shows itself to be a network, which may still be one that is refused.
 bool is_network(std::string_view text);

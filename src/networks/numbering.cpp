@@ -6,6 +6,28 @@
 
 namespace gapsim {
 
+static void renumber(Site& site, std::span<const NodeId> numbers) {
+  ListedWeights weights;
+  for (LinkId link = 0; link < site.weights.size(); ++link)
+    weights.push_back(
+        {{numbers[site.graph.sender(link)], numbers[site.graph.receiver(link)]}, site.weights[link]});
+  std::vector<Edge> edges = site.graph.edges();
+  for (Edge& edge : edges) edge = std::minmax(numbers[edge.first], numbers[edge.second]);
+  std::ranges::sort(edges);
+  site.graph = Topology(site.graph.size(), edges);
+  set_weights(site, weights);
+
+  const auto reorder = [&](auto& by_node) {
+    auto before = by_node;
+    for (NodeId id = 0; id < before.size(); ++id) by_node[numbers[id]] = std::move(before[id]);
+  };
+  reorder(site.positions);
+  reorder(site.places);
+  reorder(site.names);
+  reorder(site.attributes);
+  for (auto& [name, id] : site.numbers) id = numbers[id];
+}
+
 std::optional<NodeId> node_named_by_another_number(const Site& site) {
   for (NodeId id = 0; id < site.names.size(); ++id) {
     const std::string& name = site.names[id];
@@ -24,16 +46,19 @@ void number_by_names(Site& site) {
     // No two nodes have one name, so n such numbers are all of them.
     if (numbers[id] >= nodes || name != std::to_string(numbers[id])) return;
   }
-  std::vector<Edge> edges = site.graph.edges();
-  for (Edge& edge : edges) edge = std::minmax(numbers[edge.first], numbers[edge.second]);
-  std::ranges::sort(edges);
-  site.graph = Topology(nodes, edges);
-  const std::vector<Point> positions = site.positions;
-  for (NodeId id = 0; id < positions.size(); ++id) site.positions[numbers[id]] = positions[id];
-  const std::vector<Place> places = site.places;
-  for (NodeId id = 0; id < places.size(); ++id) site.places[numbers[id]] = places[id];
-  for (NodeId id = 0; id < nodes; ++id) site.names[id] = std::to_string(id);
-  for (auto& [name, id] : site.numbers) id = numbers[id];
+  renumber(site, numbers);
+}
+
+void shuffle_numbers(Site& site, Seed seed) {
+  std::vector<NodeId> numbers(site.graph.size());
+  for (NodeId id = 0; id < numbers.size(); ++id) {
+    const std::uint64_t place = uniform_below(id + 1, Stream{seed, 0, Purpose::shuffle}.block(id).first);
+    numbers[id] = numbers[place];
+    numbers[place] = id;
+  }
+  renumber(site, numbers);
+  site.numbers_are_ambiguous = node_named_by_another_number(site).has_value();
+  site.description += ", shuffled";
 }
 
 }  // namespace gapsim

@@ -113,6 +113,17 @@ double coordinate_in(const Table& table, std::size_t row, std::size_t column, Ax
                              table.has_header() ? printable(table.names()[column]) : unheaded));
 }
 
+void read_other_columns(const Table& table, std::size_t row, const PositionColumns& columns, NodeId id,
+                        NetworkBuilder& builder) {
+  for (std::size_t column = 0; column < table.names().size(); ++column) {
+    if (column == columns.name || std::ranges::count(columns.axes, std::optional(column)) > 0) continue;
+    std::string with_point(table.cell(row, column));
+    if (table.separator() != ',') std::ranges::replace(with_point, ',', '.');
+    builder.set_attribute(id, table.names()[column],
+                          parse_number(with_point) ? with_point : table.cell(row, column));
+  }
+}
+
 }  // namespace
 
 int position_score(std::span<const std::string> names) {
@@ -143,6 +154,7 @@ bool read_position_table(std::string_view text, NetworkBuilder& builder) {
       const double value = coordinate_in(table, row, *column, axis, numerals);
       at_line(line, [&] { builder.place(id, axis, value * columns.keys.at(axis).scale.value()); });
     }
+    read_other_columns(table, row, columns, id, builder);
   }
   // No latitude has a thousands mark.
   if (columns.axes[east]) numerals.finish();

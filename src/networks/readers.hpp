@@ -61,8 +61,9 @@ struct EdgeColumns {
   std::size_t from = 0;
   std::size_t to = 1;
   std::optional<std::size_t> weight;
-  bool weight_is_chance = false;  ///< Such as a delivery rate, where 0 is never an edge.
-  bool is_headed = false;         ///< Otherwise the table's header, if it has one, is an edge.
+  std::optional<std::size_t> cost;  ///< A weight under another heading, where 0 is an edge like any other.
+  bool weight_is_chance = false;    ///< Such as a delivery rate, where 0 is never an edge.
+  bool is_headed = false;           ///< Otherwise the table's header, if it has one, is an edge.
   std::size_t first_row = 0;
 };
 

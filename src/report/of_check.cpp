@@ -18,7 +18,10 @@ Json row_json(const Execution& execution) {
   return {{"cells", cells}, {"legitimate", execution.legitimate()}, {"moves", Json::array()}};
 }
 
-Json witness_json(const Algorithm& algorithm, const std::string& title, const Witness& witness) {
+/// `name` is that of its claim or cost.
+Json witness_json(const Check& check, std::string_view name, const std::string& title, const Witness& witness) {
+  const CheckedScenario instance = check.subject_for(name).instance;
+  const Algorithm& algorithm = instance.algorithm();
   const Schedule& schedule = witness.schedule;
   const Picker pick = schedule_picker(Daemon::distributed, schedule);
   Execution execution(algorithm, witness.start);
@@ -30,7 +33,7 @@ Json witness_json(const Algorithm& algorithm, const std::string& title, const Wi
     execution.take(step);
     rows.push_back(row_json(execution));
   }
-  return {{"title", title}, {"rows", rows}};
+  return {{"title", title}, {"rows", rows}, {"algorithm", declaration_json(algorithm)}};
 }
 
 }  // namespace
@@ -42,14 +45,19 @@ static Json report_of(const Check& check, const Path& folder, const OnProgress& 
   if (const auto* result = std::get_if<StateReadingResult>(&check.result)) {
     for (const Claim& claim : claims) {
       if (result->failures.contains(claim.key))
-        witnesses.push_back(
-            witness_json(algorithm, fmt::format("how {} fails", claim.key), result->failures.at(claim.key)));
+        witnesses.push_back(witness_json(check, claim.key, fmt::format("how {} fails", claim.key),
+                                         result->failures.at(claim.key)));
     }
     if (result->bounds_lost)
-      witnesses.push_back(witness_json(algorithm, "how a fault breaks the bounds", *result->bounds_lost));
+      witnesses.push_back(
+          witness_json(check, bounds_lost_name, "how a fault breaks the bounds", *result->bounds_lost));
     if (result->worst_expected)
-      witnesses.push_back(witness_json(algorithm, "the worst start", {result->worst_expected->start, {}}));
-    if (result->worst_case) witnesses.push_back(witness_json(algorithm, "the worst case", *result->worst_case));
+      witnesses.push_back(
+          witness_json(check, expected_steps_name, "the worst start", {result->worst_expected->start, {}}));
+    for (const auto& [cost, run] : result->worst)
+      witnesses.push_back(witness_json(
+          check, name_of(cost),
+          cost == Cost::steps ? "the worst case" : fmt::format("the most {}", name_of(cost)), run.witness));
   }
   Json report = found != nullptr ? report_of_scenario(
                                        read_scenario(Document::open(folder / "counterexample.json")), progress)

@@ -8,7 +8,7 @@ namespace gapsim {
 namespace {
 
 Json metric_json(const Analysis& analysis, std::size_t index) {
-  const Metric& metric = metrics()[index];
+  const Metric& metric = analysis.metrics()[index];
   const auto number = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
   Json cells = Json::array();
   for (const Analysis::CellResult& cell : analysis.cells()) {

@@ -10,18 +10,22 @@ namespace gapsim {
 
 namespace {
 
-Json witness_json(const Algorithm& algorithm, const Witness& witness) {
-  return {{"start", format_configuration(algorithm, witness.start)},
-          {"schedule", format_schedule(witness.schedule)}};
+/// The keys of the runs that attain the worst steps, moves and rounds.
+constexpr std::array worst_run_keys{"worst_case", "worst_case_for_moves", "worst_case_for_rounds"};
+
+Json edges_json(const CheckedScenario& instance) { return instance.algorithm().real_graph().edges(); }
+
+/// `name` is that of its claim or cost.
+Json witness_json(const Check& check, std::string_view name, const Witness& witness) {
+  const CheckedScenario instance = check.subject_for(name).instance;
+  Json json{{"start", format_configuration(instance.algorithm(), witness.start)},
+            {"schedule", format_schedule(witness.schedule)}};
+  if (check.graphs > 0) json["edges"] = edges_json(instance);
+  return json;
 }
 
-Witness witness_from(const Algorithm& algorithm, const Json& json) {
-  const std::string steps = json.at("schedule");
-  return {parse_configuration(algorithm, json.at("start").get<std::string>()),
-          steps.empty() ? Schedule() : parse_schedule(steps)};
-}
-
-Json result_json(const Algorithm& algorithm, const StateReadingResult& result) {
+Json result_json(const Check& check, const StateReadingResult& result) {
+  const Algorithm& algorithm = check.subject.instance.algorithm();
   const auto holders = [&](NodeId count) {
     return result.legitimate > 0 && algorithm.has_tokens() ? Json(count) : Json();
   };
@@ -30,29 +34,49 @@ Json result_json(const Algorithm& algorithm, const StateReadingResult& result) {
             {"legitimacy", algorithm.declared().legitimacy()},
             {"min_holders", holders(result.min_holders)},
             {"max_holders", holders(result.max_holders)}};
+  if (check.graphs > 0)
+    json.update({{"graphs", check.graphs}, {"worst_graph", edges_json(check.subject.instance)}});
+  if (algorithm.declared().has_counters())
+    json.update({{"beyond_bounds", result.beyond_bounds}, {"undecided", result.undecided}});
   Json failures = Json::object();
   for (const Claim& claim : claims) {
     if (!claim.applies(algorithm.declared()) && is_one_of(claim.key, {"safe", "silent"})) continue;
     const bool fails = result.failures.contains(claim.key);
-    json[std::string(claim.key)] = result.decides(claim, algorithm.declared()) ? Json(!fails) : Json();
-    if (fails) failures[std::string(claim.key)] = witness_json(algorithm, result.failures.at(claim.key));
+    const bool is_known = result.decides(claim, algorithm.declared()) && !result.undecided.contains(claim.key);
+    json[std::string(claim.key)] = is_known ? Json(!fails) : Json();
+    if (fails) failures[std::string(claim.key)] = witness_json(check, claim.key, result.failures.at(claim.key));
   }
-  const std::optional<Witness>& worst = result.worst_case;
-  json.update({{"worst_case_steps", worst ? Json(worst->schedule.size()) : Json()},
-               {"worst_case", worst ? witness_json(algorithm, *worst) : Json()},
-               {"failures", failures}});
+  for (const Cost cost : {Cost::steps, Cost::moves, Cost::rounds}) {
+    const auto worst = result.worst.find(cost);
+    const bool has_bound = worst != result.worst.end();
+    json[fmt::format("worst_case_{}", name_of(cost))] = has_bound ? Json(worst->second.count) : Json();
+    json[worst_run_keys.at(static_cast<std::size_t>(cost))] =
+        has_bound ? witness_json(check, name_of(cost), worst->second.witness) : Json();
+  }
+  if (result.lacked_memory) json["moves_and_rounds_too_large"] = true;
+  json["failures"] = failures;
   if (const auto& expected = result.worst_expected; algorithm.declared().coins != 0) {
+    const Json run =
+        expected ? witness_json(check, expected_steps_name, {expected->start, {}}) : Json::object();
     json["worst_expected_steps"] =
         expected ? Json(Json::parse(fmt::format("{:.8g}", expected->steps))) : Json();
-    json["worst_expected_start"] = expected ? Json(format_configuration(algorithm, expected->start)) : Json();
+    json["worst_expected_start"] = run.value("start", Json());
+    if (run.contains("edges")) json["worst_expected_graph"] = run["edges"];
   }
-  if (result.bounds_lost) json["bounds_lost"] = witness_json(algorithm, *result.bounds_lost);
+  if (result.bounds_lost) json["bounds_lost"] = witness_json(check, bounds_lost_name, *result.bounds_lost);
   return json;
+}
+
+Json result_json(const Check& /*check*/, const ReadWriteResult& result) {
+  return {{"states", result.states},
+          {"convergence", result.holds()},
+          {"loop_events", result.counterexample ? Json(result.counterexample->loop) : Json()}};
 }
 
 Json answer_json(std::optional<bool> answer) { return answer ? Json(*answer) : Json(); }
 
-Json result_json(const Algorithm& algorithm, const MessagePassingResult& result) {
+Json result_json(const Check& check, const MessagePassingResult& result) {
+  const Algorithm& algorithm = check.subject.instance.algorithm();
   const auto holders = [&](NodeId count) { return algorithm.has_tokens() ? Json(count) : Json(); };
   const std::optional<Counterexample>& found = result.counterexample;
   return {{"states", result.states},
@@ -69,14 +93,14 @@ Json result_json(const Algorithm& algorithm, const MessagePassingResult& result)
           {"states_from_all", result.states_from_all}};
 }
 
-Json result_json(const Algorithm& algorithm, const EveryStartResult& result) {
+Json result_json(const Check& check, const EveryStartResult& result) {
   const bool has_loop = result.counterexample && result.counterexample->loop > 0;
   Json json{{"states", result.states},
             {"probability_one", answer_json(result.probability_one)},
             {"convergence", answer_json(result.convergence)},
             {"loop_events", has_loop ? Json(result.counterexample->loop) : Json()},
             {"holds_once_settled", result.once_settled ? Json(result.once_settled->holds()) : Json()}};
-  const Json settled = result.once_settled ? result_json(algorithm, *result.once_settled) : Json::object();
+  const Json settled = result.once_settled ? result_json(check, *result.once_settled) : Json::object();
   for (const char* key : {"failure", "counterexample_events", "progress", "starvation_free", "starving_node",
                           "starts", "every_legitimate_start", "states_from_all"})
     json[key] = settled.value(key, Json());
@@ -143,19 +167,48 @@ MessagePassingResult message_passing_in(const Json& saved, const Path& folder) {
   return result;
 }
 
-StateReadingResult state_reading_in(const Json& saved, const Algorithm& algorithm) {
+/// `edges` are those of one graph of many, or null.
+CheckedScenario instance_in(const Json& saved, const Path& folder, const Json& edges) {
+  Json keys;
+  for (const char* key : {"format_version", "algorithm", "nodes", "k", "topology", "parameters"})
+    keys[key] = saved.value(key, Json());
+  if (!edges.is_null()) keys["topology"] = {{"edges", edges}};
+  return read_instance(keys, (folder / "check.json").string(), folder);
+}
+
+/// Notes in the check which graph each run is on.
+StateReadingResult state_reading_in(const Json& saved, const Path& folder, Check& check) {
+  const auto witness_in = [&](std::string_view name, const Json& json) {
+    if (!json.value("edges", Json()).is_null())
+      check.graph_of[name] = instance_in(saved, folder, json["edges"]);
+    const std::string steps = json.value("schedule", "");
+    return Witness{
+        parse_configuration(check.subject_for(name).instance.algorithm(), json.at("start").get<std::string>()),
+        steps.empty() ? Schedule() : parse_schedule(steps)};
+  };
   StateReadingResult result{saved.at("configurations"), saved.at("legitimate"),
                             holders_in(saved, "min_holders"), holders_in(saved, "max_holders")};
   for (const Claim& claim : claims) {
     if (saved.at("failures").contains(claim.key))
-      result.failures[claim.key] = witness_from(algorithm, saved["failures"][std::string(claim.key)]);
+      result.failures[claim.key] = witness_in(claim.key, saved["failures"][std::string(claim.key)]);
+    if (saved.value("undecided", std::set<std::string>()).contains(std::string(claim.key)))
+      result.undecided.insert(claim.key);
   }
-  if (!saved.at("worst_case").is_null()) result.worst_case = witness_from(algorithm, saved["worst_case"]);
-  if (saved.contains("bounds_lost")) result.bounds_lost = witness_from(algorithm, saved["bounds_lost"]);
-  if (!saved.value("worst_expected_steps", Json()).is_null())
-    result.worst_expected = {
-        saved["worst_expected_steps"],
-        parse_configuration(algorithm, saved.at("worst_expected_start").get<std::string>())};
+  for (const Cost cost : {Cost::steps, Cost::moves, Cost::rounds}) {
+    const Json run = saved.value(worst_run_keys.at(static_cast<std::size_t>(cost)), Json());
+    if (!run.is_null())
+      result.worst[cost] = {saved.at(fmt::format("worst_case_{}", name_of(cost))),
+                            witness_in(name_of(cost), run)};
+  }
+  if (saved.contains("bounds_lost")) result.bounds_lost = witness_in(bounds_lost_name, saved["bounds_lost"]);
+  if (!saved.value("worst_expected_steps", Json()).is_null()) {
+    const Json run{{"start", saved.at("worst_expected_start")},
+                   {"edges", saved.value("worst_expected_graph", Json())}};
+    result.worst_expected = {saved["worst_expected_steps"], witness_in(expected_steps_name, run).start};
+  }
+  result.beyond_bounds = saved.value("beyond_bounds", std::uint64_t{0});
+  result.lacked_memory = saved.contains("moves_and_rounds_too_large");
+  check.graphs = saved.value("graphs", std::uint64_t{0});
   return result;
 }
 
@@ -175,24 +228,33 @@ std::map<std::string, std::string> paths_in(const Path& folder, const CheckedSce
   return paths;
 }
 
+bool has_one_k(const CheckSubject& subject) {
+  const Algorithm& algorithm = subject.instance.algorithm();
+  const bool follows_the_tour = algorithm.on_tour() && subject.instance.resolved->at("k") == "auto";
+  return algorithm.declared().k != UseOfK::none && !(subject.is_on_every_graph() && follows_the_tour);
+}
+
 Json subject_json(const CheckSubject& subject) {
   const Algorithm& algorithm = subject.instance.algorithm();
   Json json{{"format_version", format_version},
             {"version", version()},
             {"algorithm", (*subject.instance.resolved)["algorithm"]},
             {"nodes", algorithm.real_nodes()},
-            {"k", algorithm.declared().k != UseOfK::none ? Json(algorithm.k()) : Json()},
-            {"model", subject.asks<StateReading>() ? "state-reading" : "message-passing"}};
+            {"k", has_one_k(subject) ? Json(algorithm.k()) : Json()},
+            {"model", model_name(subject.question)}};
   const Json keys = instance_keys(subject.instance);
   for (const char* key : {"topology", "parameters"}) {
     if (keys.contains(key)) json[key] = keys[key];
   }
-  if (algorithm.on_tour()) json["tour"] = algorithm.site()->tour;
+  if (subject.is_on_every_graph()) json["topology"] = "all";
+  if (algorithm.on_tour() && !subject.is_on_every_graph()) json["tour"] = algorithm.site()->tour;
   if (const auto* question = std::get_if<StateReading>(&subject.question)) {
     json["daemon"] = name_of(question->daemon);
     if (question->faults > 0) json["faults"] = question->faults;
+    if (question->fair) json["fair"] = true;
     return json;
   }
+  if (subject.asks<ReadWrite>()) return json;
   const auto [with_hold, capacity, order] = subject.messaging();
   json["with_hold"] = with_hold;
   if (capacity > 1) json.update({{"capacity", capacity}, {"order", name_of(order)}});
@@ -203,9 +265,7 @@ Json subject_json(const CheckSubject& subject) {
 Json check_json(const Check& check) {
   Json json = subject_json(check.subject);
   json["holds"] = check.is_undecided() ? Json() : Json(check.holds());
-  json.update(
-      std::visit([&](const auto& result) { return result_json(check.subject.instance.algorithm(), result); },
-                 check.result));
+  json.update(std::visit([&](const auto& result) { return result_json(check, result); }, check.result));
   if (check.dead_rules != 0) json["rules_never_enabled"] = rules_in(check.dead_rules);
   if (std::visit([](const auto& result) { return result.has_choice; }, check.result))
     json["several_rules_enabled"] = true;
@@ -214,17 +274,21 @@ Json check_json(const Check& check) {
 
 Check read_check(const Path& folder) {
   const Json saved = read_saved_json(folder / "check.json");
-  Json keys;
-  for (const char* key : {"format_version", "algorithm", "nodes", "k", "topology", "parameters"})
-    keys[key] = saved.value(key, Json());
-  const CheckedScenario instance = read_instance(keys, (folder / "check.json").string(), folder);
+  const CheckedScenario instance = instance_in(saved, folder, saved.value("worst_graph", Json()));
   Check check{{instance, paths_in(folder, instance)}};
   const Messaging messaging{saved.value("with_hold", false), saved.value("capacity", 1U),
                             named<Order>(order_names, saved.value("order", "fifo"))};
   if (saved.contains("daemon")) {
     check.subject.question =
-        StateReading{named<Daemon>(daemon_names, saved["daemon"]), saved.value("faults", 0U)};
-    check.result = state_reading_in(saved, instance.algorithm());
+        StateReading{named<Daemon>(daemon_names, saved["daemon"]), saved.value("faults", 0U),
+                     saved.value("fair", false), saved.contains("graphs")};
+    check.result = state_reading_in(saved, folder, check);
+  } else if (saved.at("model") == model_name(ReadWrite())) {
+    check.subject.question = ReadWrite();
+    ReadWriteResult result{saved.at("states")};
+    if (!saved.at("loop_events").is_null())
+      result.counterexample = saved_counterexample(folder, no_convergence, saved["loop_events"]);
+    check.result = result;
   } else if (saved.contains("start")) {
     check.subject.question = FromEveryStart{messaging};
     check.result = every_start_in(saved, folder);

@@ -8,6 +8,9 @@ namespace gapsim {
 /// For a check whose files are saved in this folder.
 std::map<std::string, std::string> paths_in(const Path& folder, const CheckedScenario& instance);
 
+/// False without a k, and over every graph if it goes by the length of each tour.
+bool has_one_k(const CheckSubject& subject);
+
 /// The keys of check.json that say what was asked, and all of it but the story.
 Json subject_json(const CheckSubject& subject);
 Json check_json(const Check& check);

@@ -21,14 +21,14 @@ struct FolderKind {
 inline const FolderKind run_folder{
     "summary.json",
     {"scenario.json", "holdings.csv", "gaps.csv", "faults.csv", "nodes.csv", "charge.csv", "spells.csv",
-     "unsafe.csv", "waking.csv", "states.csv", "tour.csv"},
+     "unsafe.csv", "waking.csv", "states.csv", "tour.csv", "final.csv"},
     {"timeline", "convergence", "sequence", "network", "batteries"}};
 inline const FolderKind check_folder{"check.json", {"check.txt", "counterexample.json"}, {"sequence"}};
-inline const FolderKind sweep_folder{
-    "sweep.db",
-    {"sweep.db-journal", "sweep.db-wal", "sweep.db-shm", "scenario.json", "runs.csv", "cells.csv", "shards"},
-    {"target", "heatmap", "curves", "trade-off"},
-    true};
+inline const FolderKind sweep_folder{"sweep.db",
+                                     {"sweep.db-journal", "sweep.db-wal", "sweep.db-shm", "scenario.json",
+                                      "runs.csv", "cells.csv", "cells.tex", "shards"},
+                                     {"target", "heatmap", "curves", "trade-off"},
+                                     true};
 
 /// What a folder's marker shows it to hold, beside what is about to be written.
 enum class Contents : std::uint8_t { none, same_result, other_result };

@@ -78,6 +78,8 @@ SavedRun::SavedRun(Path folder) : folder_(std::move(folder)) {
   } else {
     checked_ = read_scenario(Document::open(folder_ / "scenario.json"));
   }
+  if (auto* timed = std::get_if<TimedScenario>(&checked_.scenario); timed != nullptr && timed->limit)
+    timed->duration = std::min(timed->duration, stabilized_at().value_or(timed->duration) + Time{1});
 }
 
 std::optional<Time> SavedRun::stabilized_at() const {

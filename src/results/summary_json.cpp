@@ -127,6 +127,15 @@ Json first_empty_json(const Run& run) {
   return first ? Json(first->node) : Json();
 }
 
+LinkId edge_count(const Algorithm& algorithm) { return algorithm.real_graph().port_count() / 2; }
+
+Json measures_json(const Algorithm& algorithm, const Ending& ending) {
+  Json json = Json::object();
+  for (std::size_t place = 0; place < ending.measures.size(); ++place)
+    json[algorithm.declared().measures[place]] = to_value(ending.measures[place]);
+  return json;
+}
+
 #define OF_RUN(value) [](const Run& run) { return to_value(value); }
 
 constexpr std::array keys{
@@ -213,6 +222,11 @@ constexpr std::array keys{
     Key{{"lowest_charge", student, "lowest charge of any battery", true},
         OF_RUN(std::ranges::min(run.devices, {}, &DeviceUse::lowest_charge).lowest_charge),
         with_device},
+    Key{{"nodes", student, "nodes"}, OF_RUN(run.scenario->algorithm->real_nodes())},
+    Key{{"edges", student, "edges"}, OF_RUN(edge_count(*run.scenario->algorithm))},
+    Key{{"correct", proportion, "share of stabilized runs with a correct result", true},
+        OF_RUN(run.ending.correct)},
+    Key{{"measures"}, OF_RUN(measures_json(*run.scenario->algorithm, run.ending))},
     Key{{"fingerprint"}, OF_RUN(format_fingerprint(run.fingerprint))}};
 
 #undef OF_RUN
@@ -248,7 +262,11 @@ std::span<const Metric> metrics() {
 }
 
 bool reports(const Scenario& scenario, std::string_view metric) {
-  if (metric == "violated" || metric == "moves") return true;
+  const Declaration& declared = instance_of(scenario).algorithm->declared();
+  if (metric.starts_with(measure_prefix))
+    return std::ranges::count(declared.measures, metric.substr(measure_prefix.size())) > 0;
+  if (metric == "correct") return declared.has_correct;
+  if (is_one_of(metric, {"violated", "moves", "nodes", "edges"})) return true;
   const auto* timed = std::get_if<TimedScenario>(&scenario);
   if (timed == nullptr) return std::ranges::count(stepped_metrics, metric, &Metric::name) > 0;
   return std::ranges::any_of(keys, [&](const Key& key) {
@@ -257,6 +275,7 @@ bool reports(const Scenario& scenario, std::string_view metric) {
 }
 
 bool is_void(const Json& summary, std::string_view metric) {
+  if (metric == "correct") return true;
   const auto found = summary.find("gap_count");
   return found != summary.end() && found->is_null() &&
          (keys_of_tokens.contains(metric) || keys_of_model_gaps.contains(metric));
@@ -288,6 +307,10 @@ Json summary_json(const SteppedScenario& scenario, const Convergence& convergenc
           {"moves", if_converged(last.moves)},
           {"rounds", if_converged(last.rounds)},
           {"steps_taken", last.steps},
+          {"nodes", scenario.algorithm->real_nodes()},
+          {"edges", edge_count(*scenario.algorithm)},
+          {"correct", to_value(convergence.ending.correct)},
+          {"measures", measures_json(*scenario.algorithm, convergence.ending)},
           {"fingerprint", format_fingerprint(convergence.fingerprint)}};
 }
 
@@ -297,7 +320,17 @@ std::vector<std::string_view> metric_names() {
   return names;
 }
 
-const Metric& metric_named(std::string_view name) { return *std::ranges::find(metrics(), name, &Metric::name); }
+Metric metric_named(std::string_view name) {
+  if (name.starts_with(measure_prefix)) return {name, student, name.substr(measure_prefix.size())};
+  return *std::ranges::find(metrics(), name, &Metric::name);
+}
+
+Json parse_summary(std::string_view text) {
+  Json summary = Json::parse(text);
+  const Json measures = summary.value("measures", Json::object());
+  for (const auto& [name, value] : measures.items()) summary[std::string(measure_prefix) + name] = value;
+  return summary;
+}
 
 std::optional<double> value_of(const Json& summary, std::string_view metric) {
   if (metric == "violated") {

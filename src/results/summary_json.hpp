@@ -27,7 +27,7 @@ std::span<const Metric> metrics();
 /// Whether the runs of a scenario have this metric.
 bool reports(const Scenario& scenario, std::string_view metric);
 
-/// Whether a metric may be null in this summary because its algorithm has no tokens.
+/// Whether a metric may be null in this summary because it does not apply, as gaps do not without tokens.
 bool is_void(const Json& summary, std::string_view metric);
 
 std::string format_fingerprint(std::uint64_t fingerprint);
@@ -38,7 +38,14 @@ Json summary_json(const SteppedScenario& scenario, const Convergence& convergenc
 
 std::vector<std::string_view> metric_names();
 
-const Metric& metric_named(std::string_view name);
+/// The metric of an algorithm's own measure is its name after this.
+inline constexpr std::string_view measure_prefix = "measures.";
+
+/// That of a measure refers to `name`.
+Metric metric_named(std::string_view name);
+
+/// With a key for each measure's metric too.
+Json parse_summary(std::string_view text);
 
 /// The summary's figure, with a yes as 1. Nothing if it has none.
 std::optional<double> value_of(const Json& summary, std::string_view metric);

@@ -49,7 +49,8 @@ void Tables::on_waking(const Gap& interval) {
 
 void Tables::on_state(Time from, NodeId node, State state) {
   if (std::exchange(states_[node], state) == state) return;
-  algorithm_->declared().variables.size() == 1
+  const std::vector<Variable>& variables = algorithm_->declared().variables;
+  variables.size() == 1 && variables[0].is_number() && algorithm_->table() == nullptr
       ? states_file_->row(from, node, state)
       : states_file_->row(from, node, format_state(*algorithm_, state));
 }
@@ -79,6 +80,19 @@ void write_site(const Site& site, const Path& folder) {
   for (std::size_t stop = 0; stop < site.tour.size(); ++stop)
     stops += fmt::format("{},{},{}\n", stop, site.tour[stop], name_cell(site.tour[stop]));
   if (!site.tour.empty()) write_file(folder / "tour.csv", stops);
+}
+
+void write_final_states(const Algorithm& algorithm, const Configuration& states, const Path& folder) {
+  std::string header = algorithm.on_tour() ? "node,stop" : "node";
+  for (const Variable& variable : algorithm.declared().variables) header += "," + variable.name;
+  OutputFile file(folder / "final.csv");
+  file.write(header + "\n");
+  for (NodeId id = 0; id < states.size(); ++id) {
+    file.write(fmt::format("{},{}{}\n", algorithm.real_node(id),
+                           algorithm.on_tour() ? fmt::format("{},", id) : "",
+                           fmt::join(format_values(algorithm, states[id]), ",")));
+  }
+  file.close();
 }
 
 std::string device_table(const TimedScenario& scenario, const Summary& summary) {

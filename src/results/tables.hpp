@@ -84,4 +84,7 @@ class FaultTable final : public FaultOutcomes {
 /// `all`, nodes as in `2 4`, or links as in `1>2 2>1`.
 std::string describe_target(const Fault& fault, const Algorithm& algorithm, bool by_name);
 
+/// final.csv.
+void write_final_states(const Algorithm& algorithm, const Configuration& states, const Path& folder);
+
 }  // namespace gapsim

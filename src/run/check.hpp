@@ -7,15 +7,22 @@
 
 namespace gapsim {
 
-struct StateReading {
-  Daemon daemon = Daemon::distributed;
-  unsigned faults = 0;
-};
-
 struct FromLegitimate : Messaging {};
 struct FromEveryStart : Messaging {};
 
-using Question = std::variant<StateReading, FromLegitimate, FromEveryStart>;
+/// Its runs are those of message passing with any hold, if each message arrives at once.
+struct ReadWrite : Messaging {
+  ReadWrite() : Messaging{.with_hold = true} {}
+};
+
+using Question = std::variant<StateReading, FromLegitimate, FromEveryStart, ReadWrite>;
+
+inline constexpr std::array<std::string_view, 3> model_names{"state-reading", "message-passing", "read-write"};
+inline std::string_view model_name(const Question& question) {
+  return model_names.at(std::holds_alternative<StateReading>(question) ? 0
+                        : std::holds_alternative<ReadWrite>(question)  ? 2
+                                                                       : 1);
+}
 
 /// What was asked.
 struct CheckSubject {
@@ -29,18 +36,36 @@ struct CheckSubject {
     return std::holds_alternative<Kind>(question);
   }
 
+  [[nodiscard]] bool is_on_every_graph() const { return asks<StateReading>() && state_reading().every_graph; }
+
   /// Each throws for a question of the other model.
   [[nodiscard]] const StateReading& state_reading() const { return std::get<StateReading>(question); }
   [[nodiscard]] const Messaging& messaging() const {
     if (asks<FromEveryStart>()) return std::get<FromEveryStart>(question);
+    if (asks<ReadWrite>()) return std::get<ReadWrite>(question);
     return std::get<FromLegitimate>(question);
   }
 };
 
+/// The names of two more runs that a check may show, beside those of claims and costs.
+inline constexpr std::string_view bounds_lost_name = "bounds lost";
+inline constexpr std::string_view expected_steps_name = "expected steps";
+
 struct Check {
   CheckSubject subject;
-  std::variant<StateReadingResult, MessagePassingResult, EveryStartResult> result;
+  std::variant<StateReadingResult, MessagePassingResult, EveryStartResult, ReadWriteResult> result;
   RuleSet dead_rules = 0;  ///< Enabled in no configuration.
+
+  /// Over every graph: how many, and the one that shows each failed claim and each worst cost, by their names.
+  /// The subject's own is one that fails, or else takes the most steps.
+  std::uint64_t graphs = 0;
+  std::map<std::string_view, CheckedScenario> graph_of;
+
+  [[nodiscard]] CheckSubject subject_for(std::string_view name) const {
+    CheckSubject own = subject;
+    if (graph_of.contains(name)) own.instance = graph_of.at(name);
+    return own;
+  }
 
   [[nodiscard]] bool holds() const {
     return std::visit([](const auto& any) { return any.holds(); }, result);
@@ -48,6 +73,8 @@ struct Check {
 
   /// Nothing failed, but some question was too large.
   [[nodiscard]] bool is_undecided() const {
+    if (const auto* found = std::get_if<StateReadingResult>(&result))
+      return found->failures.empty() && !found->holds();
     const auto* every_start = std::get_if<EveryStartResult>(&result);
     return every_start != nullptr && !every_start->holds() && !every_start->fails();
   }
@@ -58,5 +85,14 @@ struct Check {
 
 /// Does what was asked. `progress` is for state reading, and the options' own for the rest.
 Check run_check(const CheckSubject& subject, const SearchOptions& options, const OnProgress& progress);
+
+/// Every connected graph on the numbers 0 to n - 1.
+constexpr NodeId most_nodes_of_every_graph = 6;
+std::vector<std::vector<Edge>> every_graph(NodeId nodes);
+
+/// The subject's algorithm on each of them, several at once. `load` must give a new one at each call.
+Check check_every_graph(const CheckSubject& subject,
+                        const std::function<CheckedScenario(std::span<const Edge>)>& load,
+                        const SearchOptions& options, const OnProgress& progress);
 
 }  // namespace gapsim

@@ -38,6 +38,7 @@ Convergence converge(const SteppedScenario& scenario, const OnProgress& progress
       fingerprint.add(static_cast<std::int64_t>(steps),
                       TrueView(algorithm.topology(), execution.states(), move.node));
   }
+  result.ending = ending_of(algorithm, execution.states(), execution.states(), result.converged);
   result.fingerprint = fingerprint.value();
   return result;
 }

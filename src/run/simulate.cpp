@@ -37,7 +37,7 @@ Summary simulate(const TimedScenario& scenario, const RunOptions& options) {
     for (Fault& fault : survey_platform(scenario, options.simgrid_options))
       start.faults.push_back({std::move(fault)});
   }
-  Monitor monitor(scenario, start, options.observers);
+  Monitor monitor(scenario, start, options.observers, options.monitor);
   return monitor.finish(run_on_simgrid(scenario, start, monitor, options.progress, options.simgrid_options));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engines/native/native_engine.hpp"
-#include "monitor/findings.hpp"
+#include "monitor/monitor.hpp"
 
 namespace gapsim {
 
@@ -17,6 +17,7 @@ struct RunOptions {
   std::vector<Observer*> observers;
   OnProgress progress = [](double) {};
   NativeOptions native;
+  MonitorOptions monitor;
 };
 
 inline Engine fastest_engine(const Scenario& scenario) {
@@ -33,6 +34,11 @@ Summary simulate(const TimedScenario& scenario, const RunOptions& options = {});
 /// The same, for a program that does not link SimGrid. The scenario must have no platform.
 Summary simulate_natively(const TimedScenario& scenario, const RunOptions& options);
 
+/// The scenario with the duration that it turns out to have. One that stops once it has stabilized is run until
+/// then to find that out, since tables and figures must know the end from the start.
+TimedScenario as_it_ends(TimedScenario scenario, RunOptions options,
+                         Summary (*run)(const TimedScenario&, const RunOptions&));
+
 /// One execution of a state-reading scenario, until it is legitimate, stuck or out of steps.
 struct Convergence {
   struct Sample {
@@ -48,6 +54,7 @@ struct Convergence {
 
   /// Every step at first, then ever fewer, and always the last.
   std::vector<Sample> samples;
+  Ending ending;
 };
 
 Convergence converge(const SteppedScenario& scenario, const OnProgress& progress);

@@ -116,8 +116,20 @@ Document Document::without(const std::string& top_key) const {
   auto json = std::make_shared<Json>(*json_);
   json->erase(top_key);
   Document copy = *this;
+  copy.shared_parameters_ = shares_parameters();
   copy.json_ = std::move(json);
   return copy;
+}
+
+bool Document::shares_parameters() const {
+  const Json::json_pointer vary("/sweep/vary");
+  if (!json_->contains(vary) || !json_->at(vary).is_object()) return shared_parameters_;
+  for (const auto& [keys, values] : json_->at(vary).items()) {
+    if (std::ranges::any_of(split(keys, ","),
+                            [](const std::string& key) { return trimmed(key) == "algorithm"; }))
+      return true;
+  }
+  return false;
 }
 
 Document Document::with_files(Attachments texts) const {

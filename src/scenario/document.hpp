@@ -7,8 +7,8 @@
 
 namespace gapsim {
 
-inline constexpr std::array<std::string_view, 7> topology_kinds{"ring", "line", "star",  "complete",
-                                                                "tree", "grid", "random"};
+inline constexpr std::array<std::string_view, 8> topology_kinds{"ring", "line", "star",   "complete",
+                                                                "tree", "grid", "random", "geometric"};
 
 /// Gives the shorthand at this key its long form.
 void spell_out(const std::string& key, Json& value);
@@ -52,6 +52,9 @@ class Document {
   [[nodiscard]] const Path& folder() const { return folder_; }
   [[nodiscard]] const std::vector<std::string>& problems() const { return problems_; }
 
+  /// Whether it comes from a sweep over several algorithms, each of which takes the parameters that it has.
+  [[nodiscard]] bool shares_parameters() const;
+
   /// Whether this key, or one inside it, was set over the text.
   [[nodiscard]] bool was_set(const std::string& key) const;
 
@@ -67,6 +70,7 @@ class Document {
   std::vector<std::string> problems_;
   std::shared_ptr<const Json> json_;
   std::vector<std::pair<std::string, std::string>> sources_;
+  bool shared_parameters_ = false;  ///< Before its sweep was taken away.
   Attachments files_;
   std::shared_ptr<ReadFiles> read_;
 };

@@ -114,6 +114,7 @@ class Field {
   /// The same for the network in the file that read_file() gave.
   [[nodiscard]] ReadNetwork read_network(const Input& input, std::optional<double> range) const;
 
+  [[nodiscard]] const Document& document() const { return *reading_->document_; }
   [[nodiscard]] LoadedScripts* loaded_scripts() const { return reading_->document_->scripts(); }
 
   void refuse_file(std::string_view problem) const;

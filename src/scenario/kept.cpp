@@ -79,6 +79,15 @@ std::vector<TraceRow> kept_rows(KeptLines& lines, std::size_t count, Time length
   return rows;
 }
 
+Attributes kept_attributes(const Json& object) {
+  Attributes attributes;
+  for (const auto& [key, value] : object.items()) {
+    if (value.is_number()) attributes[key] = value.get<double>();
+    if (!value.is_number()) attributes[key] = value.get<std::string>();
+  }
+  return attributes;
+}
+
 }  // namespace
 
 /// Only the keys that are given take part, so that a later release with more keys finds the same name.
@@ -164,6 +173,12 @@ std::string kept_text(const ReadNetwork& network) {
   Json words{{"notes", network.notes}, {"positions", Json::array()}};
   for (const auto& [x, y] : site.positions) words["positions"].push_back({x, y});
   if (!site.places.empty()) words["places"] = site.places;
+  if (!site.weights.empty()) words["weights"] = site.weights;
+  for (const Attributes& attributes : site.attributes) {
+    Json& own = words["attributes"].emplace_back(Json::object());
+    for (const auto& [key, value] : attributes)
+      own[key] = std::visit([](const auto& any) { return Json(any); }, value);
+  }
   Json nodes{{"names", site.names}, {"other_names", Json::array()}};
   for (const auto& [name, id] : site.numbers) {
     if (name != site.names[id]) nodes["other_names"].push_back(Json::array({name, id}));
@@ -203,6 +218,11 @@ ReadNetwork kept_network(std::string_view text, const std::string& name) {
     site.is_to_scale = !site.positions.empty();
     site.places = words.value("places", std::vector<Place>());
     lines.require(site.places.empty() || site.places.size() == count);
+    site.weights = words.value("weights", std::vector<double>());
+    lines.require(site.weights.empty() || site.weights.size() == site.graph.port_count());
+    for (const Json& own : words.value("attributes", Json::array()))
+      site.attributes.push_back(kept_attributes(own));
+    lines.require(site.attributes.empty() || site.attributes.size() == count);
     return network;
   } catch (const Json::exception&) {
     lines.fail();

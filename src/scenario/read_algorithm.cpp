@@ -52,10 +52,20 @@ AlgorithmMaker read_maker(const Field& field, const Field& k_field) {
   };
 }
 
-Parameters read_parameters(const Field& field, Parameters parameters) {
-  if (parameters.empty() && field.given() && field.json() != Json::object())
+/// A node's name stands for its number, or on a tour for that of its first stop.
+std::optional<double> read_parameter(const Field& field, double usual, const Site* site) {
+  if (!field.is_text() || site == nullptr || site->names.empty()) return field.number({-1e15, 1e15}, usual);
+  const std::optional<NodeId> node = read_node(field, site, site->graph.size());
+  return node && !site->tour.empty() ? site->stops[*node].front() : node;
+}
+
+Parameters read_parameters(const Field& field, Parameters parameters, const Site* site) {
+  if (field.is_object() && field.document().shares_parameters()) {
+    field.skip_rest();
+  } else if (parameters.empty() && field.given() && field.json() != Json::object()) {
     field.refuse("this algorithm has no parameters");
-  for (auto& [name, value] : parameters) value = field[name].number({-1e15, 1e15}, value).value_or(value);
+  }
+  for (auto& [name, value] : parameters) value = read_parameter(field[name], value, site).value_or(value);
   return parameters;
 }
 
@@ -91,7 +101,7 @@ std::shared_ptr<const Algorithm> read_algorithm(const Field& root, const Algorit
     return make([&](bool reads_neighbours, const Parameters& defaults) {
       Setting setting = place(reads_neighbours, network, root["topology"]);
       setting.k = automatic ? setting.topology.size() + 1 : *k;
-      setting.parameters = read_parameters(parameters, defaults);
+      setting.parameters = read_parameters(parameters, defaults, setting.site.get());
       return setting;
     });
   } catch (const BadInput& error) {

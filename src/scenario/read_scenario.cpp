@@ -45,6 +45,10 @@ TimedScenario read_transform(const Field& root, Instance instance) {
   scenario.faults = read_faults(root["faults"], scenario.algorithm.get(), scenario.duration);
   scenario.device = read_device(root["device"]);
   scenario.timeout = read_timeout(root, scenario);
+  if (root["stop"].given() && root["stop"].choice<bool>({"duration", "stabilized"}))
+    scenario.limit = scenario.duration;
+  if (scenario.limit && !scenario.faults.empty())
+    root["stop"].warn("the run ends when it first stabilizes, and no fault after that happens");
   if (scenario.platform && root["script"].given())
     root["script"].refuse("a script sets delays, so it cannot run on a platform");
   scenario.listed = read_event_list(root["script"], scenario);
@@ -88,7 +92,7 @@ Scenario read_keys(const Field& root, const AlgorithmMaker& own) {
     scenario = SteppedScenario{instance, read_adversary(root, instance.start)};
     refuse_keys(root,
                 {"duration", "hold", "send", "timer", "links", "script", "faults", "platform", "device",
-                 "timeout", "radio", "clock_drift", "backoff"},
+                 "timeout", "radio", "clock_drift", "backoff", "stop"},
                 "cst");
   } else {
     scenario = read_transform(root, std::move(instance));
@@ -157,7 +161,8 @@ Json instance_keys(const CheckedScenario& checked) {
   for (const char* key : {"algorithm", "nodes", "k", "topology", "parameters"}) {
     if (checked.resolved->contains(key)) keys[key] = checked.resolved->at(key);
   }
-  if (keys.contains("topology") && keys["topology"].contains("degree"))
+  if (keys.contains("topology") &&
+      (keys["topology"].contains("degree") || keys["topology"].value("shuffle", false)))
     keys["topology"].emplace("seed", checked.instance().seed);
   return keys;
 }

@@ -11,7 +11,7 @@
 namespace gapsim {
 namespace {
 
-enum class Kind : std::uint8_t { ring, line, star, complete, tree, grid, random };
+enum class Kind : std::uint8_t { ring, line, star, complete, tree, grid, random, geometric };
 
 /// The size that the topology fixes, which `nodes` need not repeat.
 void agree_on_size(const Field& nodes, NodeId count) {
@@ -44,18 +44,23 @@ std::optional<Site> read_grid(const Field& field, const Field& nodes) {
   return grid_site(static_cast<NodeId>(*rows), static_cast<NodeId>(*columns));
 }
 
-std::optional<Site> read_random(const Field& field, const Field& root, NodeId nodes) {
-  const double least = std::ceil(200.0 * (nodes - 1) / nodes) / 100;
-  const std::optional<double> degree =
-      field["degree"].number({std::min(least, nodes - 1.0), nodes - 1.0}, std::min(4.0, nodes - 1.0));
-  // The run's seed is checked, and resolved, in its own turn.
+/// The topology's own, or else the run's. That is checked, and resolved, in its own turn.
+std::optional<Seed> read_seed(const Field& field, const Field& root) {
+  if (field["seed"].given()) return field["seed"].whole({0, largest_seed});
   const Field own = root["seed"];
-  const std::optional<Seed> seed =
-      field["seed"].given() ? field["seed"].whole({0, largest_seed})
-      : own.given() && own.json().is_number() && own.json() >= 0 && own.json() <= largest_seed
-          ? own.json().get<Seed>()
-          : 1;
-  return degree && seed ? std::optional(random_site(nodes, *degree, *seed)) : std::nullopt;
+  return own.given() && own.json().is_number() && own.json() >= 0 && own.json() <= largest_seed
+             ? own.json().get<Seed>()
+             : 1;
+}
+
+std::optional<Site> read_random(const Field& field, const Field& root, NodeId nodes, Kind kind) {
+  const double least = std::ceil(200.0 * (nodes - 1) / nodes) / 100;
+  const double usual = kind == Kind::random ? 4 : 10;
+  const std::optional<double> degree =
+      field["degree"].number({std::min(least, nodes - 1.0), nodes - 1.0}, std::min(usual, nodes - 1.0));
+  const std::optional<Seed> seed = read_seed(field, root);
+  if (!degree || !seed) return std::nullopt;
+  return (kind == Kind::random ? random_site : geometric_site)(nodes, *degree, *seed);
 }
 
 GivenNetwork given(std::optional<Site> site) {
@@ -73,7 +78,7 @@ GivenNetwork read_generated(const Field& field, const Field& root) {
   if (kind == Kind::grid) return given(read_grid(field, root["nodes"]));
   const std::optional<NodeId> nodes = root["nodes"].whole({kind == Kind::ring ? 3U : 2U, most_nodes});
   if (!nodes || (kind == Kind::ring && !field["tour"].given())) return {nodes};
-  if (kind == Kind::random) return given(read_random(field, root, *nodes));
+  if (kind >= Kind::random) return given(read_random(field, root, *nodes, kind));
   return given(std::array{ring_site, line_site, star_site, complete_site, tree_site}.at(*choice)(*nodes));
 }
 
@@ -84,21 +89,27 @@ GivenNetwork accept(ReadNetwork network, const Field& field, const Field& nodes)
 }
 
 GivenNetwork read_edges(const Field& field, const Field& nodes) {
-  constexpr std::string_view form = "a list of pairs of node numbers, such as [[0, 1], [1, 2]]";
+  constexpr std::string_view form =
+      "a list of pairs of node numbers, such as [[0, 1], [1, 2]]; a third number is a weight";
   const auto is_node = [](const Json& end) { return end.is_number_unsigned() && end < most_nodes; };
   const auto is_pair = [&](const Json& pair) {
-    return pair.is_array() && pair.size() == 2 && std::ranges::all_of(pair, is_node);
+    return pair.is_array() && (pair.size() == 2 || (pair.size() == 3 && pair[2].is_number())) &&
+           is_node(pair[0]) && is_node(pair[1]);
   };
   if (!field.is_list() || field.json().empty()) return {field.expect(form)};
   std::vector<Edge> edges;
+  ListedWeights weights;
   NodeId count = 0;
   for (const Json& pair : field.json()) {
     if (!is_pair(pair)) return {field.standing_for(pair).expect(form)};
     const auto [one, other] = edges.emplace_back(pair[0], pair[1]);
     count = std::max({count, one + 1, other + 1});
+    if (pair.size() == 3) weights.emplace_back(edges.back(), pair[2]);
   }
   field.resolve(field.json());
-  return accept(network_of_edges(count, edges), field, nodes);
+  ReadNetwork network = network_of_edges(count, edges);
+  set_weights(network.site, weights);
+  return accept(std::move(network), field, nodes);
 }
 
 GivenNetwork read_network_file(const Field& field, const Field& nodes) {
@@ -112,6 +123,18 @@ GivenNetwork read_network_file(const Field& field, const Field& nodes) {
   network.site.description = printable(original_name(input->path.filename().string())) +
                              (range ? fmt::format(" with range {:g}", *range) : "");
   return accept(std::move(network), field["file"], nodes);
+}
+
+GivenNetwork read_form(const Field& field, const Field& root) {
+  if (field["edges"].given()) return read_edges(field["edges"], root["nodes"]);
+  return field["file"].given() ? read_network_file(field, root["nodes"]) : read_generated(field, root);
+}
+
+GivenNetwork shuffled(GivenNetwork network, const Field& field, const Field& root) {
+  if (!network.nodes || !field["shuffle"].given() || field["shuffle"].boolean(false) != true) return network;
+  if (!network.site) network.site = std::make_shared<Site>(ring_site(*network.nodes));
+  shuffle_numbers(*network.site, read_seed(field, root).value_or(1));
+  return network;
 }
 
 }  // namespace
@@ -145,11 +168,9 @@ GivenNetwork read_topology(const Field& root) {
   const Field field = written.spelt_out();
   const int forms = static_cast<int>(field["kind"].given()) + static_cast<int>(field["edges"].given()) +
                     static_cast<int>(field["file"].given());
-  std::ignore = field["tour"];
+  for (const char* key : {"tour", "shuffle", "seed"}) std::ignore = field[key];
   try {
-    if (forms == 1 && field["edges"].given()) return read_edges(field["edges"], root["nodes"]);
-    if (forms == 1)
-      return field["file"].given() ? read_network_file(field, root["nodes"]) : read_generated(field, root);
+    if (forms == 1) return shuffled(read_form(field, root), field, root);
     field.refuse(R"(give one of "kind", "edges" and "file")");
     field.skip_rest();
   } catch (const BadInput& error) {

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "system/errors.hpp"
+#include "text/strings.hpp"
 #include "text/wording.hpp"
 
 namespace gapsim {
@@ -30,6 +31,7 @@ void count_run(const Json& summary, Analysis::CellResult& result) {
   if (never_stabilized(summary)) ++result.never_stabilized;
   if (value_of(summary, "blind_time_s") > 0 || value_of(summary, "unsafe_time_s") > 0) ++result.with_gaps;
   if (summary.value("stalled_outside_faults", summary.value("stalled", false))) ++result.stalled;
+  if (value_of(summary, "correct") == 0) ++result.incorrect;
   const std::optional<double> false_timeouts = value_of(summary, "false_timeouts");
   if (false_timeouts > 0 && value_of(summary, "handovers") > 0 &&
       false_timeouts >= value_of(summary, "handovers"))
@@ -42,24 +44,23 @@ void count_run(const Json& summary, Analysis::CellResult& result) {
 }
 
 /// Adds each metric that the run has to `values`, and marks those that it reports at all in `seen`.
-void add_run(const Row& row, Analysis::CellResult& result, std::vector<std::vector<double>>& values,
-             std::vector<bool>& seen) {
-  const Json summary = Json::parse(row.text);
+void add_run(const Row& row, std::span<const Metric> metrics, Analysis::CellResult& result,
+             std::vector<std::vector<double>>& values, std::vector<bool>& seen) {
+  const Json summary = parse_summary(row.text);
   count_run(summary, result);
   if (row.outdated) ++result.outdated;
   for (std::size_t metric = 0; metric < values.size(); ++metric) {
-    const std::optional<double> found = value_of(summary, metrics()[metric].name);
-    if (!found && (!summary.contains(metrics()[metric].name) || is_void(summary, metrics()[metric].name)))
-      continue;
-    if (summary.contains(metrics()[metric].name) || metrics()[metric].name == "violated") seen[metric] = true;
+    const std::optional<double> found = value_of(summary, metrics[metric].name);
+    if (!found && (!summary.contains(metrics[metric].name) || is_void(summary, metrics[metric].name))) continue;
+    if (summary.contains(metrics[metric].name) || metrics[metric].name == "violated") seen[metric] = true;
     std::optional<Analysis::Worst>& worst = result.worst[metric];
     // It would have taken longer than any run that has a value.
-    if (!found && never_stabilized(summary) && !metrics()[metric].more_is_better)
+    if (!found && never_stabilized(summary) && !metrics[metric].more_is_better)
       worst = {row.run, std::numeric_limits<double>::infinity()};
     if (!found) continue;
     const double value = *found;
     values[metric].push_back(value);
-    if (!worst || (metrics()[metric].more_is_better ? value < worst->value : value > worst->value))
+    if (!worst || (metrics[metric].more_is_better ? value < worst->value : value > worst->value))
       worst = {row.run, value};
   }
 }
@@ -73,7 +74,9 @@ bool can_show(const Target& target, const Analysis::CellResult& result, const Ri
 
 }  // namespace
 
-Analysis::Analysis(const Store& store) : store_(&store) {
+Analysis::Analysis(const Store& store)
+    : store_(&store), metrics_(gapsim::metrics().begin(), gapsim::metrics().end()) {
+  for (const std::string& name : plan().measures) metrics_.push_back(metric_named(name));
   std::vector<bool> seen(metrics().size());
   for (std::size_t cell = 0; cell < plan().cells.size(); ++cell) {
     throw_if_interrupted();
@@ -97,10 +100,13 @@ Analysis::CellResult Analysis::gather(std::size_t cell, std::vector<bool>& seen)
     if (!row.ok && failures_.size() < failures_kept) failures_.push_back(row);
     if (!row.ok && !result.failure) result.failure = row;
     if (!row.ok) continue;
-    add_run(row, result, values, seen);
+    add_run(row, metrics_, result, values, seen);
   }
   for (const Metric& metric : metrics()) {
     result.estimates.push_back(plan().estimate(cell, metric, values[result.estimates.size()], result.runs));
+    // A run that was cut off at its limit would have counted on.
+    if (plan().stops_early && result.never_stabilized > 0 && is_one_of(metric.name, {"moves", "messages_sent"}))
+      result.estimates.back().high.reset();
     if (const auto& target = plan().target; target && target->metric == metric.name)
       result.outcome = plan().judge(cell, result.estimates.back(), result.runs);
   }
@@ -120,6 +126,8 @@ Analysis::CellResult Analysis::gather(std::size_t cell, std::vector<bool>& seen)
   if (2 * result.impatient > result.runs)
     result.cautions.emplace_back(
         "false time-outs are as common as handovers, so turns are unequal: lengthen the time-out");
+  if (result.incorrect > 0)
+    result.cautions.emplace_back("some runs stabilized on a result that is not correct: see runs.csv");
   if (result.outdated > 0)
     result.cautions.emplace_back(
         "some runs are from gapsim 1.0, and may have flattered: sweep again to redo them");
@@ -132,11 +140,26 @@ Analysis::CellResult Analysis::gather(std::size_t cell, std::vector<bool>& seen)
 std::size_t Analysis::find_metric(std::string_view name) const {
   std::vector<std::string_view> names;
   for (const std::size_t metric : reported_) {
-    if (metrics()[metric].name == lower_case(name)) return metric;
+    if (metrics()[metric].name == name || metrics()[metric].name == lower_case(name)) return metric;
     names.push_back(metrics()[metric].name);
   }
   if (names.empty()) throw BadInput(fmt::format("{}: has no finished run yet", store_->folder().string()));
   throw BadInput(fmt::format("these runs have no metric \"{}\"; expected {}", name, one_of(names)));
+}
+
+std::vector<std::size_t> Analysis::main_metrics() const {
+  std::vector<std::string_view> names{plan().metric, plan().against};
+  if (plan().stops_early) names.insert(names.end(), {"moves", "messages_sent"});
+  if (plan().metric == "steps") names.insert(names.end(), {"moves", "rounds"});
+  names.insert(names.end(), plan().measures.begin(), plan().measures.end());
+  std::vector<std::size_t> found;
+  for (const std::string_view name : names) {
+    const auto place =
+        static_cast<std::size_t>(std::ranges::find(metrics_, name, &Metric::name) - metrics_.begin());
+    if (std::ranges::count(reported_, place) > 0 && std::ranges::count(found, place) == 0)
+      found.push_back(place);
+  }
+  return found;
 }
 
 std::string Analysis::effort(std::span<const std::size_t> cells) const {
@@ -145,7 +168,8 @@ std::string Analysis::effort(std::span<const std::size_t> cells) const {
   const auto [fewest, most] = std::ranges::minmax(cells, {}, runs);
   const auto [shortest, longest] = std::ranges::minmax(cells, {}, duration);
   std::string text = counted(runs(fewest), runs(most), "run");
-  if (duration(longest) > Time{}) text += " of " + format_duration(duration(shortest));
+  if (duration(longest) > Time{})
+    text += (plan().stops_early ? " of up to " : " of ") + format_duration(duration(shortest));
   return duration(longest) > duration(shortest) ? text + " to " + format_duration(duration(longest)) : text;
 }
 
@@ -187,13 +211,11 @@ std::string Analysis::longest_gaps(std::span<const std::size_t> cells) const {
 
 std::string Analysis::replay_command(std::size_t cell) const {
   std::string command = "gapsim run " + shell_path(store_->folder() / "scenario.json");
-  const std::vector<std::size_t> places = plan().places(cell);
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const Axis& axis = plan().axes[i];
+  for (const auto& [axis, place] : plan().settings(cell)) {
     // Text goes without its quotes unless it would then be read as something else.
-    const std::string& label = axis.labels[places[i]];
-    const bool plain = json_or_text(label) == Json::parse(axis.values[places[i]]);
-    command += " --set " + shell_word(axis.key + "=" + (plain ? label : axis.values[places[i]]));
+    const std::string& label = axis->labels[place];
+    const bool plain = json_or_text(label) == Json::parse(axis->values[place]);
+    command += " --set " + shell_word(axis->key + "=" + (plain ? label : axis->values[place]));
   }
   return command;
 }

@@ -20,6 +20,7 @@ class Analysis {
     std::uint64_t stalled = 0;    ///< Other than during a fault that they recovered from.
     std::uint64_t ran_out = 0;    ///< Of a battery.
     std::uint64_t impatient = 0;  ///< With as many false time-outs as handovers.
+    std::uint64_t incorrect = 0;
     std::uint64_t outdated = 0;
     std::array<std::uint64_t, verdict_names.size()> verdicts{};
     std::optional<Row> failure;  ///< The first.
@@ -43,6 +44,12 @@ class Analysis {
   [[nodiscard]] std::uint64_t failed() const { return failed_; }
   [[nodiscard]] std::uint64_t missing() const { return missing_; }
   [[nodiscard]] const std::vector<Row>& some_failures() const { return failures_; }
+
+  /// Those of every run, and then the algorithms' own measures.
+  [[nodiscard]] std::span<const Metric> metrics() const { return metrics_; }
+
+  /// Positions of the sweep's metric, and of those that belong beside it in a paper's table.
+  [[nodiscard]] std::vector<std::size_t> main_metrics() const;
 
   /// Positions in metrics() of those that these runs report.
   [[nodiscard]] const std::vector<std::size_t>& reported() const { return reported_; }
@@ -72,6 +79,7 @@ class Analysis {
   CellResult gather(std::size_t cell, std::vector<bool>& seen);
 
   const Store* store_;
+  std::vector<Metric> metrics_;
   std::vector<CellResult> cells_;
   std::vector<std::size_t> reported_;
   std::vector<Row> failures_;

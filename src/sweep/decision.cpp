@@ -9,7 +9,7 @@ double cost_of(const Analysis& analysis, std::size_t cell) {
   const std::size_t metric = analysis.find_metric(plan.against.empty() ? target.metric : plan.against);
   const std::optional<double> mean = analysis.cells()[cell].estimates[metric].mean;
   if (!mean) return std::numeric_limits<double>::infinity();
-  const bool more_is_better = plan.against.empty() ? target.above : metrics()[metric].more_is_better;
+  const bool more_is_better = plan.against.empty() ? target.above : analysis.metrics()[metric].more_is_better;
   return more_is_better ? -*mean : *mean;
 }
 
@@ -35,7 +35,7 @@ bool passes(const Analysis& analysis) {
   if (analysis.failed() + analysis.missing() > 0) return false;
   if (analysis.plan().target) return chosen_cell(analysis).has_value();
   return std::ranges::all_of(analysis.cells(), [](const Analysis::CellResult& cell) {
-    return cell.verdicts[static_cast<std::size_t>(Verdict::held)] == cell.runs;
+    return cell.verdicts[static_cast<std::size_t>(Verdict::held)] == cell.runs && cell.incorrect == 0;
   });
 }
 

@@ -22,10 +22,26 @@ std::vector<Axis> read_axes(const Field& vary) {
   if (vary.given() && !vary.is_object())
     vary.expect(R"(keys and their values, such as {"links.loss": [0, 0.1]})");
   if (!vary.is_object()) return axes;
+  std::set<std::string> varied;
   for (const auto& [key, ignored] : vary.json().items()) {
-    if (key == "seed")
-      vary[key].refuse("the seed cannot vary; replication r runs with seed + r, so use `replications`");
-    if (key == "model" || key.starts_with("sweep")) vary[key].refuse("this key cannot vary");
+    const std::vector<std::string> keys = split(key, ",");
+    for (const std::string& each : keys) {
+      if (trimmed(each) == "seed")
+        vary[key].refuse("the seed cannot vary; replication r runs with seed + r, so use `replications`");
+      if (trimmed(each) == "model" || trimmed(each).starts_with("sweep"))
+        vary[key].refuse("this key cannot vary");
+      if (!varied.emplace(trimmed(each)).second)
+        vary[key].refuse(fmt::format("{} is varied twice", printable(trimmed(each))));
+    }
+    const auto has_one_each = [&](const Json& value) {
+      return value.is_array() && value.size() == keys.size();
+    };
+    if (keys.size() > 1 && (!vary[key].is_list() || !std::ranges::all_of(vary[key].json(), has_one_each))) {
+      vary[key].expect(fmt::format(
+          R"(lists of {} values, one for each key, as in "nodes,duration": [[10, "1s"], [20, "2s"]])",
+          keys.size()));
+      continue;
+    }
     axes.push_back({key, {}});
     for (const Json& value : read_values(vary[key], is_one_of(key, {"nodes", "k", "max_steps", "topology.rows",
                                                                     "topology.columns", "topology.seed"}))) {
@@ -49,14 +65,10 @@ Plan read_grid(const Document& document) {
   plan.replications =
       sweep["replications"].whole({1, most}, plan.target ? std::min(most, first_look) : 1).value_or(1);
   plan.axes = read_axes(sweep["vary"]);
-  const std::vector<std::string_view> names = metric_names();
   const bool counts_steps = reading.root()["model"].is("state-reading");
   const std::string usual = counts_steps ? "steps" : "gap_fraction";
-  const auto by_default = static_cast<std::size_t>(
-      std::ranges::find(names, plan.target ? plan.target->metric : usual) - names.begin());
-  plan.metric = names[sweep["metric"].choice(names, by_default).value_or(0)];
-
-  if (sweep["against"].given()) plan.against = names[sweep["against"].choice(names, 0).value_or(0)];
+  plan.metric = read_metric(sweep["metric"], plan.target ? plan.target->metric : usual);
+  if (sweep["against"].given()) plan.against = read_metric(sweep["against"], usual);
 
   double cells = 1;
   for (const Axis& axis : plan.axes) cells *= static_cast<double>(axis.values.size());
@@ -81,13 +93,6 @@ std::string inputs_of(const CheckedScenario& checked) {
   return checked.kept_digests.empty() && !has_platform ? "" : "-" + digest(checked.kept_digests);
 }
 
-/// A bare path, as the migration from format 1 spells it out.
-bool names_only_a_file(const Json& value) {
-  if (!value.is_object() || !value.value("file", Json()).is_string()) return false;
-  return value == Json{{"file", value["file"]}, {"loop", false}, {"offset", 0}} ||
-         value == Json{{"file", value["file"]}, {"numbering", "as-listed"}};
-}
-
 /// Checks cells one by one, and gathers what is wrong with them without repeating itself.
 class CellReader {
  public:
@@ -105,12 +110,13 @@ class CellReader {
     const std::vector<std::size_t> places = plan_->places(cell);
     Document document = base_;
     for (std::size_t axis = 0; axis < places.size(); ++axis) {
-      document = document.with(given_[axis].key, Json::parse(given_[axis].values[places[axis]]), "sweep.vary");
+      for (const Axis& part : given_[axis].keys())
+        document = document.with(part.key, Json::parse(part.values[places[axis]]), "sweep.vary");
     }
     try {
       const CheckedScenario checked = read_scenario(document);
       check(checked.scenario);
-      accept(cell, places, checked);
+      accept(cell, places, checked, note_parameters(document, checked));
     } catch (const BadInput& error) {
       std::istringstream lines(error.what());
       for (std::string line; std::getline(lines, line);) note(line, cell);
@@ -130,12 +136,19 @@ class CellReader {
   std::vector<std::string> finish() {
     if (!problems_.empty()) throw BadInput(fmt::format("{}", fmt::join(problems_, "\n")));
     if (!plan_->target && !names_metric(sweep_) && unreported_.erase("metric") > 0)
-      plan_->metric = "stabilized_at_s";  // No cell has tokens.
+      plan_->metric =
+          is_restless_ && all_have_safe_ ? "safe_since_s" : "stabilized_at_s";  // No cell has tokens.
+    for (const auto& [name, is_taken] : parameters_) {
+      if (!is_taken)
+        throw BadInput(fmt::format("{}: none of the algorithms has this parameter",
+                                   base_.locate("parameters." + printable(name))));
+    }
     if (!unreported_.empty()) {
       const auto& [key, metric] = *unreported_.begin();
-      throw BadInput(fmt::format(
-          "{}: no cell reports {}; some metrics need tokens, `safe`, a device, faults or another model",
-          base_.locate("sweep." + key), metric));
+      throw BadInput(
+          fmt::format("{}: no cell reports {}; some metrics need tokens, `safe`, a device, faults, a script's "
+                      "own measure or another model",
+                      base_.locate("sweep." + key), metric));
     }
     if (std::ranges::any_of(plan_->cells, [](const Cell& cell) { return cell.risks.wakes; })) count_waking();
     return {warnings_.begin(), warnings_.end()};
@@ -164,15 +177,42 @@ class CellReader {
         speaks_for_itself ? problem : fmt::format("{} (first in the cell {})", problem, plan_->describe(cell)));
   }
 
-  void accept(std::size_t cell, const std::vector<std::size_t>& places, const CheckedScenario& checked) {
+  /// Gives what tells this cell from those that differ only in varied parameters that its algorithm lacks.
+  std::string note_parameters(const Document& document, const CheckedScenario& checked) {
+    std::string unused;
+    const Json given = document.json().value("parameters", Json::object());
+    for (const auto& [name, value] : given.items()) {
+      const bool is_taken = value.is_null() || checked.algorithm().setting().parameters.contains(name);
+      parameters_[name] |= is_taken;
+      if (!is_taken && document.was_set("parameters")) unused += name + compact(value);
+    }
+    return unused.empty() ? "" : "-" + digest(unused);
+  }
+
+  void note_algorithm(const Declaration& declared) {
+    is_restless_ |= declared.is_legitimate_if_safe();
+    all_have_safe_ &= declared.has_safe;
+    for (const std::string& name : declared.measures) {
+      const std::string metric = std::string(measure_prefix) + name;
+      if (std::ranges::count(plan_->measures, metric) == 0) plan_->measures.push_back(metric);
+    }
+  }
+
+  void accept(std::size_t cell, const std::vector<std::size_t>& places, const CheckedScenario& checked,
+              const std::string& unused) {
+    note_algorithm(checked.algorithm().declared());
+    plan_->stops_early |= checked.is_timed() && checked.timed().limit;
     Json fixed = *checked.resolved;
     for (std::size_t axis = 0; axis < places.size(); ++axis) {
-      const Json::json_pointer pointer(pointer_to(given_[axis].key));
-      if (!fixed.contains(pointer)) continue;
-      if (fixed[pointer].is_primitive()) plan_->axes[axis].values[places[axis]] = compact(fixed[pointer]);
-      fixed[pointer] = "varied";
+      for (const Axis& part : given_[axis].keys()) {
+        const Json::json_pointer pointer(pointer_to(part.key));
+        if (!fixed.contains(pointer)) continue;
+        if (fixed[pointer].is_primitive() && given_[axis].parts.empty())
+          plan_->axes[axis].values[places[axis]] = compact(fixed[pointer]);
+        fixed[pointer] = "varied";
+      }
     }
-    plan_->cells[cell] = {identity(*checked.resolved) + inputs_of(checked), compact(*checked.resolved),
+    plan_->cells[cell] = {identity(*checked.resolved) + inputs_of(checked) + unused, compact(*checked.resolved),
                           checked.is_timed() ? checked.timed().duration : Time{},
                           checked.is_timed() ? risks_of(checked.timed()) : Risks{}, inputs_of(checked)};
     if (const auto [twin, first] = cells_.emplace(plan_->cells[cell].id, cell); !first) {
@@ -205,47 +245,15 @@ class CellReader {
   Json sweep_;
   std::map<std::string, std::size_t> cells_;
   std::map<std::string, std::string> renamed_;
+  std::map<std::string, bool> parameters_;  ///< Whether some cell's algorithm has each.
+  bool is_restless_ = false;  ///< Some algorithm may be safe for good and yet never count as stabilized.
+  bool all_have_safe_ = true;
   std::set<std::string> said_;
   std::vector<std::string> problems_;
   std::set<std::string> warnings_;
 };
 
 }  // namespace
-
-void Axis::choose_labels(std::span<const std::string> written) {
-  const auto plain = [](const std::string& json) {
-    const Json value = Json::parse(json);
-    if (value.is_number_float()) return fmt::format("{}", value.get<double>());
-    return value.is_string() ? value.get<std::string>() : json;
-  };
-  const auto short_form = [&](std::size_t i) {
-    const Json value = Json::parse(values[i]);
-    if (names_only_a_file(value)) return std::string(original_name(value["file"].get<std::string>()));
-    const std::string text = plain(values[i]);
-    // A saved copy's name has lost its folder, and any letter beyond ASCII.
-    const std::string file = Path(plain(written[i])).filename().string();
-    const bool lost_letters =
-        original_name(text) != text && std::ranges::any_of(file, [](unsigned char c) { return c > 127; });
-    return lost_letters ? file : std::string(original_name(text));
-  };
-  const std::array<std::function<std::string(std::size_t)>, 4> forms{
-      short_form, [&](std::size_t i) { return plain(written[i]); }, [&](std::size_t i) { return values[i]; },
-      [&](std::size_t i) { return fmt::format("{} #{}", values[i], i + 1); }};
-  for (const auto& form : forms) {
-    labels.clear();
-    while (labels.size() < values.size()) labels.push_back(printable(form(labels.size())));
-    if (std::set(labels.begin(), labels.end()).size() == labels.size()) return;
-  }
-}
-
-std::optional<double> Axis::number(std::size_t index) const {
-  const Json value = Json::parse(values[index]);
-  if (value.is_number()) return value.get<double>();
-  const std::string text = value.is_string() ? value.get<std::string>() : "";
-  if (const std::optional<Electrical> quantity = parse_electrical(text)) return quantity->value;
-  const std::optional<Time> time = parse_duration(text);
-  return time ? std::optional(in_seconds(*time)) : std::nullopt;
-}
 
 std::vector<std::size_t> Plan::places(std::size_t cell) const {
   std::vector<std::size_t> places(axes.size());
@@ -254,12 +262,19 @@ std::vector<std::size_t> Plan::places(std::size_t cell) const {
   return places;
 }
 
+std::vector<std::pair<const Axis*, std::size_t>> Plan::settings(std::size_t cell) const {
+  std::vector<std::pair<const Axis*, std::size_t>> settings;
+  const std::vector<std::size_t> own = places(cell);
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    for (const Axis& part : axes[axis].keys()) settings.emplace_back(&part, own[axis]);
+  }
+  return settings;
+}
+
 std::string Plan::describe(std::size_t cell) const {
   std::vector<std::string> settings;
-  for (const std::size_t place : places(cell)) {
-    const Axis& axis = axes[settings.size()];
-    settings.push_back(fmt::format("{}={}", printable(axis.key), axis.labels[place]));
-  }
+  for (const auto& [axis, place] : this->settings(cell))
+    settings.push_back(fmt::format("{}={}", printable(axis->key), printable(axis->labels[place])));
   return settings.empty() ? "the scenario" : fmt::format("{}", fmt::join(settings, ", "));
 }
 
@@ -294,7 +309,8 @@ Outcome Plan::judge(std::size_t cell, const Estimate& estimate, std::uint64_t ru
 bool Plan::is_consistent() const {
   std::size_t count = 1;
   for (const Axis& axis : axes) count *= axis.values.size();
-  const bool known = !target || std::ranges::count(metric_names(), target->metric) > 0;
+  const bool known = !target || target->metric.starts_with(measure_prefix) ||
+                     std::ranges::count(metric_names(), target->metric) > 0;
   return known && replications > 0 && runs() > 0 && cells.size() == count;
 }
 

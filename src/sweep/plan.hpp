@@ -14,17 +14,21 @@ std::vector<Json> read_values(const Field& field, bool whole);
 
 constexpr std::uint64_t most_runs = 10'000'000;
 
-/// A varied key and its values.
+/// A varied key and its values. Keys that vary together are joined by commas, and each value is then a list.
 struct Axis {
   std::string key;
   std::vector<std::string> values;  ///< As JSON, in the one spelling of the resolved scenario.
 
   std::vector<std::string> labels;  ///< For people. No two are alike.
 
+  std::vector<Axis> parts;  ///< Those keys, each on its own. choose_labels() fills this in.
+
+  [[nodiscard]] std::span<const Axis> keys() const { return parts.empty() ? std::span(this, 1) : parts; }
+
   /// `written` are the values as the user gave them.
   void choose_labels(std::span<const std::string> written);
 
-  /// In seconds, watts or joules. Nothing if the value is not a quantity.
+  /// In seconds, watts or joules. Nothing if the value is not a quantity. Of several keys, the first's.
   [[nodiscard]] std::optional<double> number(std::size_t index) const;
 };
 
@@ -57,6 +61,8 @@ struct Plan {
   std::vector<std::string> warnings;
   std::optional<Target> target;  ///< With one, `replications` is only what each cell begins with.
   std::shared_ptr<ReadFiles> files = std::make_shared<ReadFiles>(ReadFiles{.scripts = LoadedScripts()});
+  std::vector<std::string> measures;  ///< The metrics of all its algorithms' own measures.
+  bool stops_early = false;           ///< Some cell's runs stop once they have stabilized.
 
   [[nodiscard]] std::uint64_t most_replications() const {
     return target ? target->max_replications : replications;
@@ -89,6 +95,9 @@ struct Plan {
 
   /// A cell's place on each axis.
   [[nodiscard]] std::vector<std::size_t> places(std::size_t cell) const;
+
+  /// Each varied key, with the place of the cell's value.
+  [[nodiscard]] std::vector<std::pair<const Axis*, std::size_t>> settings(std::size_t cell) const;
 
   /// `links.loss=0.1, nodes=5`.
   [[nodiscard]] std::string describe(std::size_t cell) const;

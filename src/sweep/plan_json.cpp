@@ -25,7 +25,8 @@ Json plan_json(const Plan& plan) {
             {"document", plan.document}, {"base", plan.base},
             {"metric", plan.metric},     {"against", plan.against},
             {"seed", plan.seed},         {"replications", plan.replications},
-            {"warnings", plan.warnings}, {"axes", Json::object()}};
+            {"warnings", plan.warnings}, {"axes", Json::object()},
+            {"measures", plan.measures}, {"stops_early", plan.stops_early}};
   for (const Axis& axis : plan.axes) {
     json["axes"][axis.key] = axis.values;
     json["labels"][axis.key] = axis.labels;
@@ -59,8 +60,9 @@ Plan plan_from_json(const Json& json, std::vector<Cell> cells) {
             json.at("against"), json.at("seed"),     json.at("replications")};
   for (const auto& [key, values] : json.at("axes").items()) {
     Axis& axis = plan.axes.emplace_back(Axis{key, values});
-    if (json.contains("labels")) json["labels"].at(key).get_to(axis.labels);
-    if (axis.labels.size() != axis.values.size()) axis.choose_labels(axis.values);
+    axis.choose_labels(axis.values);
+    if (json.contains("labels") && json["labels"].at(key).size() == values.size())
+      json["labels"][key].get_to(axis.labels);
   }
   if (json.contains("target")) {
     const Json& target = json["target"];
@@ -69,6 +71,8 @@ Plan plan_from_json(const Json& json, std::vector<Cell> cells) {
     plan.target->is_rate = asks_for_rate(plan.document);
   }
   plan.warnings = json.value("warnings", plan.warnings);
+  plan.measures = json.value("measures", plan.measures);
+  plan.stops_early = json.value("stops_early", false);
   plan.cells = std::move(cells);
   for (std::size_t cell = 0; json.contains("risks") && cell < plan.cells.size(); ++cell) {
     const Json& risks = json["risks"].at(cell);

@@ -43,9 +43,9 @@ void run_sweep(Store& store, Shard shard, const RunOptions& options, unsigned jo
     const Scenario any = plan.scenario_of(run, store.folder());
     if (const auto* stepped = std::get_if<SteppedScenario>(&any))
       return compact(summary_json(*stepped, converge(*stepped, progress)));
-    const auto& scenario = std::get<TimedScenario>(any);
     RunOptions own = options;
     own.progress = progress;
+    const TimedScenario scenario = as_it_ends(std::get<TimedScenario>(any), own, simulate);
     return compact(summary_json(scenario, simulate(scenario, own), name_of(options.engine)));
   };
   RowBuffer buffer(store);

@@ -33,13 +33,13 @@ std::string fingerprint_of(const Row& row) { return Json::parse(row.text).value(
 /// Up to the first look that decides the cell, or at which a run is missing or has failed.
 std::uint64_t replications_called_for(const Plan& plan, const Target& target, std::size_t cell,
                                       std::span<const Row> rows) {
-  const Metric& metric = metric_named(target.metric);
+  const Metric metric = metric_named(target.metric);
   std::vector<double> values;
   std::size_t taken = 0;
   for (const std::uint64_t look : target.looks(plan.replications)) {
     for (; taken < look; ++taken) {
       if (taken == rows.size() || plan.replication_of(rows[taken].run) != taken || !rows[taken].ok) return look;
-      if (const auto value = value_of(Json::parse(rows[taken].text), metric.name)) values.push_back(*value);
+      if (const auto value = value_of(parse_summary(rows[taken].text), metric.name)) values.push_back(*value);
     }
     if (plan.judge(cell, plan.estimate(cell, metric, values, taken), taken) != Outcome::undecided) return look;
   }

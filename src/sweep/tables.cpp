@@ -16,16 +16,15 @@ std::string json_cell(const Json& value) {
 
 std::string key_cells(const Plan& plan) {
   std::string text;
-  for (const Axis& axis : plan.axes) text += csv_cell(axis.key) + ",";
+  for (const auto& [axis, place] : plan.settings(0)) text += csv_cell(axis->key) + ",";
   return text;
 }
 
 std::string value_cells(const Plan& plan, std::size_t cell) {
   std::string text;
-  const std::vector<std::size_t> places = plan.places(cell);
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const std::optional<double> number = plan.axes[i].number(places[i]);
-    text += (number ? number_cell(number) : csv_cell(plan.axes[i].labels[places[i]])) + ",";
+  for (const auto& [axis, place] : plan.settings(cell)) {
+    const std::optional<double> number = axis->number(place);
+    text += (number ? number_cell(number) : csv_cell(axis->labels[place])) + ",";
   }
   return text;
 }
@@ -34,11 +33,12 @@ std::string value_cells(const Plan& plan, std::size_t cell) {
 std::vector<std::string> scalar_keys(const Store& store) {
   std::vector<std::string> keys;
   std::set<std::string> left_out{"seed", "worst_gap"};
+  for (const auto& [axis, place] : store.plan().settings(0)) left_out.insert(axis->key);
   for (std::size_t cell = 0; cell < store.plan().cells.size(); ++cell) {
     const std::vector<Row> rows = store.rows(cell).rows;
     const auto row = std::ranges::find_if(rows, &Row::ok);
     if (row == rows.end()) continue;
-    const Json summary = Json::parse(row->text);
+    const Json summary = parse_summary(row->text);
     for (const auto& [key, value] : summary.items()) {
       // A list is null where there are no tokens, and must not pass for a scalar there.
       if (value.is_structured()) left_out.insert(key);
@@ -54,7 +54,7 @@ std::string result_cells(const Row* row, const std::vector<std::string>& keys) {
   const std::string blanks(keys.size() + 1, ',');
   if (row == nullptr) return "missing" + blanks;
   if (!row->ok) return "failed" + blanks + csv_cell(row->text);
-  Json summary = Json::parse(row->text);
+  Json summary = parse_summary(row->text);
   std::string text = "ok,";
   for (const std::string& key : keys) text += json_cell(summary[key]) + ",";
   return text;
@@ -82,7 +82,7 @@ void write_runs(const Store& store, OutputFile& file) {
 std::string cells_table(const Analysis& analysis) {
   std::string header = key_cells(analysis.plan()) + "runs,failed,never_stabilized";
   for (const std::size_t metric : analysis.reported())
-    header += fmt::format(",{0}_mean,{0}_low,{0}_high", metrics()[metric].name);
+    header += fmt::format(",{0}_mean,{0}_low,{0}_high", analysis.metrics()[metric].name);
   std::string table = header + (analysis.plan().target ? ",target_metric,target" : "") + ",caution\n";
   const auto ten_digits = [](std::optional<double> number) {
     return number ? fmt::format("{:.10g}", *number) : "";
@@ -102,11 +102,46 @@ std::string cells_table(const Analysis& analysis) {
   return table;
 }
 
+std::string latex_number(std::optional<double> number) {
+  const std::string text = number ? short_number(*number) : "?";
+  const std::size_t exponent = text.find('e');
+  return exponent == std::string::npos
+             ? text
+             : fmt::format("{} \\cdot 10^{{{}}}", text.substr(0, exponent), text.substr(exponent + 1));
+}
+
+/// The main metrics, each as a mean and its interval.
+std::string latex_cells(const Analysis& analysis) {
+  const Plan& plan = analysis.plan();
+  TextTable table(1);
+  for (const auto& [axis, place] : plan.settings(0)) table[0].push_back(latex_text(axis->key));
+  table[0].emplace_back("runs");
+  for (const std::size_t metric : analysis.main_metrics())
+    table[0].push_back(latex_text(analysis.label(analysis.metrics()[metric])));
+  std::string notes = "% Each figure is a mean, with its 95% interval.\n";
+  for (std::size_t cell = 0; cell < plan.cells.size(); ++cell) {
+    const Analysis::CellResult& result = analysis.cells()[cell];
+    std::vector<std::string>& row = table.emplace_back();
+    for (const auto& [axis, place] : plan.settings(cell)) row.push_back(latex_text(axis->labels[place]));
+    row.push_back(std::to_string(result.runs) +
+                  (result.never_stabilized > 0 ? fmt::format(" ({} unsettled)", result.never_stabilized) : ""));
+    for (const std::size_t metric : analysis.main_metrics()) {
+      const Estimate& estimate = result.estimates[metric];
+      row.push_back(fmt::format("${}\\ [{}, {}]$", latex_number(estimate.mean), latex_number(estimate.low),
+                                latex_number(estimate.high)));
+    }
+    for (const std::string& caution : result.cautions)
+      notes += fmt::format("% Row {}: {}.\n", cell + 1, caution);
+  }
+  return notes + latex_table(table, plan.settings(0).size());
+}
+
 }  // namespace
 
 void write_tables(const Analysis& analysis) {
   const Path& folder = analysis.store().folder();
   replace_file(folder / "runs.csv", [&](OutputFile& file) { write_runs(analysis.store(), file); });
+  replace_file(folder / "cells.tex", latex_cells(analysis));
   const std::string cells = cells_table(analysis);
   if (exists(folder / "cells.csv") &&
       read_input(folder / "cells.csv", std::numeric_limits<std::size_t>::max()) == cells)

@@ -51,11 +51,19 @@ std::string Target::describe(bool as_rate) const {
                      describe_value(metric_named(metric), value, as_rate));
 }
 
+std::string read_metric(const Field& field, std::string_view usual) {
+  if (field.is_text() && field.written().starts_with(measure_prefix)) return field.written();
+  if (!field.given()) return std::string(usual);
+  const std::vector<std::string_view> names = metric_names();
+  return std::string(names[field.choice(names, 0).value_or(0)]);
+}
+
 std::optional<Target> read_target(const Field& field, Range<std::uint64_t> replications) {
   if (!field.given()) return std::nullopt;
   if (!field.is_object()) return field.expect(R"(an object such as {"below": "1min/year"})");
-  const Metric& metric = metrics()[field["metric"].choice(metric_names(), 0).value_or(0)];
-  Target target{.metric = std::string(metric.name), .above = field["above"].given()};
+  const std::string name = read_metric(field["metric"], metric_names().front());
+  const Metric metric = metric_named(name);
+  Target target{.metric = name, .above = field["above"].given()};
   if (field["below"].given() == target.above) {
     field.refuse(R"(give either "below" or "above", such as "below": "1min/year")");
   } else {

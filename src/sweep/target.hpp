@@ -29,4 +29,7 @@ struct Target {
 
 std::optional<Target> read_target(const Field& field, Range<std::uint64_t> replications);
 
+/// One of metric_names(), or the metric of a measure.
+std::string read_metric(const Field& field, std::string_view usual);
+
 }  // namespace gapsim

@@ -10,6 +10,12 @@ class BadInput : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A check that is too large for any machine.
+class BeyondAnySearch : public BadInput {
+ public:
+  using BadInput::BadInput;
+};
+
 /// The input was fine but the work could not be completed: a full disk, a limit, a missing program.
 class CouldNotFinish : public std::runtime_error {
  public:

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <map>
 
 #include "text/strings.hpp"
 
@@ -97,6 +98,32 @@ std::string aligned(const TextTable& table) {
   std::string text;
   for (const auto& row : table) text += widths.line(row);
   return text;
+}
+
+std::string latex_text(std::string_view text) {
+  static const std::map<char, std::string_view> commands{{'\\', "\\textbackslash{}"},
+                                                         {'^', "\\textasciicircum{}"},
+                                                         {'~', "\\textasciitilde{}"},
+                                                         {'<', "\\textless{}"},
+                                                         {'>', "\\textgreater{}"},
+                                                         {'|', "\\textbar{}"},
+                                                         {'[', "{[}"},
+                                                         {']', "{]}"},
+                                                         {'*', "{*}"}};
+  std::string escaped;
+  for (const char letter : printable(text)) {
+    if (std::string_view("#$%&_{}").find(letter) != std::string_view::npos) escaped += '\\';
+    escaped += commands.contains(letter) ? std::string(commands.at(letter)) : std::string(1, letter);
+  }
+  return escaped;
+}
+
+std::string latex_table(const TextTable& table, std::size_t texts) {
+  std::string text = fmt::format("\\begin{{tabular}}{{{}{}}}\n", std::string(texts, 'l'),
+                                 std::string(table.front().size() - texts, 'r'));
+  for (const std::vector<std::string>& row : table)
+    text += fmt::format("{} \\\\{}\n", fmt::join(row, " & "), &row == &table.front() ? " \\hline" : "");
+  return text + "\\end{tabular}\n";
 }
 
 }  // namespace gapsim

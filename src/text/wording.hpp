@@ -41,6 +41,9 @@ std::string shell_path(const std::string& path);
 /// Text as one CSV cell that a spreadsheet will not take for a formula.
 std::string csv_cell(std::string_view text);
 
+/// Text that LaTeX prints as it is.
+std::string latex_text(std::string_view text);
+
 /// Broken at blanks into lines of about this many bytes.
 std::vector<std::string> wrapped(std::string_view text, std::size_t width);
 
@@ -57,5 +60,9 @@ using TextTable = std::vector<std::vector<std::string>>;
 
 /// Indented, with its columns lined up.
 std::string aligned(const TextTable& table);
+
+/// A `tabular` whose first row is its head. Cells are LaTeX already, and those after `texts` are set to the
+/// right.
+std::string latex_table(const TextTable& table, std::size_t texts);
 
 }  // namespace gapsim

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <string>
+#include <variant>
 
 #include "topology/topology.hpp"
 
@@ -24,6 +25,9 @@ inline double squared_distance(const Place& one, const Place& other) {
   return sum;
 }
 
+/// What else a file says of a node, by its key.
+using Attributes = std::map<std::string, std::variant<double, std::string>>;
+
 /// A network as its user knows it.
 struct Site {
   Topology graph;
@@ -34,6 +38,9 @@ struct Site {
   std::vector<Place> places;  ///< Where the positions are only a view of them: with heights, or on the globe.
   bool is_to_scale = false;   ///< Otherwise the positions are only for drawing.
 
+  std::vector<double> weights;         ///< By link. Empty if all are 1.
+  std::vector<Attributes> attributes;  ///< Empty if no node has any.
+
   /// Some name is a number, and not that node's. A bare number could then mean either.
   bool numbers_are_ambiguous = false;
 
@@ -43,6 +50,11 @@ struct Site {
 
   [[nodiscard]] std::string name_of(NodeId node) const {
     return names.empty() ? std::to_string(node) : names[node];
+  }
+
+  /// They must be neighbours.
+  [[nodiscard]] double weight(NodeId from, NodeId to) const {
+    return weights.empty() ? 1 : weights[graph.link_between(from, to).value()];
   }
 
   /// It must be to scale.

@@ -17,8 +17,8 @@ Conditions::Conditions(const TimedScenario& scenario, const LinkLaw& law, LinkId
   if (law.trace) rows_ = law.trace->rows_of(*scenario.algorithm, real_ends);
   if (!rows_.empty()) {
     const Trace& trace = *law.trace;
-    offset_ = trace.offset.value_or(
-        draw_offset(trace, scenario.duration, {scenario.seed, link, Purpose::trace_offset}));
+    offset_ = trace.offset.value_or(draw_offset(trace, scenario.limit.value_or(scenario.duration),
+                                                {scenario.seed, link, Purpose::trace_offset}));
     if (trace.loop && trace.rows->length > Time{}) loop_ = trace.rows->length;
     sets_delay_ = trace.rows->has_delay;
     sets_loss_ = trace.rows->has_loss;

@@ -6,13 +6,20 @@
 namespace gapsim {
 
 State random_state(const Algorithm& algorithm, NodeId id, std::uint64_t word) {
-  if (algorithm.table() == nullptr)
+  const std::vector<Variable>& variables = algorithm.declared().variables;
+  if (algorithm.table() == nullptr && !algorithm.declared().has_lists())
     return nth_state(algorithm, id, uniform_below(state_count(algorithm, id), word));
   RandomBits bits({word, id, Purpose::start_state}, 0);
-  std::vector<std::uint64_t> values;
-  while (values.size() < algorithm.declared().variables.size())
-    values.push_back(uniform_below(algorithm.domain(id, values.size()).size, bits()));
-  return algorithm.table()->add(values);
+  Values values(variables.size());
+  for (std::size_t v = 0; v < variables.size(); ++v) {
+    const Domain domain = algorithm.domain(id, v);
+    const bool is_list = variables[v].is_list();
+    values[v] = is_list ? domain.shortest + uniform_below(domain.longest - domain.shortest + 1, bits())
+                        : uniform_below(domain.size, bits());
+    for (std::uint64_t item = 0; is_list && item < values[v]; ++item)
+      values.push_back(uniform_below(domain.size, bits()));
+  }
+  return state_with(algorithm, id, values).value();
 }
 
 Configuration draw_states(const Algorithm& algorithm, const StartLaw& law, Seed seed) {

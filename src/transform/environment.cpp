@@ -3,12 +3,13 @@
 namespace gapsim {
 namespace {
 
+constexpr std::size_t smallest_batch = 4;
 constexpr std::size_t largest_batch = 128;
 
 /// Long batches are faster, but a large ring cannot afford one for each link.
 std::size_t batch_for(std::size_t links) {
   constexpr std::size_t draws_in_all = std::size_t{1} << 22U;
-  return std::clamp(std::bit_floor(draws_in_all / links), std::size_t{4}, largest_batch);
+  return std::clamp(std::bit_floor(draws_in_all / links), smallest_batch, largest_batch);
 }
 
 }  // namespace
@@ -23,7 +24,7 @@ Environment::Environment(const TimedScenario& scenario, std::span<const FaultLaw
       shortcuts_(sound_shortcuts(scenario, watcher != nullptr ? Audience::messages : Audience::changes)),
       most_are_plain_(has_plain_messages(scenario.links)),
       vectors_(vectors),
-      batch_(batch_for(scenario.topology().port_count())),
+      batch_(scenario.radio ? smallest_batch : batch_for(scenario.topology().port_count())),
       draws_(batch_ * scenario.topology().port_count()),
       outages_(faults, scenario.seed, scenario.duration),
       mishaps_(scenario.device ? scenario.topology().port_count() : 0),

@@ -23,7 +23,8 @@ Radio::Radio(Environment& environment, std::span<Link> links)
     const Edge ends{graph_.sender(number), graph_.receiver(number)};
     path.law = path.hops.empty() ? &scenario_->links : &scenario_->law_of(path.hops.front());
     path.loss = path.law->loss_between(algorithm, ends);
-    path.conditions = Conditions(*scenario_, *path.law, number, ends);
+    if (path.law->depends_on_time())
+      path.conditions = std::make_unique<Conditions>(*scenario_, *path.law, number, ends);
     // On a ring whose links go one way, the way back is out when the way there is.
     const std::vector<LinkId>& over_edge = path.hops.empty() ? paths_[graph_.reverse(number)].hops : path.hops;
     if (!over_edge.empty()) path.outages_of = over_edge.front();
@@ -74,14 +75,16 @@ Time Radio::next_turn(NodeId node) const {
                    station.wait_end});
 }
 
+bool Radio::count_receipt(NodeId node, Time now, bool is_down) {
+  if (std::exchange(stations_[node].heard_at, never) != now) return false;
+  if (is_down) environment_->count(&Traffic::lost_to_crashes);
+  if (!is_down) ++totals_.received;
+  return !is_down;
+}
+
 Radio::Use Radio::take_turn(NodeId node, Time now, bool is_down) {
   Station& station = stations_[node];
-  Use use;
-  if (std::exchange(station.heard_at, never) == now) {
-    use.received = !is_down;
-    totals_.received += use.received ? 1 : 0;
-    if (is_down) environment_->count(&Traffic::lost_to_crashes);
-  }
+  Use use{.received = count_receipt(node, now, is_down)};
   if (station.busy_until == now && std::exchange(station.is_deferring, false))
     ask(node, now, /*is_busy=*/false);
   if (station.next_tick == now) {
@@ -121,7 +124,8 @@ bool Radio::draw_loss(LinkId number, const Message& frame, std::uint64_t frames_
   const Probability loss = bursts && frames_before > 0 ? bursts->after(path.lost_last) : path.loss;
   path.lost_last = loss.possible() &&
                    loss.happens(Stream{scenario_->seed, number, Purpose::message}.block(frames_before).second);
-  return path.conditions.apply(Draw::of(law_.airtime, path.lost_last), frame.entered, frames_before).lost();
+  if (!path.conditions) return path.lost_last;
+  return path.conditions->apply(Draw::of(law_.airtime, path.lost_last), frame.entered, frames_before).lost();
 }
 
 Message::Fate Radio::fate_on(LinkId number, const Station& sender) {
@@ -138,7 +142,7 @@ Message::Fate Radio::fate_on(LinkId number, const Station& sender) {
   return frame.fate;
 }
 
-void Radio::end_frame(NodeId node, std::vector<NodeId>& receivers) {
+std::span<const LinkId> Radio::end_frame(NodeId node) {
   Station& station = stations_[node];
   const Time now = station.busy_until;
   station.is_on_air = false;
@@ -150,9 +154,9 @@ void Radio::end_frame(NodeId node, std::vector<NodeId>& receivers) {
     for (const LinkId hop : paths_[number].hops) {
       links_[hop].end_frame(fate);
       mail_[hop] = links_[hop].message();
-      mail_at_[receivers.emplace_back(scenario_->topology().receiver(hop))] = now;
     }
   });
+  return station.hops;
 }
 
 void Radio::mark_states(const StateTable::Mark& mark) const {

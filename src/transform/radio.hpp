@@ -25,15 +25,15 @@ class Radio {
     return station.is_on_air ? station.busy_until : never;
   }
 
-  /// Decides the frame's fate at each neighbour, and adds the stops that have something to take.
-  void end_frame(NodeId node, std::vector<NodeId>& receivers);
+  /// Decides the frame's fate at each neighbour, and gives the links that now have mail.
+  std::span<const LinkId> end_frame(NodeId node);
 
-  /// When the stop has frames to take, lost ones too.
+  /// When the stop must take its mail. Lost frames are mail too.
   [[nodiscard]] Time mail_at(NodeId stop) const { return mail_at_[stop]; }
   [[nodiscard]] const Message* mail(LinkId link, Time now) const {
     return mail_[link].due == now ? &mail_[link] : nullptr;
   }
-  void clear_mail(NodeId stop) { mail_at_[stop] = never; }
+  void set_mail_at(NodeId stop, Time time) { mail_at_[stop] = time; }
 
   /// A send that a receipt or a rule asks for. They come before the turn, so a frame that ends now is still on.
   void send(NodeId node, Time now) { ask(node, now, stations_[node].busy_until >= now); }
@@ -41,6 +41,9 @@ class Radio {
 
   [[nodiscard]] Time next_turn(NodeId node) const;
   Use take_turn(NodeId node, Time now, bool is_down);
+
+  /// The first part of a turn, which may come early. True if the node has received a frame.
+  bool count_receipt(NodeId node, Time now, bool is_down);
 
   void mark_states(const StateTable::Mark& mark) const;
 
@@ -69,7 +72,7 @@ class Radio {
   struct Path {
     const LinkLaw* law = nullptr;
     Probability loss;
-    Conditions conditions;
+    std::unique_ptr<Conditions> conditions;
     std::vector<LinkId> hops;          ///< The algorithm's links along it, of which a tour may have any number.
     std::optional<LinkId> outages_of;  ///< A link over the same edge.
     bool lost_last = false;

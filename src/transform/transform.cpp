@@ -28,6 +28,7 @@ Transform::Transform(const TimedScenario& scenario, const Start& start, ChangeSi
   for (const Start::InFlight& message : start.messages)
     links_[message.link].inject({.state = message.state, .entered = Time{}, .due = message.delay});
   if (scenario.radio) radio_ = std::make_unique<Radio>(environment_, links_);
+  if (scenario.radio) was_news_.resize(links_.size());
   if (scenario.device) batteries_ = std::make_unique<Batteries>(scenario, links_, sink.wants_charges());
   for (NodeId id = 0; batteries_ && id < topology_.size(); ++id) drain_batteries(id, Time{}, /*sent=*/false);
 }

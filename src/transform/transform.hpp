@@ -77,8 +77,8 @@ class Transform {
   }
 
   /// With a radio, an instant has these three parts in place of handle() and the links' own events. The stops
-  /// that a frame reaches are among the hurried.
-  void end_frame(NodeId real_node) { radio_->end_frame(real_node, hurried_); }
+  /// that must take a frame are among the hurried. With `spares_turns`, a mere repeat gives none a turn.
+  void end_frame(NodeId real_node, Time now, bool spares_turns);
   void handle_on_air(NodeId stop, Time now);
   void transmit(NodeId real_node, Time now);
   [[nodiscard]] const Radio& radio() const { return *radio_; }
@@ -162,6 +162,7 @@ class Transform {
       if ((message.state == link.sender_state() && !is_gone) || message.is_lost() || message.is_garbled())
         return false;
       if (message.due != now) return message.due > now;
+      if (radio_ && !was_news_[topology_.link_from(sender, port)]) return false;
       return message.copy_follows() || still_to_arrive_from(topology_.link_from(sender, port), now) == now;
     };
     const std::ptrdiff_t count = link.is_queued() ? std::ranges::count_if(link.queue().entries(), is_outdated)
@@ -169,6 +170,9 @@ class Transform {
     return {now, sender, port, static_cast<std::uint16_t>(count)};
   }
 
+  [[nodiscard]] NodeId first_stop(NodeId real_node) const {
+    return algorithm_->on_tour() ? algorithm_->site()->stops[real_node].front() : real_node;
+  }
   void take_next_events();
   void apply_fault(const TimedEvent& event);
   void drain_batteries(NodeId id, Time now, bool sent);
@@ -199,6 +203,8 @@ class Transform {
   LargeArray<Stop> stops_;
   LargeArray<Link> links_;
   std::unique_ptr<Radio> radio_;
+  std::vector<bool>
+      was_news_;  ///< By link, of its last frame. A repeat is no part of a backlog once it has ended.
   std::unique_ptr<Batteries> batteries_;
   std::vector<NodeId> hurried_;
   StateTable::Roots roots_;

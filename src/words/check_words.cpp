@@ -12,21 +12,23 @@ namespace gapsim {
 
 namespace {
 
-/// `ssrmin --nodes 3 --k 4`.
-std::string instance_arguments(const CheckSubject& subject) {
+/// `ssrmin --nodes 3 --k 4`. `of_all` is for a command that covers every graph.
+std::string instance_arguments(const CheckSubject& subject, bool of_all = false) {
   const Algorithm& algorithm = subject.instance.algorithm();
   Json keys = instance_keys(subject.instance);
   const auto path = [&](const std::string& name) {
     return subject.paths.contains(name) ? subject.paths.at(name) : name;
   };
   std::string text = fmt::format("{} --nodes {}", shell_path(path(keys["algorithm"])), algorithm.real_nodes());
+  if (of_all) keys["topology"] = {{"kind", "all"}};
   if (Json& topology = keys["topology"]; !topology.is_null()) {
     if (topology.contains("file")) topology["file"] = path(topology["file"]);
     text += " --topology " + shell_word(topology.size() == 1 && topology.contains("kind")
                                             ? topology["kind"].get<std::string>()
                                             : compact(topology));
   }
-  if (algorithm.declared().k != UseOfK::none) text += fmt::format(" --k {}", algorithm.k());
+  if (of_all ? has_one_k(subject) : algorithm.declared().k != UseOfK::none)
+    text += fmt::format(" --k {}", algorithm.k());
   for (const auto& [name, value] : algorithm.setting().parameters)
     text += " --parameter " + shell_word(fmt::format("{}={}", name, value));
   return text;
@@ -57,61 +59,121 @@ NodeId first_idle_node(const Schedule& schedule) {
   return id;
 }
 
-std::string way_back(const CheckSubject& subject, const StateReadingResult& result) {
+/// Its steps as a table, and the command that takes them.
+std::string shown(const CheckSubject& subject, const Witness& witness, std::string_view between = "") {
   const Algorithm& algorithm = subject.instance.algorithm();
-  if (subject.state_reading().faults == 0 || !algorithm.has_tokens()) return "";
-  const std::string text = fmt::format("\nOn the way back there are {}, so it {} its bounds through {}.\n",
-                                       counted(result.min_holders, result.max_holders, "holder"),
-                                       result.bounds_lost ? "does not keep" : "keeps",
-                                       counted(subject.state_reading().faults, "fault"));
-  return result.bounds_lost
-             ? text + "A shortest way out of them:\n" + TraceTable(algorithm, *result.bounds_lost).text() +
-                   trace_command(subject, *result.bounds_lost)
-             : text;
+  std::vector<std::string> edges;
+  for (const auto& [one, other] : algorithm.real_graph().edges())
+    edges.push_back(fmt::format("{}-{}", one, other));
+  return fmt::format(
+      "{}{}{}{}", subject.is_on_every_graph() ? fmt::format("The edges are {}.\n", fmt::join(edges, ", ")) : "",
+      TraceTable(algorithm, witness).text(), between, trace_command(subject, witness));
 }
 
-std::string findings(const CheckSubject& subject, const StateReadingResult& result, bool /*with_events*/) {
-  const Algorithm& algorithm = subject.instance.algorithm();
-  std::string text =
-      fmt::format("{}, of which {} are legitimate ({}).\n\n", counted(result.configurations, "configuration"),
-                  grouped(result.legitimate), algorithm.declared().legitimacy());
+std::string way_back(const Check& check, const StateReadingResult& result) {
+  const unsigned faults = check.subject.state_reading().faults;
+  if (faults == 0 || !check.subject.instance.algorithm().has_tokens()) return "";
+  const std::string text =
+      fmt::format("\nOn the way back there are {}, so it {} its bounds through {}.\n",
+                  counted(result.min_holders, result.max_holders, "holder"),
+                  result.bounds_lost ? "does not keep" : "keeps", counted(faults, "fault"));
+  return result.bounds_lost ? text + "A shortest way out of them:\n" +
+                                  shown(check.subject_for(bounds_lost_name), *result.bounds_lost)
+                            : text;
+}
+
+std::string what_was_searched(const Check& check, const StateReadingResult& result) {
+  std::string text = check.graphs > 0
+                         ? fmt::format("{}. The worst of them has ", counted(check.graphs, "connected graph"))
+                         : "";
+  text += fmt::format("{}, of which {} are legitimate ({}).\n", counted(result.configurations, "configuration"),
+                      grouped(result.legitimate), check.subject.instance.algorithm().declared().legitimacy());
+  if (result.beyond_bounds > 0)
+    text += fmt::format(
+        "Runs start in the {} that are within the counters' sizes, and counters grew into the rest.\n",
+        grouped(result.configurations - result.beyond_bounds));
+  text += "\n";
   if (result.legitimate == 0)
     text += "No configuration is legitimate, so there is nothing to say of closure, starvation or holders.\n";
+  return text;
+}
+
+std::string worst_cases(const Check& check, const StateReadingResult& result) {
+  std::string text;
+  for (const auto& [cost, run] : result.worst) {
+    const std::string lead =
+        cost == Cost::steps ? fmt::format("The worst case takes {} to converge", counted(run.count, "step"))
+                            : fmt::format("In {}, the worst case takes {}", name_of(cost), grouped(run.count));
+    text += fmt::format("\n{}:\n{}", lead, trace_command(check.subject_for(name_of(cost)), run.witness));
+  }
+  if (result.lacked_memory) text += "\nThe worst moves and rounds need a larger --max-memory.\n";
+  if (const auto& worst = result.worst_expected)
+    text += fmt::format(
+        "\nThe worst case is expected to take {:.6g} steps to converge. One run from its start:\n{}",
+        worst->steps,
+        trace_command(check.subject_for(expected_steps_name), {worst->start, {}}, "--pick worst"));
+  return text;
+}
+
+std::string findings(const Check& check, const StateReadingResult& result, bool /*with_events*/) {
+  const StateReading& question = check.subject.state_reading();
+  const Algorithm& algorithm = check.subject.instance.algorithm();
+  const bool has_coins = algorithm.declared().coins != 0;
+  const std::string seen =
+      question.faults > 0
+          ? ""
+          : fmt::format(" ({} seen)", counted(result.min_holders, result.max_holders, "holder"));
+  std::string text = what_was_searched(check, result);
   std::string failures;
   for (const Claim& claim : claims) {
     if (!result.decides(claim, algorithm.declared())) continue;
     const bool fails = result.failures.contains(claim.key);
-    text += fmt::format(
-        "  {}  {}\n", fails ? "FAILS" : "holds",
-        fmt::format(fmt::runtime(claim.words),
-                    fmt::arg("holders", subject.state_reading().faults > 0
-                                            ? ""
-                                            : fmt::format(" ({} seen)", counted(result.min_holders,
-                                                                                result.max_holders, "holder"))),
-                    fmt::arg("surely", algorithm.declared().coins != 0 ? ", with probability one" : "")));
+    text += fmt::format("  {}  {}\n",
+                        fails                                  ? "FAILS"
+                        : result.undecided.contains(claim.key) ? "?????"
+                                                               : "holds",
+                        fmt::format(fmt::runtime(claim.words), fmt::arg("holders", seen),
+                                    fmt::arg("surely", has_coins ? ", with probability one" : "")));
     if (!fails) continue;
     const Witness& witness = result.failures.at(claim.key);
     const std::string_view words = witness.schedule.empty() ? claim.failure_at_once : claim.failure_in_steps;
-    failures += fmt::format("\n{}:\n{}To replay it:\n{}",
-                            fmt::format(fmt::runtime(words), fmt::arg("whole", ring_or_network(algorithm)),
-                                        fmt::arg("coins", algorithm.declared().coins != 0
-                                                              ? ", or others like it, whatever the coins show"
-                                                              : ""),
-                                        fmt::arg("idle", first_idle_node(witness.schedule))),
-                            TraceTable(algorithm, witness).text(), trace_command(subject, witness));
+    failures += fmt::format(
+        "\n{}:\n{}",
+        fmt::format(fmt::runtime(words), fmt::arg("whole", ring_or_network(algorithm)),
+                    fmt::arg("coins", has_coins ? ", or others like it, whatever the coins show" : ""),
+                    fmt::arg("idle", first_idle_node(witness.schedule))),
+        shown(check.subject_for(claim.key), witness, "To replay it:\n"));
   }
+  if (!result.undecided.empty())
+    text +=
+        "\nWhat is marked ????? held as far as the counters were followed, and they were still growing. A "
+        "larger --max-memory follows them further.\n";
   if (result.has_choice) text += fmt::format("\n{}", several_rules);
-  if (const std::optional<Witness>& worst = result.worst_case)
-    text += fmt::format("\nThe worst case takes {} to converge:\n{}", counted(worst->schedule.size(), "step"),
-                        trace_command(subject, *worst));
-  if (const auto& worst = result.worst_expected)
-    text += fmt::format(
-        "\nThe worst case is expected to take {:.6g} steps to converge. One run from its start:\n{}",
-        worst->steps, trace_command(subject, {worst->start, {}}, "--pick worst"));
-  if (algorithm.declared().coins != 0 && !result.holds() &&
-      subject.state_reading().daemon != Daemon::synchronous)
+  if (has_coins && !result.failures.empty() && question.daemon != Daemon::synchronous)
     failures += "\nIf the algorithm is meant for another daemon, name it with --daemon.\n";
-  return text + way_back(subject, result) + failures;
+  if (result.failures.contains("convergence") && result.worst.contains(Cost::rounds))
+    failures += "\nThat loop is unfair to some node. With --fair it converges.\n";
+  return text + worst_cases(check, result) + way_back(check, result) + failures;
+}
+
+std::string findings(const Check& check, const ReadWriteResult& result, bool with_events) {
+  const Algorithm& algorithm = check.subject.instance.algorithm();
+  std::string text = fmt::format(
+      "It may start in any of {} states, with any caches. It has settled once it is in a state that "
+      "a\nlegitimate start could lead to.\n\n"
+      "  {}  it settles in every run in which each node reads each neighbour, and tries its rules, again and "
+      "again{}\n",
+      short_number(result.states), result.holds() ? "holds" : "FAILS",
+      algorithm.declared().coins != 0 ? ", whatever the coins show" : "");
+  if (result.has_choice) text += fmt::format("\n{}", several_rules);
+  if (!result.counterexample) return text;
+  Story story = tell_story(algorithm, *result.counterexample, check.subject.messaging());
+  story.explanation = {
+      "All is now as it was at the start, and every node has had its turn. So this can go on for ever."};
+  return text +
+         fmt::format("\nThis loop of {} never settles. A send and its receipt stand for one read:\n\n{}\n",
+                     counted(result.counterexample->loop, "event"),
+                     fmt::join(with_events ? story.numbered_lines() : story.explanation, "\n"));
 }
 
 std::string what_holds(const Algorithm& algorithm, const MessagePassingResult& result) {
@@ -142,7 +204,8 @@ std::string what_holds(const Algorithm& algorithm, const MessagePassingResult& r
   return text + std::string(result.has_choice ? several_rules : "");
 }
 
-std::string findings(const CheckSubject& subject, const MessagePassingResult& result, bool with_events) {
+std::string findings(const Check& check, const MessagePassingResult& result, bool with_events) {
+  const CheckSubject& subject = check.subject;
   const std::optional<Counterexample>& found = result.counterexample;
   const Algorithm& algorithm = subject.instance.algorithm();
   if (!found) return what_holds(algorithm, result);
@@ -162,7 +225,8 @@ std::string what_it_found(const std::optional<MessagePassingResult>& result) {
                                             : "";
 }
 
-std::string findings(const CheckSubject& subject, const EveryStartResult& result, bool with_events) {
+std::string findings(const Check& check, const EveryStartResult& result, bool with_events) {
+  const CheckSubject& subject = check.subject;
   const Algorithm& algorithm = subject.instance.algorithm();
   const auto answer = [](std::optional<bool> holds) { return !holds ? "?????" : *holds ? "holds" : "FAILS"; };
   std::string text = fmt::format(
@@ -182,7 +246,7 @@ std::string findings(const CheckSubject& subject, const EveryStartResult& result
   if (result.has_choice) text += fmt::format("\n{}", several_rules);
   if (!result.counterexample) return text;
   if (result.counterexample->loop == 0)
-    return text + "\n" + findings(subject, result.once_settled.value(), with_events);
+    return text + "\n" + findings(check, result.once_settled.value(), with_events);
   const Story story = tell_story(algorithm, *result.counterexample, subject.messaging());
   return text + fmt::format("\nThis loop of {} never settles{}:\n\n{}\n",
                             counted(result.counterexample->loop, "event"),
@@ -195,22 +259,27 @@ std::string reservations(const Check& check) {
   const Declaration& declared = check.subject.instance.algorithm().declared();
   std::string text;
   for (const Rule rule : rules_in(check.dead_rules))
-    text += fmt::format("Rule {} ({}) is never enabled, in any configuration of this network.\n", rule,
-                        printable(declared.rules[rule - 1]));
-  const bool has_specification = declared.has_safe || declared.own_legitimacy || !declared.tokens.empty();
+    text +=
+        fmt::format("Rule {} ({}) is never enabled, in any configuration of {}.\n", rule,
+                    printable(declared.rules[rule - 1]), check.graphs > 0 ? "these graphs" : "this network");
+
   const bool starts_at_rest = check.subject.asks<FromLegitimate>();
-  if (declared.silent && !has_specification && check.holds())
-    text += fmt::format("{}. The algorithm has no specification, such as `safe`, so its result may be wrong.\n",
-                        starts_at_rest
-                            ? "It was only shown to stay at rest, and --start any asks whether it gets there"
-                            : "Only termination was shown");
+  if (declared.has_correct && !check.subject.asks<StateReading>() && check.holds())
+    return "\n" + text + "Whether its result is correct is for --model state-reading.\n";
+  if (shows_only_termination(check))
+    text += fmt::format(
+        "{}. The algorithm has no specification, such as `safe` or `correct`, so its result may be wrong.\n",
+        starts_at_rest ? "It was only shown to stay at rest, and --start any asks whether it gets there"
+                       : "Only termination was shown");
   return text.empty() ? text : "\n" + text;
 }
 
 std::string model_words(const CheckSubject& subject) {
   if (const auto* question = std::get_if<StateReading>(&subject.question))
-    return fmt::format("state-reading model, unfair {} daemon{}", name_of(question->daemon),
+    return fmt::format("state-reading model, {} {} daemon{}", question->fair ? "weakly fair" : "unfair",
+                       name_of(question->daemon),
                        question->faults > 0 ? ", after up to " + counted(question->faults, "fault") : "");
+  if (subject.asks<ReadWrite>()) return "read/write model, from every start";
   const auto [with_hold, capacity, order] = subject.messaging();
   return fmt::format(
       "message-passing model with {}{}{}", with_hold ? "any hold" : "hold 0",
@@ -220,8 +289,10 @@ std::string model_words(const CheckSubject& subject) {
 
 std::string model_arguments(const CheckSubject& subject) {
   if (const auto* question = std::get_if<StateReading>(&subject.question))
-    return fmt::format("state-reading --daemon {}{}", name_of(question->daemon),
+    return fmt::format("state-reading --daemon {}{}{}", name_of(question->daemon),
+                       question->fair ? " --fair" : "",
                        question->faults > 0 ? fmt::format(" --faults {}", question->faults) : "");
+  if (subject.asks<ReadWrite>()) return "read-write";
   const auto [with_hold, capacity, order] = subject.messaging();
   return fmt::format("message-passing{}{}{}", with_hold ? " --with-hold" : "",
                      capacity > 1 ? fmt::format(" --capacity {} --order {}", capacity, name_of(order)) : "",
@@ -230,8 +301,20 @@ std::string model_arguments(const CheckSubject& subject) {
 
 }  // namespace
 
+bool shows_only_termination(const Check& check) {
+  const Declaration& declared = check.subject.instance.algorithm().declared();
+  const bool has_specification =
+      declared.has_safe || declared.has_correct || declared.own_legitimacy || !declared.tokens.empty();
+  return declared.silent && !has_specification && check.holds();
+}
+
 std::string check_title(const CheckSubject& subject) {
   const Algorithm& algorithm = subject.instance.algorithm();
+  if (subject.is_on_every_graph())
+    return fmt::format("{} on every graph of {}{}, {}", printable(algorithm.declared().name),
+                       counted(algorithm.real_nodes(), "node"),
+                       has_one_k(subject) ? fmt::format(" with k = {}", algorithm.k()) : "",
+                       model_words(subject));
   return fmt::format(
       "{}{}{}, {}", describe_instance(algorithm),
       algorithm.on_tour() ? fmt::format(", along a tour of {},", counted(algorithm.n(), "stop")) : "",
@@ -240,8 +323,7 @@ std::string check_title(const CheckSubject& subject) {
 }
 
 std::string check_findings(const Check& check, bool with_events) {
-  return std::visit([&](const auto& result) { return findings(check.subject, result, with_events); },
-                    check.result) +
+  return std::visit([&](const auto& result) { return findings(check, result, with_events); }, check.result) +
          reservations(check);
 }
 
@@ -254,7 +336,8 @@ std::string check_json_text(const Check& check) {
 }
 
 std::string check_command_line(const CheckSubject& subject) {
-  return fmt::format("gapsim check {} --model {}", instance_arguments(subject), model_arguments(subject));
+  return fmt::format("gapsim check {} --model {}", instance_arguments(subject, subject.is_on_every_graph()),
+                     model_arguments(subject));
 }
 
 }  // namespace gapsim

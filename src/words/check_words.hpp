@@ -16,6 +16,9 @@ inline std::string check_text(const Check& check) {
 }
 std::string check_json_text(const Check& check);
 
+/// It holds, but of a silent algorithm with no specification.
+bool shows_only_termination(const Check& check);
+
 /// The command that does the check again.
 std::string check_command_line(const CheckSubject& subject);
 

@@ -270,6 +270,17 @@ std::vector<std::string> notes(const TimedScenario& scenario, const Summary& sum
   return notes;
 }
 
+void add_ending(Narrative& narrative, const Declaration& declared, const Ending& ending) {
+  if (ending.correct)
+    narrative.headline += *ending.correct ? " Its result is correct." : " But its result is NOT correct.";
+  std::vector<std::string> measures;
+  for (const std::optional<double>& value : ending.measures)
+    measures.push_back(
+        fmt::format("{} = {}", declared.measures[measures.size()], value ? short_number(*value, 6) : "none"));
+  if (!measures.empty())
+    narrative.findings.push_back({"measures", fmt::format("{}", fmt::join(measures, ", "))});
+}
+
 }  // namespace
 
 Narrative narrate(const CheckedScenario& checked, const Summary& summary, std::string_view engine) {
@@ -281,8 +292,10 @@ Narrative narrate(const CheckedScenario& checked, const Summary& summary, std::s
       .verdict = verdict(summary, scenario.algorithm->declared()),
       .notes = notes(scenario, summary)};
   narrative.setting.push_back(
-      {"run", fmt::format("{}, seed {}, {} engine: {}, {}", format_duration(scenario.duration), scenario.seed,
-                          engine, counted(summary.moves, "move"),
+      {"run", fmt::format("{}, seed {}, {} engine: {}, {}",
+                          scenario.limit ? "until stabilized or " + format_duration(*scenario.limit)
+                                         : format_duration(scenario.duration),
+                          scenario.seed, engine, counted(summary.moves, "move"),
                           scenario.radio ? counted(summary.traffic.sent, "frame")
                                          : fmt::format("{} ({} lost)", counted(summary.traffic.sent, "message"),
                                                        grouped(summary.traffic.lost)))});
@@ -298,6 +311,7 @@ Narrative narrate(const CheckedScenario& checked, const Summary& summary, std::s
     narrative.findings.push_back(
         {"time-outs", fmt::format("{} of a live neighbour", grouped(summary.false_timeouts))});
   if (scenario.device) narrative.findings.push_back({"battery", describe_battery(scenario, summary)});
+  add_ending(narrative, scenario.algorithm->declared(), summary.ending);
   return narrative;
 }
 
@@ -321,6 +335,7 @@ Narrative narrate(const CheckedScenario& checked, const Convergence& convergence
   narrative.setting.push_back({"run", describe_daemon(scenario)});
   if (last.steps == 0 && convergence.converged)
     narrative.notes.emplace_back("The start was legitimate already. Try --set start=random.");
+  add_ending(narrative, scenario.algorithm->declared(), convergence.ending);
   return narrative;
 }
 

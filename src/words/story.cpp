@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include "model/states.hpp"
+#include "text/strings.hpp"
 #include "words/check_words.hpp"
+#include "words/trace_table.hpp"
 
 namespace gapsim {
 
@@ -130,6 +132,8 @@ Story tell_story(const Algorithm& algorithm, const Counterexample& counterexampl
       {fmt::format("The {} starts {}, with every cache current.{}", ring_or_network(algorithm),
                    legitimate ? "legitimate" : "outside its legitimate configurations", narrator.holders())}};
   if (counterexample.start) story.events[0] = narrator.describe_start();
+  if (const std::string names = name_variables(algorithm.declared()); !names.empty())
+    story.events[0] += fmt::format("\n    {}", trimmed(names));
   for (const Scene& scene : replay({&algorithm, messaging}, counterexample))
     story.events.push_back(narrator.tell(scene, story.events.size()));
   story.explanation = narrator.stale_caches();

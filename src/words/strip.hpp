@@ -5,36 +5,20 @@
 
 namespace gapsim {
 
-/// The whole timeline in one line of text.
-class Strip final : public Observer {
+/// The whole timeline in one line of text, from a tally at the end of each column.
+class Strip {
  public:
   static constexpr std::size_t width = 60;
 
   explicit Strip(const TimedScenario& scenario)
       : algorithm_(scenario.algorithm.get()),
         columns_({Time{}, scenario.duration}, width),
-        cells_(columns_.count()),
         wakes_(scenario.wake_up() > Time{}) {}
 
-  void on_counts(Time from, const Counts& counts) override {
-    const NodeId level = counts.unsafe > 0          ? 0
-                         : algorithm_->has_tokens() ? counts.holders
-                         : counts.stale_caches > 0  ? 2
-                                                    : 1;
-    if (level == holders_) return;
-    on_end(from);
-    holders_ = level;
-  }
-
-  void on_waking(const Gap& interval) override {
-    columns_.spread({interval.from, interval.to},
-                    [&](std::size_t column, double /*share*/) { cells_[column].min = 0; });
-  }
-
-  void on_end(Time end) override {
-    columns_.spread({since_, end},
-                    [&](std::size_t column, double share) { cells_[column].add(holders_, share); });
-    since_ = end;
+  [[nodiscard]] std::vector<Time> tally_times() const {
+    std::vector<Time> times;
+    while (times.size() < columns_.count()) times.push_back(columns_[times.size()].to);
+    return times;
   }
 
   [[nodiscard]] std::string legend() const {
@@ -47,12 +31,19 @@ class Strip final : public Observer {
 
   /// A cross wherever it was blind or unsafe, however briefly; elsewhere the bar's height is the mean of the
   /// holders.
-  [[nodiscard]] std::string text() const {
+  [[nodiscard]] std::string text(std::span<const Tally> tallies) const {
     constexpr std::array bars{"▂", "▃", "▄", "▅", "▆", "▇", "█"};
     std::string line;
-    for (const HolderSpread& cell : cells_) {
-      line +=
-          cell.min == 0 ? "×" : bars.at(static_cast<std::size_t>(std::clamp(3 * cell.mean - 2.5, 0.0, 6.0)));
+    Tally before;
+    for (std::size_t column = 0; column < tallies.size(); before = tallies[column++]) {
+      const Tally& after = tallies[column];
+      const Time length = columns_[column].length();
+      const double mean = algorithm_->has_tokens() ? static_cast<double>(after.holder_ns - before.holder_ns) /
+                                                         static_cast<double>(length.count())
+                                                   : 1 + 1.0 * (after.stale - before.stale) / length;
+      line += after.failing > before.failing
+                  ? "×"
+                  : bars.at(static_cast<std::size_t>(std::clamp(3 * mean - 2.5, 0.0, 6.0)));
     }
     return line;
   }
@@ -60,10 +51,7 @@ class Strip final : public Observer {
  private:
   const Algorithm* algorithm_;
   Columns columns_;
-  std::vector<HolderSpread> cells_;
   bool wakes_;
-  Time since_{};
-  NodeId holders_ = 0;
 };
 
 }  // namespace gapsim

@@ -8,6 +8,12 @@
 
 namespace gapsim {
 
+std::string name_variables(const Declaration& declared) {
+  const bool is_plain =
+      std::ranges::all_of(declared.variables, &Variable::is_number) && !declared.has_counters();
+  return is_plain ? "" : fmt::format("A state is written {}.\n", variable_names(declared));
+}
+
 TraceTable::TraceTable(Execution execution, const Picker& pick, std::uint64_t rows, bool stop_when_legitimate)
     : algorithm_(&execution.algorithm()) {
   const bool began_legitimate = execution.legitimate();
@@ -38,8 +44,7 @@ void TraceTable::add_row(const Execution& execution) {
   steps_.emplace_back();
 }
 
-/// In LaTeX an enabled node is underlined, as in the paper. Tokens are named by letters and digits, so nothing
-/// needs escaping.
+/// In LaTeX an enabled node is underlined, as in the paper. Tokens are named by letters and digits.
 std::vector<std::string> TraceTable::cells(std::size_t row, Format format) const {
   throw_if_interrupted();
   const NodeId nodes = algorithm_->n();
@@ -50,6 +55,7 @@ std::vector<std::string> TraceTable::cells(std::size_t row, Format format) const
   for (NodeId id = 0; id < nodes; ++id) {
     const auto [enabled, tokens] = algorithm_->evaluate(TrueView(algorithm_->topology(), states, id));
     std::string& cell = cells.emplace_back(format_state(*algorithm_, states[id]));
+    if (format == Format::latex) cell = latex_text(cell);
     if (format == Format::latex && enabled != 0) cell = fmt::format("\\underline{{{}}}", cell);
     cell += format_tokens(*algorithm_, tokens);
     for (const Rule rule : rules_in(enabled)) cell += fmt::format("/{}", rule);
@@ -76,7 +82,7 @@ void TraceTable::write_text(const Write& write) const {
   for (std::size_t row = 0; row < rows(); ++row) widths.fit(cells(row, Format::text));
   write(widths.line(heads));
   for (std::size_t row = 0; row < rows(); ++row) write(widths.line(cells(row, Format::text)));
-  write(ending_);
+  write(ending_ + name_variables(algorithm_->declared()));
 }
 
 void TraceTable::write(Format format, const Write& write) const {

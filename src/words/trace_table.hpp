@@ -6,6 +6,9 @@
 
 namespace gapsim {
 
+/// A line that says which value is which, unless a state is only bounded numbers as in the paper.
+std::string name_variables(const Declaration& declared);
+
 /// An execution in the notation of the paper's Figure 4: a row a step, and in each cell the state, the tokens
 /// held and the enabled rule, as in `3.1.0P/2`.
 class TraceTable {

@@ -14,7 +14,7 @@ namespace gapsim::test {
 namespace {
 
 StateReadingResult check(const Algorithm& algorithm) {
-  return check_state_reading(algorithm, Daemon::distributed, default_memory_limit(), [](double) {});
+  return check_state_reading(algorithm, {}, default_memory_limit(), [](double) {});
 }
 
 Execution replay(const Algorithm& algorithm, const Witness& witness) {
@@ -37,7 +37,7 @@ TEST_CASE("a bottom node that never moves is a deadlock") {
   const StateReadingResult result = check(broken);
   CHECK(result.failures.at("deadlock_free").start == Configuration{0, 0, 0});
   CHECK(result.failures.contains("convergence"));
-  CHECK_FALSE(result.worst_case);
+  CHECK(result.worst.empty());
 }
 
 TEST_CASE("a node that copies wrongly breaks closure") {

@@ -24,6 +24,26 @@ std::string who_could_move(const Execution& execution) {
                        : fmt::format("the nodes that could move are {}", fmt::join(nodes, ", "));
 }
 
+bool has_neighbour_among(const Execution& execution, NodeId id, const std::set<NodeId>& nodes) {
+  const Topology& topology = execution.algorithm().topology();
+  for (Port port = 0; port < topology.degree(id); ++port) {
+    if (nodes.contains(topology.neighbour(id, port))) return true;
+  }
+  return false;
+}
+
+/// Of two neighbours, the one that was drawn later stays idle.
+Step without_neighbours(const Execution& execution, const Step& step, std::span<const std::uint64_t> draws) {
+  std::multimap<std::uint64_t, Activation> by_draw;
+  for (std::size_t place = 0; place < step.size(); ++place) by_draw.emplace(draws[place], step[place]);
+  std::set<NodeId> moving;
+  Step kept;
+  for (const auto& [draw, move] : by_draw) {
+    if (!has_neighbour_among(execution, move.node, moving)) moving.insert(kept.emplace_back(move).node);
+  }
+  return kept;
+}
+
 /// Empty if the daemon can take the step.
 std::string objection(Daemon daemon, const Execution& execution, const Step& step) {
   std::set<NodeId> seen;
@@ -42,6 +62,10 @@ std::string objection(Daemon daemon, const Execution& execution, const Step& ste
       return fmt::format("the rule at node {} has no outcome {}", id, outcome);
     if (!seen.insert(id).second) return fmt::format("node {} is named twice", id);
   }
+  for (const Activation& move : daemon == Daemon::locally_central ? step : Step()) {
+    if (has_neighbour_among(execution, move.node, seen))
+      return fmt::format("a locally central daemon does not move node {} together with a neighbour", move.node);
+  }
   if (daemon == Daemon::central && step.size() > 1) return "a central daemon moves one node at a time";
   if (daemon == Daemon::synchronous && step.size() < execution.enabled().size())
     return "a synchronous daemon moves every enabled node";
@@ -55,7 +79,9 @@ Picker random_picker(Daemon daemon, Seed seed) {
     const auto draw = [&] { return Stream{seed, 0, Purpose::daemon}.block(draws++); };
     const std::vector<NodeId>& enabled = execution.enabled();
     Step step;
+    std::vector<std::uint64_t> order;
     const auto add = [&](NodeId id, Block block) {
+      if (daemon == Daemon::locally_central) order.push_back(block.first);
       step.push_back({id, random_rule(execution.evaluation(id).enabled, block.second)});
     };
     if (daemon == Daemon::central) {
@@ -68,7 +94,7 @@ Picker random_picker(Daemon daemon, Seed seed) {
         if (const Block block = draw(); daemon == Daemon::synchronous || block.first % 2 == 0) add(id, block);
       }
     }
-    return step;
+    return daemon == Daemon::locally_central ? without_neighbours(execution, step, order) : step;
   };
 }
 

@@ -14,6 +14,7 @@ class RadioLoop {
   RadioLoop(const TimedScenario& scenario, const Start& start, Monitor& monitor)
       : algorithm_(scenario.algorithm.get()),
         transform_(scenario, start, monitor),
+        spares_turns_(monitor.shortcuts().quiet_links),
         first_stop_(algorithm_->real_nodes()),
         first_transmitter_(first_stop_ + algorithm_->n()),
         queue_(first_transmitter_ + algorithm_->real_nodes()) {
@@ -29,7 +30,7 @@ class RadioLoop {
       const auto [now, entry] = queue_.earliest();
       if (now >= duration) return transform_.totals();
       if (entry < first_stop_) {
-        end_frame(entry);
+        end_frame(entry, now);
       } else if (entry < first_transmitter_) {
         handle(entry - first_stop_, now);
       } else {
@@ -41,8 +42,8 @@ class RadioLoop {
   }
 
  private:
-  void end_frame(NodeId node) {
-    transform_.end_frame(node);
+  void end_frame(NodeId node, Time now) {
+    transform_.end_frame(node, now, spares_turns_);
     queue_.set(node, never);
     const Topology& graph = algorithm_->real_graph();
     graph.for_each_port(node, [&](Port port) { schedule_transmitter(graph.neighbour(node, port)); });
@@ -67,6 +68,7 @@ class RadioLoop {
 
   const Algorithm* algorithm_;
   Transform transform_;
+  bool spares_turns_;
   NodeId first_stop_;
   NodeId first_transmitter_;
   WakeQueue queue_;

@@ -62,6 +62,10 @@ class WindowLoop {
     for (Block& lists : blocks_)
       lists.entering.resize(
           std::min<std::size_t>(topology.port_count(), std::size_t{block} * topology.max_degree()) + 1);
+    if constexpr (!Rules::for_rings) {
+      while (run_->sink.rules->remembers() && copies_.size() + 1 < parts_.size())
+        copies_.push_back(run_->sink.rules->copy());
+    }
     for (ChangeLog& log : logs_) log.reserve(2 * std::size_t{topology.port_count()} / logs_.size());
   }
 
@@ -86,6 +90,7 @@ class WindowLoop {
   }
 
   [[gnu::flatten, gnu::noinline]] Part run_part(std::size_t part, Time from, Time to, Part found) {
+    const Rules& rules = part == 0 || copies_.empty() ? *run_->sink.rules : *copies_[part - 1];
     ChangeLog& log = logs_[part];
     log.begin(from, run_->sink.wants_backlogs());
     const bool may_pass = shortcuts_.still_nodes && from < to &&
@@ -101,7 +106,7 @@ class WindowLoop {
       found.steps += pass_still_nodes(lists, to);
       if (part == 0) run_->taken.still_nodes += lists.still_count;
       for (const NodeId moving : std::span(lists.moving).first(lists.moving_count)) {
-        found.steps += take_instants(moving, from, to, log);
+        found.steps += take_instants(rules, moving, from, to, log);
         topology_.for_each_output(
             moving, [&](Port port) { transform_->link(topology_.link_from(moving, port)).catch_up(to); });
       }
@@ -181,7 +186,7 @@ class WindowLoop {
   }
 
   /// Gives the number at which the node sent.
-  unsigned take_instants(NodeId id, Time from, Time to, ChangeLog& log) {
+  unsigned take_instants(const Rules& rules, NodeId id, Time from, Time to, ChangeLog& log) {
     const Arrival* arrivals = &arrivals_[topology_.link_from(id, 0)];
     for (unsigned sends = 0;;) {
       Time now = transform_->alarm(id);
@@ -195,7 +200,7 @@ class WindowLoop {
         message.after_loss = (arrivals[port].due_and_flag & 1) != 0;
         return arrivals[port].due() == now ? &message : nullptr;
       };
-      sends += transform_->handle(*run_->sink.rules, id, now, arrival, log) ? 1U : 0U;
+      sends += transform_->handle(rules, id, now, arrival, log) ? 1U : 0U;
       from = now + Time{1};
     }
   }
@@ -228,6 +233,7 @@ class WindowLoop {
   NativeRun<Rules>* run_;
   Transform* transform_;
   typename Rules::Shape topology_;
+  std::vector<std::shared_ptr<const Rules>> copies_;  ///< For the other threads, if the rules remember.
   bool echoes_;
   Shortcuts shortcuts_;
   LargeArray<Arrival> arrivals_;

@@ -88,7 +88,7 @@ class RadioActors {
   }
 
   void end_frame(NodeId node) {
-    transform_.end_frame(node);
+    transform_.end_frame(node, network_.now(), /*spares_turns=*/false);
     transform_.for_each_hurried([](NodeId /*stop*/) {});
     const Topology& graph = algorithm_->real_graph();
     graph.for_each_port(node, [&](Port port) { nodes_[graph.neighbour(node, port)].actor->resume(); });

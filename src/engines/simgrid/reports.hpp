@@ -15,9 +15,10 @@ struct Sent {
   Message message;
 };
 
-/// One variable of a wide state. They all come just before each report that names the state.
+/// One value of a wide state. They all come just before each report that names the state.
 struct WideValue {
   std::uint64_t value = 0;
+  bool is_last = false;
 };
 
 /// A change, a message, the time reached, or the totals that end the run. Both ends are one program, so bytes
@@ -79,7 +80,8 @@ class Reporter final : public ChangeSink {
 
   void write_values(State state) {
     if (table_ == nullptr || state == absent) return;
-    for (const std::uint64_t value : table_->values(state)) write(WideValue{value});
+    const std::span values = table_->values(state);
+    for (const std::uint64_t& value : values) write(WideValue{value, &value == &values.back()});
   }
 
   static State state_in(const Change& change) {

@@ -52,11 +52,10 @@ std::vector<std::string> suspect_options(const TimedScenario& scenario, std::spa
 }
 
 /// Puts each state that the child spells out into the parent's table. `values` are those so far.
-void follow_wide_states(const Report& report, const Declaration& declared, StateTable& table,
-                        std::vector<std::uint64_t>& values) {
+void follow_wide_states(const Report& report, StateTable& table, std::vector<std::uint64_t>& values) {
   const auto* next = std::get_if<WideValue>(&report);
   if (next != nullptr) values.push_back(next->value);
-  if (values.size() == declared.variables.size()) table.add(std::exchange(values, {}));
+  if (next != nullptr && next->is_last) table.add(std::exchange(values, {}));
 }
 
 }  // namespace
@@ -73,7 +72,7 @@ RunTotals run_on_simgrid(const TimedScenario& scenario, const Start& start, Chan
   RunTotals totals;
   std::vector<std::uint64_t> values;
   while (std::fread(&report, sizeof report, 1, child.output()) == 1) {
-    if (table != nullptr) follow_wide_states(report, scenario.algorithm->declared(), *table, values);
+    if (table != nullptr) follow_wide_states(report, *table, values);
     if (const auto* change = std::get_if<Change>(&report)) {
       std::visit([&](const auto& any) { sink.on(any); }, *change);
       // Other changes may come in several reports.

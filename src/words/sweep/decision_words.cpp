@@ -16,10 +16,10 @@ class Decision {
       : analysis_(&analysis),
         plan_(&analysis.plan()),
         target_(&target),
-        metric_(&metric_named(target.metric)),
+        metric_(metric_named(target.metric)),
         grid_(analysis.grid(analysis.find_metric(target.metric))),
-        ranked_by_(&metric_named(plan_->against.empty() ? target.metric : plan_->against)),
-        ranks_(analysis.grid(analysis.find_metric(ranked_by_->name))) {}
+        ranked_by_(metric_named(plan_->against.empty() ? target.metric : plan_->against)),
+        ranks_(analysis.grid(analysis.find_metric(ranked_by_.name))) {}
 
   [[nodiscard]] std::string words() const {
     const std::vector<std::size_t> met = ranked_cells(*analysis_, Outcome::met);
@@ -70,7 +70,7 @@ class Decision {
 
   /// The runs stand for a day or a year only if somebody keeps the nodes charged.
   [[nodiscard]] std::string assumption_on_batteries(std::size_t cell) const {
-    const Metric& life = metric_named("battery_life_s");
+    const Metric& life = *std::ranges::find(metrics(), "battery_life_s", &Metric::name);
     const auto& shortest = analysis_->cells()[cell].worst[static_cast<std::size_t>(&life - metrics().data())];
     if (!shortest || !target_->is_rate) return "";
     return fmt::format(
@@ -80,7 +80,7 @@ class Decision {
 
   [[nodiscard]] std::string recommend(std::size_t cell, std::span<const std::size_t> met) const {
     std::string text;
-    if (metric_->method >= Method::rare_time && !target_->above) {
+    if (metric_.method >= Method::rare_time && !target_->above) {
       const std::optional<Time> silence = plan_->cells[cell].risks.longest_gap;
       const bool is_silence = !target_->longest_gap && silence && silence < plan_->cells[cell].duration;
       text += fmt::format("Assumed: a gap that no run met lasts at most {}{}.\n",
@@ -93,23 +93,21 @@ class Decision {
     const Estimate& estimate = grid_.cells[cell];
     const std::string bound =
         fmt::format("{} {} {}", target_->metric, target_->above ? "at least" : "at most",
-                    analysis_->describe(*metric_, (target_->above ? estimate.low : estimate.high).value_or(0)));
+                    analysis_->describe(metric_, (target_->above ? estimate.low : estimate.high).value_or(0)));
     const std::optional<double> rank = ranks_.cells[cell].mean;
-    if (plan_->against.empty() || !rank) {
-      return text + fmt::format("{} meets the target, with {}{}.\n", plan_->describe(cell), bound,
-                                met.size() > 1 ? "; sweep.against would rank those that do" : "");
-    }
+    if (met.size() == 1 ? plan_->against.empty() || !rank : !rank)
+      return text + fmt::format("{} meets the target, with {}.\n", plan_->describe(cell), bound);
     return text + fmt::format("Of the settings that meet the target, {} is best by {}: {}, with {}.\n",
-                              plan_->describe(cell), ranked_by_->name, analysis_->describe(*ranked_by_, *rank),
+                              plan_->describe(cell), ranked_by_.name, analysis_->describe(ranked_by_, *rank),
                               bound);
   }
 
   const Analysis* analysis_;
   const Plan* plan_;
   const Target* target_;
-  const Metric* metric_;
+  Metric metric_;
   MetricGrid grid_;
-  const Metric* ranked_by_;
+  Metric ranked_by_;
   MetricGrid ranks_;
 };
 

@@ -9,9 +9,7 @@ namespace {
 
 Json settings_json(const Plan& plan, std::size_t cell) {
   Json settings = Json::object();
-  const std::vector<std::size_t> places = plan.places(cell);
-  for (std::size_t axis = 0; axis < places.size(); ++axis)
-    settings[plan.axes[axis].key] = Json::parse(plan.axes[axis].values[places[axis]]);
+  for (const auto& [axis, place] : plan.settings(cell)) settings[axis->key] = Json::parse(axis->values[place]);
   return settings;
 }
 
@@ -30,7 +28,7 @@ Json cell_json(const Analysis& analysis, std::size_t cell) {
   const auto number = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
   for (const std::size_t metric : analysis.reported()) {
     const Estimate& estimate = result.estimates[metric];
-    json["metrics"][std::string(metrics()[metric].name)] = {
+    json["metrics"][std::string(analysis.metrics()[metric].name)] = {
         {"mean", number(estimate.mean)}, {"low", number(estimate.low)}, {"high", number(estimate.high)}};
   }
   return json;

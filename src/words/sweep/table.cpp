@@ -1,5 +1,6 @@
 // A sweep in a terminal.
 
+#include "text/strings.hpp"
 #include "text/wording.hpp"
 #include "words/sweep/sweep_words.hpp"
 
@@ -121,6 +122,27 @@ std::string target_table(const Analysis& analysis) {
   return "\n" + table_of(analysis, analysis.grid(analysis.find_metric(target->metric)));
 }
 
+/// What it took to settle, and the algorithms' own measures.
+std::string further_table(const Analysis& analysis, const MetricGrid& grid) {
+  std::vector<std::size_t> further = analysis.main_metrics();
+  std::erase_if(further, [&](std::size_t metric) {
+    return is_one_of(analysis.metrics()[metric].name, {analysis.plan().metric, analysis.plan().against});
+  });
+  if (further.empty() || grid.cells.size() > most_listed) return "";
+  TextTable table(1);
+  for (const MetricGrid::Axis& axis : grid.axes) table[0].push_back(printable(axis.key));
+  for (const std::size_t metric : further) table[0].push_back(analysis.label(analysis.metrics()[metric]));
+  for (std::size_t cell = 0; cell < grid.cells.size(); ++cell) {
+    table.push_back(labels(grid, cell, grid.axes.size()));
+    for (const std::size_t metric : further) {
+      const Estimate& estimate = analysis.cells()[cell].estimates[metric];
+      table.back().push_back(
+          fmt::format("{} ({} to {})", figure(estimate.mean), figure(estimate.low), figure(estimate.high)));
+    }
+  }
+  return "\nThe same runs, as means with their 95% intervals:\n" + aligned(table);
+}
+
 std::string warnings(const Plan& plan) {
   std::string text;
   for (const std::string& warning : plan.warnings) text += fmt::format("Warning: {}.\n", printable(warning));
@@ -190,8 +212,9 @@ std::string describe(const Analysis& analysis) {
   if (analysis.reported().empty()) return "";
   const MetricGrid grid = analysis.grid(analysis.find_metric(analysis.plan().metric));
   return (grid.title.empty() ? "" : printable(grid.title) + "\n") + table_of(analysis, grid) +
-         footnotes(analysis, grid) + target_table(analysis) + cautions(analysis) + warnings(analysis.plan()) +
-         trade_offs(analysis, grid) + worst_runs(analysis, grid.more_is_better);
+         footnotes(analysis, grid) + target_table(analysis) + further_table(analysis, grid) +
+         cautions(analysis) + warnings(analysis.plan()) + trade_offs(analysis, grid) +
+         worst_runs(analysis, grid.more_is_better);
 }
 
 }  // namespace gapsim
