@@ -9,13 +9,17 @@ namespace {
 
 constexpr std::size_t most_curves = 12;
 
-std::size_t find_axis(const MetricGrid& grid, std::string_view flag, const std::string& key) {
+[[noreturn]] void refuse_axis(const MetricGrid& grid, std::string_view flag, const std::string& key) {
   std::vector<std::string_view> keys;
-  for (const MetricGrid::Axis& axis : grid.axes) {
-    if (axis.key == key || axis.key.starts_with(key + ",")) return keys.size();
-    keys.emplace_back(axis.key);
-  }
+  for (const MetricGrid::Axis& axis : grid.axes) keys.emplace_back(axis.key);
   throw BadInput(fmt::format("{} {}: the sweep does not vary that; expected {}", flag, key, one_of(keys)));
+}
+
+std::size_t find_axis(const MetricGrid& grid, std::string_view flag, const std::string& key) {
+  for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
+    if (grid.axes[axis].key == key || grid.axes[axis].key.starts_with(key + ",")) return axis;
+  }
+  refuse_axis(grid, flag, key);
 }
 
 /// If the network's size goes with one axis alone, that axis becomes the mean number of nodes or edges.
@@ -23,6 +27,8 @@ bool make_axis_of_size(MetricGrid& grid, const Analysis& analysis, const std::st
   if (size != "nodes" && size != "edges") return false;
   if (std::ranges::count(grid.axes, size, &MetricGrid::Axis::key) > 0) return true;
   const MetricGrid sizes = analysis.grid(analysis.find_metric(size));
+  const auto is_as_first = [&](const auto& cell) { return cell.mean == sizes.cells.front().mean; };
+  if (std::ranges::all_of(sizes.cells, is_as_first)) refuse_axis(grid, "--x", size);
   for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
     MetricGrid::Axis made{.key = size};
     for (std::size_t place = 0; place < grid.axes[axis].labels.size(); ++place)

@@ -14,12 +14,11 @@ class GraphmlReader {
  public:
   GraphmlReader(pugi::xml_node root, NetworkBuilder& builder) : builder_(&builder) {
     for (const pugi::xml_node key : root.children("key")) {
-      const std::string_view owner = key.attribute("for").as_string("all");
-      if (owner != "node" && owner != "all") continue;
       const char* id = key.attribute("id").value();
-      keys_[id] = key.attribute("attr.name").as_string(id);
+      const std::string name = key.attribute("attr.name").as_string(id);
       const std::string_view scope = key.attribute("for").as_string("all");
-      if (lower_case(keys_[id]) == "weight" && is_one_of(scope, {"edge", "all"})) weight_keys_.emplace_back(id);
+      if (is_one_of(scope, {"node", "all"})) keys_[id] = name;
+      if (lower_case(name) == "weight" && is_one_of(scope, {"edge", "all"})) weight_keys_.emplace_back(id);
       if (key.child("default").empty()) continue;
       if (scope != "node") defaults_of_edges_[id] = key.child_value("default");
       if (is_one_of(scope, {"node", "all"})) defaults_[id] = key.child_value("default");

@@ -77,6 +77,15 @@ std::string_view first_two_words(std::string_view line) {
   return line.substr(0, line.find_first_of(" \t", second));
 }
 
+/// An edge's two ends and its weight, without how to draw it.
+std::string_view ends_and_weight(std::string_view line) {
+  const std::string_view ends = first_two_words(line);
+  const std::size_t third = line.find_first_not_of(" \t", ends.size());
+  if (third == std::string_view::npos) return ends;
+  const std::string_view longer = line.substr(0, line.find_first_of(" \t", third));
+  return parse_number(longer.substr(third)) ? longer : ends;
+}
+
 /// Without what igraph cannot read: titles, names of relations, and the other sections of a project.
 std::string plain_pajek(std::string_view text) {
   constexpr std::uint64_t most_vertices = 1'000'000;  // igraph makes room for all that a file declares.
@@ -101,7 +110,7 @@ std::string plain_pajek(std::string_view text) {
     } else if (is_heading) {
       line = section;
     } else if (is_one_of(section, {"*arcs", "*edges"})) {
-      line = first_two_words(line);
+      line = ends_and_weight(line);
     }
     plain.append(line).push_back('\n');
   }

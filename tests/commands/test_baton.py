@@ -48,8 +48,12 @@ def test_exact_runs_on_both_engines_and_in_lua(topology, watchers, wake_up, cras
     fingerprints = set()
     for engine, algorithm in (("simgrid", "baton"), ("native", "baton"), ("native", str(SCENARIOS / "baton.lua"))):
         write(BATON, algorithm=algorithm, **keys)
-        run = json.loads(gapsim("run", "ring.json", "--json", "--no-plot", "--force", "--out", "o", "--engine", engine).stdout)
-        assert tuple(run[key] for key in ("moves", "messages_sent", "gap_time_s", "min_holders", "max_holders")) == totals
+        run = json.loads(
+            gapsim("run", "ring.json", "--json", "--no-plot", "--force", "--out", "o", "--engine", engine).stdout
+        )
+        assert (
+            tuple(run[key] for key in ("moves", "messages_sent", "gap_time_s", "min_holders", "max_holders")) == totals
+        )
         assert run["blind_time_s"] == run["longest_gap_s"] == run["gap_time_s"]
         assert [float(row["awake_s"]) for row in rows("o/nodes.csv")] == awake
         fingerprints.add(run["fingerprint"])
@@ -72,7 +76,13 @@ def test_the_scripts_to_port_give_the_results_of_the_built_ins():
 
 
 def test_the_default_time_out_and_hold_follow_the_timer():
-    write(BATON, hold=None, timeout=None, timer={"period": "2s"}, device={"wake_up": "300ms", "power_awake": "1W", "battery": "1Wh"})
+    write(
+        BATON,
+        hold=None,
+        timeout=None,
+        timer={"period": "2s"},
+        device={"wake_up": "300ms", "power_awake": "1W", "battery": "1Wh"},
+    )
     resolved = json.loads(gapsim("validate", "ring.json", "--json").stdout)
     assert (resolved["timeout"], resolved["hold"]) == ("20.3s", "40s")
 

@@ -6,7 +6,12 @@ from pathlib import Path
 import pytest
 from helpers import SCENARIOS, gapsim, rows, summary, write
 
-CHANGING = {"topology": {"kind": "grid", "rows": 3, "columns": 3}, "duration": "60s", "timeout": "1s", "start": "random"}
+CHANGING = {
+    "topology": {"kind": "grid", "rows": 3, "columns": 3},
+    "duration": "60s",
+    "timeout": "1s",
+    "start": "random",
+}
 JITTERY = {"links": {"delay": {"distribution": "uniform"}}, "timer": {"jitter": "10ms"}}
 CAMERAS = {"algorithm": "ssrmin-fresh", "nodes": 5, "duration": "60s", "hold": "1s"}
 
@@ -71,7 +76,9 @@ def test_a_battery_that_ran_out_restarts_blank_once_the_sun_has_charged_it():
     # 1 Wh at 1 W lasts an hour. From 8 h, 2 W bring half of it in 15 min, and it lasts until an hour after dark.
     harvest = [{"from": "8h", "power": "2W"}, {"from": "16h", "power": 0}]
     device = {"power_awake": "1W", "power_asleep": "1W", "battery": "1Wh", "harvest": harvest, "restart_at": "50%"}
-    result = run({"algorithm": "baton", "nodes": 2, "topology": "line"}, duration="1d", timer={"period": "1min"}, device=device)
+    result = run(
+        {"algorithm": "baton", "nodes": 2, "topology": "line"}, duration="1d", timer={"period": "1min"}, device=device
+    )
     downs = {(float(row["from_s"]), float(row["to_s"])) for row in rows("o/spells.csv") if row["kind"] == "down"}
     assert downs == {(3600, 8.25 * 3600), (17 * 3600, 24 * 3600)}
     assert (result["battery_life_s"], result["lowest_charge"]) == (3600, 0)

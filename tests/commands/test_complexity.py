@@ -19,7 +19,17 @@ def attained(found, cost, *instance):
     """What the run that the check gives for that cost comes to, when it is traced."""
     run = found["worst_case" if cost == "steps" else f"worst_case_for_{cost}"]
     topology = ["--topology", json.dumps({"edges": run["edges"]})] if "edges" in run else []
-    text = gapsim("trace", *instance, *topology, "--daemon", found["daemon"], "--start", run["start"], "--schedule", run["schedule"]).stdout
+    text = gapsim(
+        "trace",
+        *instance,
+        *topology,
+        "--daemon",
+        found["daemon"],
+        "--start",
+        run["start"],
+        "--schedule",
+        run["schedule"],
+    ).stdout
     words = text[text.index("Legitimate after") :].replace(",", "").split()
     return int(words[[word.rstrip("s.") for word in words].index(cost[:-1]) - 1])
 
@@ -48,7 +58,9 @@ def attained(found, cost, *instance):
 )
 def test_the_worst_cases_and_runs_that_attain_them(name, topology, nodes, daemons, expected):
     for daemon in daemons:
-        found = check(name, nodes, "state-reading", "--topology", topology, "--daemon", daemon, status=0 if expected[0] else 1)
+        found = check(
+            name, nodes, "state-reading", "--topology", topology, "--daemon", daemon, status=0 if expected[0] else 1
+        )
         assert worst(found) == expected and found.get("graphs") == (38 if topology == "all" else None)
         instance = (name, "--nodes", nodes, *([] if topology == "all" else ["--topology", topology]))
         assert not expected[0] or tuple(attained(found, cost, *instance) for cost in COSTS) == expected
@@ -62,7 +74,21 @@ def test_a_range_of_sizes_gives_a_table():
 
 
 def test_every_graph_is_counted_saved_and_shown(page):
-    sizes = json.loads(gapsim("check", "independent-set", "--nodes", "3..5", "--topology", "all", "--model", "state-reading", "--daemon", "central", "--json").stdout)
+    sizes = json.loads(
+        gapsim(
+            "check",
+            "independent-set",
+            "--nodes",
+            "3..5",
+            "--topology",
+            "all",
+            "--model",
+            "state-reading",
+            "--daemon",
+            "central",
+            "--json",
+        ).stdout
+    )
     assert [size["graphs"] for size in sizes] == [4, 38, 728]
     found = check("bfs-tree", 4, "state-reading", "--topology", "all", "--out", "o")
     alone = check("bfs-tree", 4, "state-reading", "--topology", json.dumps({"edges": found["worst_graph"]}))
@@ -81,7 +107,11 @@ def test_a_fair_daemon_converges_exactly_where_rounds_are_bounded():
     )
     unfair = check("spin.lua", 3, "state-reading", status=1)
     fair = check("spin.lua", 3, "state-reading", "--fair", status=1)  # Node 0 starves once it is legitimate.
-    assert (unfair["convergence"], fair["convergence"]) == (False, True) and worst(unfair) == worst(fair) == (None, None, 1)
+    assert (unfair["convergence"], fair["convergence"]) == (False, True) and worst(unfair) == worst(fair) == (
+        None,
+        None,
+        1,
+    )
     loop = check("colouring", 4, "state-reading", "--fair", status=1)
     assert not loop["convergence"] and loop["failures"]["convergence"]["schedule"]
 
@@ -97,7 +127,15 @@ def test_a_locally_central_daemon_moves_no_two_neighbours():
     arguments = ("trace", "colouring", "--nodes", 4, "--daemon", "locally-central", "--start", "0 0 0 0")
     assert "together with a neighbour" in gapsim(*arguments, "--schedule", "0+1", status=2).stderr
     assert "Legitimate after 1 step" in gapsim(*arguments, "--schedule", "0+2").stdout
-    run = summary({"model": "state-reading", "algorithm": "colouring", "nodes": 200, "start": "random", "daemon": "locally-central"})
+    run = summary(
+        {
+            "model": "state-reading",
+            "algorithm": "colouring",
+            "nodes": 200,
+            "start": "random",
+            "daemon": "locally-central",
+        }
+    )
     assert run["converged"] and run["steps"] < run["moves"] <= 200
 
 
@@ -110,7 +148,11 @@ def test_read_write_atomicity_needs_k_of_2n_minus_1(nodes):
 
 
 def test_with_no_model_every_check_is_in_one_table_with_its_command():
-    lines = [line for line in gapsim("check", "dijkstra-3", "--nodes", 3, status=1).stdout.splitlines() if "gapsim check" in line]
+    lines = [
+        line
+        for line in gapsim("check", "dijkstra-3", "--nodes", 3, status=1).stdout.splitlines()
+        if "gapsim check" in line
+    ]
     assert len(lines) == 10
     for line in lines:
         gapsim(*shlex.split(line[line.index("gapsim check") :])[1:], status=1 if "FAILS" in line else 0)
@@ -122,22 +164,28 @@ def test_a_check_that_is_too_large_says_so_and_the_rest_go_on():
 
 
 def test_a_counter_is_followed_beyond_its_size_and_no_cap_makes_a_loop():
-    found = check(SCENARIOS / "shortest-paths.lua", 3, "state-reading", "--topology", '{"edges": [[0, 1, 50], [1, 2, 1]]}')
+    found = check(
+        SCENARIOS / "shortest-paths.lua", 3, "state-reading", "--topology", '{"edges": [[0, 1, 50], [1, 2, 1]]}'
+    )
     assert found["correct"] and found["beyond_bounds"] > 0 and found["worst_case_steps"] > 45
 
 
 def test_a_counter_that_never_stops_leaves_the_question_open():
     Path("up.lua").write_text(
-        """return { name = "up", reads = "neighbours", silent = true, variables = { { name = "x", size = 2, grows = true } },
+        """return { name = "up", reads = "neighbours", silent = true, start = function() return { x = 0 } end, variables = { { name = "x", size = 2, grows = true } },
         rules = { { name = "up", guard = function() return true end, action = function(me) return { x = me.x + 1 } end } } }"""
     )
     found = check("up.lua", 3, "state-reading", "--max-memory", "10M", status=3)
     assert (found["holds"], found["convergence"], found["failures"]) == (None, None, {})
-    assert "a counter that grows" in gapsim("check", "up.lua", "--nodes", 3, "--model", "message-passing", status=2).stderr
+    assert (
+        "a counter that grows" in gapsim("check", "up.lua", "--nodes", 3, "--model", "message-passing", status=2).stderr
+    )
 
 
 def test_a_legitimate_configuration_that_is_not_correct_fails():
     script("rules = {", "correct = function(states) return states[1].x < 3 end, rules = {")
     found = check("mine.lua", 3, "state-reading", status=1)
-    assert found["convergence"] and found["correct"] is False and found["failures"]["correct"]["start"].split()[1] == "3"
+    assert (
+        found["convergence"] and found["correct"] is False and found["failures"]["correct"]["start"].split()[1] == "3"
+    )
     assert check("dijkstra-k", 3, "state-reading")["correct"] is None

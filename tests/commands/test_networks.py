@@ -259,7 +259,6 @@ def test_what_would_be_another_network_is_refused(text, words):
     "text, keys, edges, words",
     [
         ("4 3\n1 2\n2 3\n3 4\n", [], 3, "numbers of nodes and edges"),
-        ("p max 3 2\nn 1 s\nn 3 t\na 1 2 5\na 2 3 7\n", [], 2, "weights"),
         ("0 0 0\n5 0 0\n", ["--set", "range=1"], 1, "taken for names"),
         ("name,x,y\na,0,0\nb,0,0\nc,1,0\n", ["--set", "range=1"], 3, "same position"),
         ('graph { a [pos="0,0"]; a -- b }', [], 1, "only 1 of the nodes"),

@@ -46,7 +46,9 @@ def test_without_drift_or_jitter_hidden_nodes_collide_in_every_period_and_the_us
 
 def test_a_frame_costs_once_and_each_receiver_pays():
     device = {"power_awake": 0, "message_energy": "1mJ", "receive_energy": "1uJ", "battery": "1Wh"}
-    write(AT_REST, topology="star", nodes=7, duration="10s", radio={"airtime": "1ms"}, device=device, links={"loss": 0.3})
+    write(
+        AT_REST, topology="star", nodes=7, duration="10s", radio={"airtime": "1ms"}, device=device, links={"loss": 0.3}
+    )
     result = json.loads(gapsim("run", "ring.json", "--json", "--no-plot", "--out", "o").stdout)
     assert 7 * result["energy_j"] == pytest.approx(1e-3 * result["messages_sent"] + 1e-6 * result["messages_received"])
     assert float(rows("o/nodes.csv")[0]["energy_j"]) == pytest.approx(0.1, rel=0.15)
@@ -76,7 +78,9 @@ def test_both_engines_agree_with_faults_a_log_and_a_device(algorithm):
     result = summary(scenario)
     assert {**result, "engine": "native"} == run(scenario)
     assert "delays are left out" in result["warnings"][0] and result["mean_delay_s"] == 0.004
-    assert min(result[f"messages_{kind}"] for kind in ("lost", "collided", "lost_to_crashes")) > 0 and result["moves"] > 50
+    assert (
+        min(result[f"messages_{kind}"] for kind in ("lost", "collided", "lost_to_crashes")) > 0 and result["moves"] > 50
+    )
 
 
 def test_a_collision_is_a_cause_of_its_own_and_the_page_draws_one_frame(page):
@@ -107,7 +111,9 @@ def test_a_clock_scales_the_timer_and_the_hold():
     holds = {row["node"]: float(row["to_s"]) - float(row["from_s"]) for row in rows("o/holdings.csv")[5:10]}
     assert len(set(holds.values())) == 5 and all(1 / 1.1 <= hold <= 1 / 0.9 for hold in holds.values())
     result = run(steady, clock_drift="10%")
-    assert result["messages_sent"] - result["moves"] == pytest.approx(sum(2000 / hold for hold in holds.values()), abs=5)
+    assert result["messages_sent"] - result["moves"] == pytest.approx(
+        sum(2000 / hold for hold in holds.values()), abs=5
+    )
 
 
 @pytest.mark.parametrize(
@@ -123,8 +129,14 @@ def test_a_clock_scales_the_timer_and_the_hold():
         ({"start": {"messages": "random"}}, "nothing is on the air"),
         ({"clock_drift": 40}, "clock_drift"),
         ({"links": {"loss": {"by_distance": [[0, 0], [9, 1]]}}}, "has no positions"),
-        ({"topology": CAMPUS, "nodes": None, "links": {"loss": {"by_distance": [[0, 0], [9, 1]]}}}, "by_distance ends at 9"),
-        ({"topology": CAMPUS, "nodes": None, "links": {"loss": {"by_distance": [[50, 0], [9, 1]]}}}, "above the one before"),
+        (
+            {"topology": CAMPUS, "nodes": None, "links": {"loss": {"by_distance": [[0, 0], [9, 1]]}}},
+            "by_distance ends at 9",
+        ),
+        (
+            {"topology": CAMPUS, "nodes": None, "links": {"loss": {"by_distance": [[50, 0], [9, 1]]}}},
+            "above the one before",
+        ),
     ],
 )
 def test_what_is_refused(keys, cause):
@@ -132,7 +144,7 @@ def test_what_is_refused(keys, cause):
 
 
 def test_the_shipped_sweep_fails_at_both_ends_and_names_the_best_between():
-    done = gapsim("sweep", SCENARIOS / "radio-sweep.json", "--out", "s", "--json", "--set", "duration=2min")
+    done = gapsim("sweep", SCENARIOS / "radio-sweep.json", "--out", "s", "--json")
     outcomes = [cell["target"] for cell in json.loads(done.stdout)["cells"]]
     assert outcomes[0] == outcomes[-1] == "missed" and "met" in outcomes
     assert json.loads(done.stdout)["decision"]["best"] is not None and "timer.period" in " ".join(texts("s/curves.svg"))

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from helpers import GAPSIM, SCENARIOS, gapsim, nanoseconds, rows, snapshot, write
 
-TABLES = {"summary.json", "scenario.json", "timeline.csv", "holdings.csv", "gaps.csv"}
+TABLES = {"summary.json", "scenario.json", "timeline.csv", "holdings.csv", "gaps.csv", "final.csv"}
 
 
 @pytest.mark.parametrize(

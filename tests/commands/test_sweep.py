@@ -58,7 +58,7 @@ def test_runs_that_never_stabilized_are_counted():
         ("hold", {"from": 0, "to": "3ms", "step": "1.5ms"}, "0 0.0015 0.003"),
         ("hold", {"from": "1ms", "to": "100ms", "count": 5, "scale": "log"}, "0.001 0.00316 0.01 0.0316 0.1"),
         ("nodes", {"from": 3, "to": 30, "count": 4, "scale": "log"}, "3 6 14 30"),
-        ("links.delay", ["1ms", {"distribution": "normal"}], '0.001 {"distribution":"normal"}'),
+        ("links.delay", ["1ms", {"distribution": "normal"}], "0.001 normal"),
     ],
 )
 def test_values_do_not_drift(key, values, expected):
@@ -200,7 +200,7 @@ def test_figures_do_not_outlive_their_tables():
     sweep()
     assert snapshot("s").keys() == before > {"heatmap.svg", "report.html"}
     sweep(replications=4)
-    assert snapshot("s").keys() == {"sweep.db", "scenario.json", "runs.csv", "cells.csv"}
+    assert snapshot("s").keys() == {"sweep.db", "scenario.json", "runs.csv", "cells.csv", "cells.tex"}
 
 
 def test_a_grid_may_gain_a_key_but_one_shared_cell_makes_no_sweep_the_same():

@@ -73,7 +73,7 @@ def test_any_label_is_drawn_as_it_is(name):
 def test_a_percent_sign_in_a_tick():
     sweep(vary={"links.loss": [{"mean": f"{share}%", "burst_length": 4} for share in (10, 20)]})
     gapsim("plot", "s")
-    assert any('"10%"' in text for text in texts("s/curves.svg"))
+    assert "mean 10%" in texts("s/curves.svg")
 
 
 @pytest.mark.parametrize(
@@ -173,8 +173,9 @@ def test_a_saved_check_replays_from_its_own_copy():
     Path("mine.lua").write_text(K_STATE)
     gapsim("check", "mine.lua", "--nodes", 3, "--model", "state-reading", "--out", "found")
     os.remove("mine.lua")
-    [command] = [line for line in Path("found/check.txt").read_text().splitlines() if "gapsim trace" in line]
-    assert "Legitimate after" in gapsim(*shlex.split(command)[1:]).stdout
+    commands = [line for line in Path("found/check.txt").read_text().splitlines() if "gapsim trace" in line]
+    assert len(commands) == 3
+    assert all("Legitimate after" in gapsim(*shlex.split(command)[1:]).stdout for command in commands)
 
 
 def test_a_long_legitimate_hears_sigterm():

@@ -254,7 +254,7 @@ def test_every_table_has_whole_rows():
         )
         gapsim("sweep", "ring.json", "--out", folder, "--no-plot")
     tables = list(Path().glob("*/*.csv"))
-    assert len({table.name for table in tables}) == 15
+    assert len({table.name for table in tables}) == 16
     for table in tables:
         assert len({len(row) for row in csv.reader(table.read_text().splitlines())}) == 1, table
 
