@@ -46,20 +46,21 @@ Baton::Baton(const Setting& setting) : Algorithm(setting, declare_baton(setting)
 Evaluation Baton::evaluate(const View& view) const {
   const Local self = unpack(view.self);
   const Outlook seen = outlook(self, view);
-  const auto& [best, parent, below] = seen;
+  const auto& [best, parents_call, below] = seen;
+  const bool has_parent = parents_call.has_value();
   const bool owner = is_owner(self, view.id);
 
   const bool is_behind =
       best && (best->stamp > self.stamp || (best->stamp == self.stamp && best->hops + 1 < self.hops));
-  const bool is_due = !parent || parent->called == self.last || self.last > self.stamp;
-  const bool has_next_turn = turn_of(self.stamp) + 1 < turn_of(none_);
+  const bool is_due = !has_parent || parents_call == self.last || self.last > self.stamp;
+  const bool has_next_turn = self.stamp < none_ - n();
   const RuleSet enabled = rule_if(is_behind, follow) | rule_if(!owner && is_due && has_next_turn, claim) |
-                          rule_if(!owner && parent && reported(self, seen) != self, report) |
+                          rule_if(!owner && has_parent && reported(self, seen) != self, report) |
                           rule_if(owner && self.called != below, call);
 
   const bool is_second_watcher = declared().holders.min == 2 && turn_of(self.stamp) <= turn_of(self.last) + 1;
   // A lower rule has priority.
-  return {enabled == 0 ? 0 : rule_if(true, lowest(enabled)), token_if(!parent || is_second_watcher, 0)};
+  return {enabled == 0 ? 0 : rule_if(true, lowest(enabled)), token_if(!has_parent || is_second_watcher, 0)};
 }
 
 State Baton::apply(Rule rule, const View& view) const {
@@ -85,7 +86,8 @@ State Baton::apply(Rule rule, const View& view) const {
 bool Baton::is_legitimate_at(const View& view) const {
   const Local self = unpack(view.self);
   const auto agrees = [&](State other) { return other == absent || unpack(other).stamp == self.stamp; };
-  const bool has_its_place = outlook(self, view).parent || (is_owner(self, view.id) && self.last == self.stamp);
+  const bool has_its_place =
+      outlook(self, view).parents_call || (is_owner(self, view.id) && self.last == self.stamp);
   return std::ranges::all_of(view.neighbours, agrees) && has_its_place && self.last <= self.stamp;
 }
 
@@ -100,6 +102,7 @@ State Baton::legitimate_start(NodeId id) const {
 /// Ties go to the lowest port.
 Baton::Outlook Baton::outlook(const Local& self, const View& view) const {
   Outlook seen{.below = none_};
+  std::uint64_t fewest_hops = self.hops;
   for (const State state : view.neighbours) {
     if (state == absent) continue;
     const Local other = unpack(state);
@@ -107,7 +110,10 @@ Baton::Outlook Baton::outlook(const Local& self, const View& view) const {
         (other.stamp == seen.best->stamp && other.hops < seen.best->hops))
       seen.best = other;
     if (other.stamp != self.stamp) continue;
-    if (other.hops < seen.parent.value_or(self).hops) seen.parent = other;
+    if (other.hops < fewest_hops) {
+      fewest_hops = other.hops;
+      seen.parents_call = other.called;
+    }
     if (other.hops > self.hops) seen.below = std::min(seen.below, other.oldest);
   }
   return seen;
@@ -115,11 +121,11 @@ Baton::Outlook Baton::outlook(const Local& self, const View& view) const {
 
 Baton::Local Baton::reported(Local self, const Outlook& seen) const {
   self.oldest = std::min(self.last, seen.below);
-  self.called = seen.parent ? seen.parent->called : none_;
+  self.called = seen.parents_call.value_or(none_);
   return self;
 }
 
-Baton::Local Baton::unpack(State state) const {
+inline Baton::Local Baton::unpack(State state) const {
   const std::span<const std::uint64_t> values = table()->values(state);
   return {values[0], values[1], values[2], values[3], values[4]};
 }

@@ -38,7 +38,7 @@ class Baton : public Algorithm {
   /// What a node with some stamp and hops makes of its neighbours.
   struct Outlook {
     std::optional<Local> best;
-    std::optional<Local> parent;
+    std::optional<Stamp> parents_call;  ///< None without a parent.
     Stamp below = 0;
   };
 

@@ -40,6 +40,7 @@ State StateTable::add(std::span<const std::uint64_t> values) {
   if (!std::ranges::equal(entry.values, values))
     throw CouldNotFinish("two wide states have one hash, which is all but impossible; try another seed");
   entry.is_kept |= roots_.empty();
+  recent_[state % recent_places] = {state, entry.values};
   return state;
 }
 
@@ -56,7 +57,12 @@ void StateTable::collect_if_crowded() {
       if (const auto found = entries_.find(state); found != entries_.end()) found->second.is_marked = true;
     });
   }
-  std::erase_if(entries_, [](const auto& each) { return !each.second.is_kept && !each.second.is_marked; });
+  std::erase_if(entries_, [&](const auto& each) {
+    const auto& [state, entry] = each;
+    if (entry.is_kept || entry.is_marked) return false;
+    if (Recent& recent = recent_[state % recent_places]; recent.state == state) recent = {};
+    return true;
+  });
   for (auto& [state, entry] : entries_) entry.is_marked = false;
   // So many more must come first that a collection costs each a constant.
   crowded_at_ = 2 * entries_.size() + marks;

@@ -47,7 +47,10 @@ class StateTable {
   State add(std::span<const std::uint64_t> values);
   void keep(State state);
 
-  [[nodiscard]] std::span<const std::uint64_t> values(State state) const { return entries_.at(state).values; }
+  [[nodiscard]] std::span<const std::uint64_t> values(State state) const {
+    const Recent& recent = recent_[state % recent_places];
+    return recent.state == state ? recent.values : entries_.at(state).values;
+  }
   [[nodiscard]] bool has(State state) const { return entries_.contains(state); }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
 
@@ -61,8 +64,16 @@ class StateTable {
     bool is_marked = false;
   };
 
+  /// Rules read states far more often than they make them, so the latest are also where one look finds them.
+  struct Recent {
+    State state = absent;
+    std::span<const std::uint64_t> values;
+  };
+  static constexpr std::size_t recent_places = 2048;
+
   std::size_t variables_;
   std::unordered_map<State, Entry> entries_;
+  std::vector<Recent> recent_ = std::vector<Recent>(recent_places);
   std::list<std::function<void(const Mark&)>> roots_;
   std::size_t crowded_at_ = 0;
 };

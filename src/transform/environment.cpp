@@ -19,7 +19,7 @@ Environment::Environment(const TimedScenario& scenario, std::span<const FaultLaw
     : scenario_(&scenario),
       period_(scenario.timer.period),
       is_steady_(scenario.timer.jitter == Time{} && scenario.clock_drift == 0),
-      worth_skipping_(scenario.timer.jitter == Time{} ? 8 * period_ : never),
+      worth_skipping_(scenario.timer.jitter == Time{} ? 4 * period_ : never),
       watcher_(watcher),
       shortcuts_(sound_shortcuts(scenario, watcher != nullptr ? Audience::messages : Audience::changes)),
       most_are_plain_(has_plain_messages(scenario.links)),

@@ -9,6 +9,7 @@ Transform::Transform(const TimedScenario& scenario, const Start& start, ChangeSi
       faults_(start.faults),
       environment_(scenario, faults_, sink.watcher()),
       reports_repeats_(!environment_.shortcuts().unreported_repeats),
+      has_queues_(scenario.queues()),
 
       law_(scenario, environment_.shortcuts()),
       agenda_(scenario, faults_),

@@ -69,7 +69,7 @@ class Transform {
   template <class Rules, class Arriving, class Sink>
   bool handle(const Rules& rules, NodeId id, Time now, const Arriving& arrival, Sink& sink) {
     if (has_extras_) [[unlikely]]
-      return handle_with_extras(id, now, arrival);
+      return handle_with_extras(id, now, std::cref(arrival));
     Node& own = stops_[id].node;
     bool sent = take_events_and_messages(rules, own, now, arrival, sink);
     if (own.hold_end() == now) sent |= carry_out<Rules>(own.end_hold(rules, law_, now), own, now, sink);
@@ -100,7 +100,7 @@ class Transform {
       if (const Message* message = arrival(port)) {
         const Arrival kind = message->copy_follows() ? Arrival::leaves_backlog : Arrival::ends_backlog;
         sent |= deliver(rules, own, now, port, *message, kind, sink);
-      } else if (reports_repeats_) [[unlikely]] {
+      } else if (has_queues_) [[unlikely]] {
         sent |= deliver_queued(id, now, port);
       }
     });
@@ -195,6 +195,7 @@ class Transform {
   std::span<const FaultLaw> faults_;
   Environment environment_;
   bool reports_repeats_;
+  bool has_queues_;
   bool has_extras_ = false;  ///< A device, a radio, wide states, or timers beside the hold.
   bool has_forgotten_ = false;
   NodeLaw law_;

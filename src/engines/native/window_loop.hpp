@@ -135,8 +135,14 @@ class WindowLoop {
         news |= (difference | acts_on_any) & in_window;
         receipts.add(when);
       });
-      topology_.for_each_output(
-          id, [&](Port port) { __builtin_prefetch(&links[topology_.link_from(id, port)].next_draw() + 1); });
+      // In a lambda this would be dropped, as g++ drops any call that only prefetches.
+      for (Port port = topology_.sends_on(left_port) ? 0 : 1; port < topology_.degree(id); ++port) {
+        const LinkId out = topology_.link_from(id, port);
+        __builtin_prefetch(&links[out].next_draw() + 1);
+        const auto soon = std::as_bytes(links.subspan(std::min<std::size_t>(out + block, links.size() - 1), 1));
+        __builtin_prefetch(soon.data());
+        __builtin_prefetch(&soon[soon.size() / 2]);
+      }
       lists.still[still] = {id, echoes_ ? receipts : SendMoments{}};
       lists.moving[moving] = id;
       still += news == 0 ? 1 : 0;
