@@ -19,9 +19,11 @@ Document ScenarioArguments::open() const {
 std::vector<Option> InstanceArguments::options_with(std::initializer_list<Option> more) {
   std::vector<Option> options{
       {"ALGORITHM", "", &algorithm, "One that `gapsim algorithms` lists, or a .lua file"},
-      {"--nodes", "N", &nodes, "How many nodes, unless --topology fixes that"},
+      {"--nodes", "N", &nodes,
+       "How many nodes, unless --topology fixes that. `check` also takes a range: 3..5"},
       {"--topology", "T", &topology,
-       "ring (default), line, star, complete, tree, grid, random, geometric, a file, or a JSON object"},
+       "ring (default), line, star, complete, tree, grid, random, geometric, a file, or a JSON object. `check` "
+       "also takes all"},
       {"--k", "K", &k, "The range of x (default: N + 1)"},
       {"--parameter", "NAME=VALUE", &parameters, "Set a parameter of the algorithm; may repeat"}};
   options.insert(options.end(), more);

@@ -76,9 +76,13 @@ void WorstCases::close(const Frame& frame) {
   } else {
     const std::span transitions = std::span(transitions_).subspan(frame.first);
     Entry entry{.rounds = rounds_before(transitions, frame.enabled)};
+    const int most_moved = std::popcount(frame.enabled);
     for (const auto& [to, moved] : transitions) {
-      entry.steps = std::max(entry.steps, longer(entries_[to].steps, 1));
-      entry.moves = std::max(entry.moves, longer(entries_[to].moves, std::popcount(moved)));
+      const Entry& after = entries_[to];
+      entry.steps = std::max(entry.steps, longer(after.steps, 1));
+      // Counting bits is dear, and most steps cannot be the worst anyway.
+      if (longer(after.moves, most_moved) > entry.moves)
+        entry.moves = std::max(entry.moves, longer(after.moves, std::popcount(moved)));
     }
     entries_[frame.state] = entry;
   }
@@ -106,11 +110,12 @@ void WorstCases::close_component(std::span<const Index> states) {
 
 std::uint32_t WorstCases::rounds_before(std::span<const Transition> transitions, Movers enabled) {
   if (transitions.empty()) return number_of({0, 0});
-  scratch_.assign(1, 0);
+  std::uint64_t most = 0;
+  for (const Transition& step : transitions) most = std::max(most, counts_[entries_[step.to].rounds]);
+  scratch_.assign(1, most);
   for (const auto& [to, moved] : transitions) {
+    if (counts_[entries_[to].rounds] < most) continue;
     const Rounds& after = rounds_[entries_[to].rounds];
-    if (after.front() < scratch_.front()) continue;
-    if (after.front() > scratch_.front()) scratch_.assign(1, after.front());
     for (const Movers set : std::span(after).subspan(1)) add_least(scratch_, set & enabled & ~moved);
   }
   // If so many can be had with every mover awaited, then the round that begins here is one more.
@@ -120,7 +125,10 @@ std::uint32_t WorstCases::rounds_before(std::span<const Transition> transitions,
 
 std::uint32_t WorstCases::number_of(const Rounds& rounds) {
   const auto [entry, is_new] = numbers_.try_emplace(rounds, rounds_.size());
-  if (is_new) rounds_.push_back(rounds);
+  if (is_new) {
+    rounds_.push_back(rounds);
+    counts_.push_back(rounds.front());
+  }
   return entry->second;
 }
 

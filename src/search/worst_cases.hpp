@@ -105,6 +105,7 @@ class WorstCases {
   const MoveRegion* region_;
   std::vector<Entry> entries_;
   std::vector<Rounds> rounds_;
+  std::vector<std::uint64_t> counts_;  ///< The first word of each, which is read most.
   std::unordered_map<Rounds, std::uint32_t, boost::hash<Rounds>> numbers_;
   Rounds scratch_;
   std::vector<Frame> frames_;

@@ -138,7 +138,7 @@ std::string verdict(const Summary& summary, const Declaration& declared) {
                                                                                                 : "";
   return fmt::format(
       "Verdict: held. {}, it {} {}, which is no proof.", stabilized, promise(declared),
-      apart.empty() ? "in this run" : fmt::format("apart from {} holders while it recovered", apart));
+      apart.empty() ? "in this run" : fmt::format("but had {} while it recovered from faults", apart));
 }
 
 std::string holder_shares(const Summary& summary) {

@@ -193,5 +193,52 @@ TEST_CASE("a rule with a coin gives the built-in's result, and the library asks 
         12);
 }
 
+/// Each node lists the ports that lead from it to node 0.
+Algorithm ways_home() {
+  const auto wanted = [](const View& seen) {
+    if (seen.id == 0) return seen.network->with_list({0, 0}, 1, {});
+    List ports = seen.network->list(seen.neighbours.front().values, 1);
+    ports.insert(ports.begin(), 1);
+    ports.resize(std::min<std::size_t>(ports.size(), seen.ring.n - 1));
+    return seen.network->with_list({1, 0}, 1, ports);
+  };
+  const auto hops = [](const std::vector<Values>& states, const Network& net) {
+    return static_cast<double>(net.list(states.back(), 1).size());
+  };
+  const auto first_weight = [](const std::vector<Values>& /*states*/, const Network& net) {
+    return net.weights.at(0).at(0);
+  };
+  return {.name = "ways-home",
+          .variables = {{.name = "role", .values = {"root", "leaf"}},
+                        {.name = "way",
+                         .size = [](std::uint32_t /*id*/, const Network& /*net*/) { return 2; },
+                         .longest = [](std::uint32_t /*id*/, const Network& net) { return net.n - 1; }}},
+          .rules = {{"mend", [=](const View& seen) { return seen.self != wanted(seen); }, wanted}},
+          .reads_neighbours = true,
+          .silent = true,
+          .correct = [=](const std::vector<Values>& states, const Network& net) { return hops(states, net) == 2; },
+          .measures = {{"hops", hops}, {"weight", first_weight}}};
+}
+
+TEST_CASE("the library has named values, lists, weights, a specification and measures") {
+  const Scenario line = Scenario(ways_home(), 3, 5s).with("topology", R"({"edges": [[0, 1, 2.5], [1, 2]]})");
+  const Summary summary = run(line.with("start", "random"));
+  CHECK(summary.correct == true);
+  CHECK(summary.measures == std::map<std::string, double>{{"hops", 2}, {"weight", 2.5}});
+
+  const CheckResult found = check(line, {.model = Model::state_reading, .daemon = Daemon::locally_central});
+  CHECK((found.holds && found.worst_case_moves == 6 && found.worst_case_rounds == 3));
+  CHECK(found.text.find("leaf.[") != std::string::npos);
+  CHECK_FALSE(check(line.with("topology", "complete"), {.model = Model::state_reading}).holds);
+}
+
+TEST_CASE("the library checks under a fair daemon, and with read/write atomicity") {
+  const Scenario twin("dijkstra-k-twin", 3, 1s);
+  CHECK(check(twin, {.model = Model::state_reading, .fair = true}).text.find("weakly fair") != std::string::npos);
+  const Scenario ring("dijkstra-k", 3, 1s);
+  CHECK(check(ring.with("k", "4"), {.model = Model::read_write}).convergence == false);
+  CHECK(check(ring.with("k", "5"), {.model = Model::read_write}).convergence == true);
+}
+
 }  // namespace
 }  // namespace gapsim::api

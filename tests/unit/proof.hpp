@@ -1,4 +1,4 @@
-// The terms of docs/proof.md. Each is written once, for plain numbers and for Z3's unknowns.
+// The terms of docs/stale-acknowledgement.md. Each is written once, for plain numbers and for Z3's unknowns.
 #pragma once
 
 #include <z3++.h>

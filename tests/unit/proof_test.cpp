@@ -1,4 +1,4 @@
-// Z3 checks docs/proof.md for every n and k, and the checker ties its terms to the product.
+// Z3 checks docs/stale-acknowledgement.md for every n and k, and the checker ties its terms to the product.
 #include "proof.hpp"
 
 #include <set>
