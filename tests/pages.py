@@ -66,6 +66,12 @@ class Page:
         self.js("arguments[0].scrollIntoView({ block: 'center' })", self[selector])
         return ActionChains(self.driver).move_to_element_with_offset(self[selector], right, down)
 
+    def tap(self, selector):
+        box = self.js("return arguments[0].getClientRects()[0].toJSON()", self[selector])
+        touch = [{"x": box["left"] + 4, "y": box["top"] + 4}]
+        self.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": touch})
+        self.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
     def wheel(self, by, control=False):
         actions = ActionChains(self.driver)
         if control:

@@ -1,7 +1,7 @@
 # Written by gapsim, which rewrites it each time it draws this figure.
 # To restyle: edit a copy, and run gnuplot on it in this folder.
 set encoding utf8
-set terminal pngcairo size 1720,964 noenhanced background 'white' font 'DejaVu Sans,9' fontscale 2 linewidth 2 pointscale 2
+set terminal pngcairo size 1880,964 noenhanced background 'white' font 'DejaVu Sans,9' fontscale 2 linewidth 2 pointscale 2
 small = ',7.5'
 if (!exists('piped')) { set output './elections.png' }
 load './elections.dat'
@@ -21,7 +21,7 @@ set tics out nomirror scale 0.5 textcolor rgb ink
 set style fill solid noborder
 unset key
 
-width = 860.0
+width = 940.0
 height = 482.0
 down(pixels) = 1 - pixels / height
 set label 'Two elections on unit-disk graphs' at screen 84 / width, screen down(20) font 'DejaVu Sans Bold'
@@ -35,7 +35,7 @@ floor = 0.000000e+00
 ceiling = 3.949836e+00
 set grid noxtics ytics linetype 1 linecolor rgb 0xEEEEEE
 mark(i) = word('7 5 9 13 6 4', i % 6 + 1) + 0
-set key at screen 1 - 126 / width, graph 1 left top reverse Left samplen 1.5 title 'algorithm'
+set key at screen 1 - 206 / width, graph 1 left top reverse Left samplen 1.5 title 'algorithm'
 
 set lmargin at screen 84 / width
 set rmargin at screen 730 / width

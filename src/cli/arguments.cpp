@@ -101,6 +101,20 @@ std::size_t choice_argument(std::string_view flag, const std::string& text,
   return static_cast<std::size_t>(found - names.begin());
 }
 
+Window window_argument(const std::optional<std::string>& from, const std::optional<std::string>& to,
+                       std::span<const SavedRun> runs) {
+  Time end{};
+  for (const SavedRun& run : runs)
+    end = std::max(end, run.checked().is_timed() ? run.timed().duration : Time{});
+  const Window window{from ? duration_argument("--from", *from) : Time{},
+                      to ? std::min(end, duration_argument("--to", *to)) : end};
+  if (window.empty() && (from || to)) {
+    throw BadInput(fmt::format("--from must be before --to and before the end of the run, which is {}",
+                               format_duration(end)));
+  }
+  return window;
+}
+
 Engine engine_argument(const std::optional<std::string>& text, Engine fallback) {
   return text ? static_cast<Engine>(choice_argument("--engine", *text, engine_names)) : fallback;
 }

@@ -3,6 +3,8 @@
 
 #include "cli/command.hpp"
 #include "figures/sequence_chart.hpp"
+#include "results/columns.hpp"
+#include "results/saved_run.hpp"
 #include "sweep/store.hpp"
 
 namespace gapsim::cli {
@@ -51,6 +53,11 @@ std::uint64_t whole_argument(std::string_view flag, const std::string& text, std
 std::size_t choice_argument(std::string_view flag, const std::string& text,
                             std::span<const std::string_view> names);
 Daemon daemon_argument(const std::optional<std::string>& text, Daemon fallback);
+
+/// `--from` and `--to`, within the longest of the runs.
+Window window_argument(const std::optional<std::string>& from, const std::optional<std::string>& to,
+                       std::span<const SavedRun> runs);
+
 Engine engine_argument(const std::optional<std::string>& text, Engine fallback);
 
 /// Reads a sweep, and prints its warnings.

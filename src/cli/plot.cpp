@@ -18,19 +18,6 @@ struct PlotArguments {
   bool batteries = false;
 };
 
-Window window_of(const PlotArguments& arguments, std::span<const SavedRun> runs) {
-  Time end{};
-  for (const SavedRun& run : runs)
-    end = std::max(end, run.checked().is_timed() ? run.timed().duration : Time{});
-  const Window window{arguments.from ? duration_argument("--from", *arguments.from) : Time{},
-                      arguments.to ? std::min(end, duration_argument("--to", *arguments.to)) : end};
-  if (window.empty() && (arguments.from || arguments.to)) {
-    throw BadInput(fmt::format("--from must be before --to and before the end of the run, which is {}",
-                               format_duration(end)));
-  }
-  return window;
-}
-
 NamedFigure of_runs(const PlotArguments& arguments) {
   const auto& [metric, x, y] = arguments.choice;
   const std::vector<SavedRun> runs(arguments.folders.begin(), arguments.folders.end());
@@ -39,7 +26,7 @@ NamedFigure of_runs(const PlotArguments& arguments) {
     throw BadInput(arguments.network ? "--network draws one whole run" : "--batteries draws one whole run");
   if (arguments.batteries) return {"batteries", battery_figure(runs.front())};
   if (arguments.network) return {"network", network_figure(runs.front())};
-  return figure_of_runs(runs, window_of(arguments, runs));
+  return figure_of_runs(runs, window_argument(arguments.from, arguments.to, runs));
 }
 
 NamedFigure of_sweep(const PlotArguments& arguments) {

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/arguments.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "sweep/analysis.hpp"
@@ -13,18 +14,24 @@ namespace {
 struct ReportArguments {
   std::vector<std::string> folders;
   std::optional<std::string> out;
+  std::optional<std::string> from;
+  std::optional<std::string> to;
 };
 
-Json gather(const std::vector<std::string>& folders, const OnProgress& on_progress) {
+Json gather(const ReportArguments& arguments, const OnProgress& on_progress) {
+  const auto& [folders, out, from, to] = arguments;
   for (const Path folder : folders) {
     const bool is_sweep = holds_result(folder, sweep_folder);
     if (!is_sweep && !holds_result(folder, check_folder)) continue;
     if (folders.size() > 1)
       throw BadInput(fmt::format("{}: a sweep or a check gets a report of its own", folder.string()));
+    if (from || to) throw BadInput("--from and --to are for the folder of a run");
     return is_sweep ? report_of_sweep(Analysis(Store(folder, Store::Access::read)))
                     : report_of_check(folder, on_progress);
   }
-  return report_of_runs(std::vector<SavedRun>(folders.begin(), folders.end()), on_progress);
+  const std::vector<SavedRun> runs(folders.begin(), folders.end());
+  return report_of_runs(runs, from || to ? std::optional(window_argument(from, to, runs)) : std::nullopt,
+                        on_progress);
 }
 
 Status report(const ReportArguments& arguments) {
@@ -34,7 +41,7 @@ Status report(const ReportArguments& arguments) {
   check_report_name(file);
   Progress progress("replaying");
   try {
-    write_report(gather(arguments.folders, progress.updater()), file);
+    write_report(gather(arguments, progress.updater()), file);
   } catch (const Json::exception& error) {
     throw BadInput(fmt::format("{}: a JSON file there is not as gapsim wrote it: {}",
                                fmt::join(arguments.folders, " or "), error.what()));
@@ -51,10 +58,12 @@ Command report_command() {
   return {"report",
           "Write one HTML file to explore runs, a sweep or a check in a browser",
           {"gapsim report results/camera-ring-*", "gapsim report published fresh --out both.html",
-           "gapsim report found"},
+           "gapsim report week --from 30min --to 31min", "gapsim report found"},
           {{"DIR", "", &a->folders, "Folders that gapsim wrote"},
            {"--out", "FILE", &a->out,
-            "An .html file (default: report.html in DIR, or comparison.html for several)"}},
+            "An .html file (default: report.html in DIR, or comparison.html for several)"},
+           {"--from", "T", &a->from, "Of a long run, keep every message from this time on, such as 30min"},
+           {"--to", "T", &a->to, "And up to this time"}},
           [a] { return report(*a); }};
 }
 

@@ -68,13 +68,17 @@ Figure curves(const MetricGrid& grid, std::size_t x, std::optional<std::size_t> 
   const MetricScale scale(grid, /*intervals=*/true);
   const bool some_unseen = std::ranges::any_of(grid.cells, &Estimate::none_seen);
   const bool some_open = std::ranges::any_of(grid.cells, [](const Estimate& cell) { return !cell.high; });
+  const std::vector<std::string> names = series ? grid.axes[*series].labels : std::vector<std::string>{""};
+  const std::size_t longest = std::ranges::max(names, {}, &std::string::size).size();
+  const int margin = std::clamp(50 + 8 * static_cast<int>(longest), Panels::least_margin, 400);
   Panels panels(grid, series ? std::vector{x, *series} : std::vector{x},
                 fmt::format("Mean of {}, with 95% bands.{}{}", grid.effort,
                             some_unseen ? " A triangle at the foot saw none, which is no proof of none." : "",
-                            some_open ? " A band with no top leaves out runs that never settled." : ""));
+                            some_open ? " A band with no top leaves out runs that never settled." : ""),
+                margin);
   Figure& figure = panels.figure();
   const std::vector<std::size_t> order = set_x_axis(figure, across);
-  const std::vector<std::string> names = series ? grid.axes[*series].labels : std::vector<std::string>{""};
+
   figure.add(
       "{}floor = {:e}\nceiling = {:e}\nset grid noxtics ytics linetype 1 linecolor rgb 0xEEEEEE\nmark(i) = "
       "word('7 5 9 13 6 4', i % 6 + 1) + 0",
@@ -83,8 +87,7 @@ Figure curves(const MetricGrid& grid, std::size_t x, std::optional<std::size_t> 
     constexpr std::size_t widest_title = 13;
     const std::string& key = grid.axes[*series].key;
     figure.add("set key at screen 1 - {} / width, graph 1 left top reverse Left samplen 1.5 title {}",
-               Panels::right_margin - 4,
-               gnuplot_text(key.substr(key.size() > widest_title ? key.find('.') + 1 : 0)));
+               margin - 4, gnuplot_text(key.substr(key.size() > widest_title ? key.find('.') + 1 : 0)));
   }
 
   for (std::size_t panel = 0; panel < panels.origins().size(); ++panel) {

@@ -57,7 +57,7 @@ Figure heat_map(const MetricGrid& grid, std::size_t x, std::size_t y) {
   figure.add(
       "set colorbox vertical user origin screen 1 - {} / width, graph 0 size screen 16 / width, graph 1 "
       "noborder",
-      Panels::right_margin - 18);
+      Panels::least_margin - 18);
   figure.add("set label {} at screen 1 - 22 / width, graph 0.5 center rotate by 90", gnuplot_text(grid.label));
   figure.add("set xrange [-0.5:{} - 0.5]\nset yrange [-0.5:{} - 0.5]\nset xtics {} scale 0\nset border 0",
              across.labels.size(), up.labels.size(), tics_of(across, {}, 8));

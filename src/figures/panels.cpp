@@ -81,8 +81,9 @@ int add_heading(Figure& figure, const MetricGrid& grid, const std::string& subti
   return taken;
 }
 
-Panels::Panels(const MetricGrid& grid, std::vector<std::size_t> shown, const std::string& subtitle)
-    : grid_(&grid), shown_(std::move(shown)) {
+Panels::Panels(const MetricGrid& grid, std::vector<std::size_t> shown, const std::string& subtitle,
+               int right_margin)
+    : grid_(&grid), shown_(std::move(shown)), right_margin_(right_margin) {
   for (std::size_t cell = 0; cell < grid.cells.size(); ++cell) {
     if (std::ranges::all_of(shown_, [&](std::size_t axis) { return grid.place(cell, axis) == 0; }))
       origins_.push_back(cell);
@@ -93,14 +94,14 @@ Panels::Panels(const MetricGrid& grid, std::vector<std::size_t> shown, const std
   origins_.resize(std::min(origins_.size(), most_panels));
   columns_ = origins_.size() == 4 ? 2 : std::min<std::size_t>(origins_.size(), 3);
   row_height_ = columns_ == 1 ? 430 : 350;
-  figure_.width = columns_ == 1 ? 860 : 1100;
+  figure_.width = (columns_ == 1 ? 730 : 970) + right_margin;
   figure_.height = row_height_ * static_cast<int>((origins_.size() + columns_ - 1) / columns_);
   top_ = add_heading(figure_, grid, subtitle + left_out);
   figure_.add("set multiplot");
 }
 
 void Panels::begin(std::size_t panel, const std::string& x_label, const std::string& y_label) {
-  const int width = (figure_.width - panels_left - right_margin + gutter) / static_cast<int>(columns_);
+  const int width = (figure_.width - panels_left - right_margin_ + gutter) / static_cast<int>(columns_);
   const int left = panels_left + width * static_cast<int>(panel % columns_);
   const int top = top_ + row_height_ * static_cast<int>(panel / columns_) + 30;
   const int bottom = top + row_height_ - 84;

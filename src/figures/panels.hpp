@@ -40,9 +40,11 @@ int add_heading(Figure& figure, const MetricGrid& grid, const std::string& subti
 /// Lays out a panel for each setting of the axes that the panels do not show, up to a page's worth.
 class Panels {
  public:
-  static constexpr int right_margin = 130;
+  static constexpr int least_margin = 130;
 
-  Panels(const MetricGrid& grid, std::vector<std::size_t> shown, const std::string& subtitle);
+  /// The margin on the right is for a legend.
+  Panels(const MetricGrid& grid, std::vector<std::size_t> shown, const std::string& subtitle,
+         int right_margin = least_margin);
 
   /// Each panel's first cell.
   [[nodiscard]] const std::vector<std::size_t>& origins() const { return origins_; }
@@ -59,6 +61,7 @@ class Panels {
  private:
   const MetricGrid* grid_;
   std::vector<std::size_t> shown_;
+  int right_margin_;
   std::vector<std::size_t> origins_;
   std::size_t columns_ = 1;
   int top_ = 0;

@@ -40,9 +40,12 @@ Figure trade_off(const MetricGrid& up, const MetricGrid& across) {
   constexpr std::size_t few_cells = 6;
   const std::vector<std::size_t> best = best_trade_offs(up, across);
   Figure figure{.width = 900, .height = 520};
+  std::vector<std::string> keys;
+  for (const MetricGrid::Axis& axis : up.axes) keys.push_back(axis.key);
+  const std::string target = up.outcomes.empty() ? "" : " Target: " + up.target_words + ".";
   const int top = add_heading(
       figure, up,
-      fmt::format("Mean of {}.{}", up.effort, up.outcomes.empty() ? "" : " Target: " + up.target_words + "."));
+      fmt::format("Mean of {}.{} A point's label gives its {}.", up.effort, target, fmt::join(keys, ", ")));
   const auto row = [&](std::size_t cell) {
     return fmt::format("{} {} {} {:d}", gnuplot_number(across.cells[cell].mean),
                        gnuplot_number(up.cells[cell].mean),
@@ -56,14 +59,13 @@ Figure trade_off(const MetricGrid& up, const MetricGrid& across) {
 
   // Seconds by the million are easier to read as days.
   const bool in_days = across.label.ends_with("(s)") && MetricScale(across, false).high > 2e5;
-  std::vector<std::string> keys;
-  for (const MetricGrid::Axis& axis : up.axes) keys.push_back(axis.key);
+
   figure.add("unit = {}\nset tmargin at screen down({})", in_days ? "86400.0" : "1.0", top + 16);
   figure.add("set xlabel {}\nset ylabel {}",
              gnuplot_text(in_days ? across.label.substr(0, across.label.size() - 3) + "(days)" : across.label),
              gnuplot_text(up.label));
   figure.add(
-      "set offsets graph 0.03, graph 0.12, 0, 0\nset autoscale x noextend\nset key below horizontal reverse "
+      "set offsets graph 0.03, graph 0.2, 0, 0\nset autoscale x noextend\nset key below horizontal reverse "
       "Left samplen 2\nset bmargin 6.8");
   add_scales(figure, up, across);
   add_target(figure, up, across);
@@ -72,7 +74,7 @@ Figure trade_off(const MetricGrid& up, const MetricGrid& across) {
                gnuplot_number(across.cells[cell].mean), gnuplot_number(up.cells[cell].mean), offset);
   };
   for (std::size_t i = 0; i < best.size(); i += (best.size() + most_labels - 1) / most_labels)
-    add_label(up.values_of(best[i]), best[i], "0.5,-0.6");
+    add_label(up.values_of(best[i]), best[i], "1,0");
   for (std::size_t cell = 0; cell < up.cells.size(); ++cell) {
     if (!up.cells[cell].mean || !across.cells[cell].mean) continue;
     if (up.cells.size() <= few_cells && std::ranges::count(best, cell) == 0)
@@ -95,7 +97,7 @@ Figure trade_off(const MetricGrid& up, const MetricGrid& across) {
   }
   figure.add("  $best using ($1 / unit):2 with {} linecolor rgb colour(0) title {}",
              up.outcomes.empty() ? "linespoints pointtype 7 pointsize 0.8" : "lines",
-             gnuplot_text(fmt::format("unbeaten on both ({})", fmt::join(keys, ", "))));
+             gnuplot_text("unbeaten on both"));
   return figure;
 }
 

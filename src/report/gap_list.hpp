@@ -14,6 +14,9 @@ class GapList final : public Observer {
     while (next_bound(bound) <= gap.duration()) bound = next_bound(bound);
     ++lengths_[bound];
     ++count_;
+    auto& [count, time] = by_cause_[gap.cause];
+    ++count;
+    time += gap.duration();
     gaps_.push_back(gap);
     if (gaps_.size() > 2 * most_) gaps_ = longest();
   }
@@ -22,6 +25,8 @@ class GapList final : public Observer {
   void on_waking(const Gap& interval) override { on_gap(interval); }
 
   [[nodiscard]] std::uint64_t count() const { return count_; }
+
+  [[nodiscard]] const std::map<Cause, std::pair<std::uint64_t, Time>>& by_cause() const { return by_cause_; }
 
   /// The longest first, and of equals the earliest.
   [[nodiscard]] std::vector<Gap> longest() const {
@@ -51,6 +56,7 @@ class GapList final : public Observer {
   std::size_t most_;
   std::vector<Gap> gaps_;
   std::map<Time, std::int64_t> lengths_;
+  std::map<Cause, std::pair<std::uint64_t, Time>> by_cause_;
   std::uint64_t count_ = 0;
 };
 

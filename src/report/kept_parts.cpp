@@ -29,7 +29,7 @@ std::vector<Time> choose_moments(std::span<const Outline> runs, std::size_t most
   return moments;
 }
 
-std::vector<Window> choose_windows(std::span<const Outline> runs) {
+std::vector<Window> choose_windows(std::span<const Outline> runs, std::optional<Window> asked) {
   double rows = 0;
   double rate = 0;
   double nodes = 0;
@@ -39,6 +39,7 @@ std::vector<Window> choose_windows(std::span<const Outline> runs) {
     nodes += run.nodes;
   }
   if (nodes > most_nodes_kept) return {};
+  if (asked) return {*asked};
   if (rows <= room) return {{Time{}, longest_time}};
 
   constexpr double share_of_the_start = 0.15;
@@ -58,8 +59,9 @@ std::vector<Window> choose_windows(std::span<const Outline> runs) {
 
 }  // namespace
 
-std::vector<std::vector<KeptPart>> choose_kept_parts(std::span<const Outline> runs) {
-  const std::vector<Window> windows = choose_windows(runs);
+std::vector<std::vector<KeptPart>> choose_kept_parts(std::span<const Outline> runs,
+                                                     std::optional<Window> asked) {
+  const std::vector<Window> windows = choose_windows(runs, asked);
   const auto rows_in = [](const Outline& run, Window window) {
     return window.empty() ? 0 : (run.rows + 1) * in_seconds(window.length()) / in_seconds(run.duration);
   };

@@ -20,10 +20,9 @@ constexpr std::size_t room_for_spells = 20'000;
 
 /// A move changes a state and two caches, and with them a holding and a count.
 Outline outline_of(const TimedScenario& scenario, double messages, double moves) {
-  // A row has every cache of its node, so on a graph it is wider.
   const NodeId nodes = std::max(scenario.algorithm->n(), scenario.topology().port_count() / 2);
   const double width = 1.0 * nodes / scenario.algorithm->n();
-  return {scenario.duration, nodes, messages + 5 * moves * width * width + nodes};
+  return {scenario.duration, nodes, messages + 5 * moves * width + nodes};
 }
 
 Outline outline_of(const SavedRun& run) {
@@ -81,10 +80,11 @@ Json summary_of(const SavedRun& run, std::span<const SavedRun> runs, std::string
                 const Narrative& narrative) {
   std::string command = "gapsim run " + shell_path(run.folder() / "scenario.json");
   for (const std::string& option : simgrid_options(run)) command += " --cfg " + shell_word(option);
-  Json facts = Json::array();
-  for (const auto* list : {&narrative.findings, &narrative.setting}) {
-    for (const auto& [label, text] : *list) facts.push_back(Json::array({label, text}));
-  }
+  const auto pairs = [](std::span<const Fact> facts) {
+    Json list = Json::array();
+    for (const auto& [label, text] : facts) list.push_back(Json::array({label, text}));
+    return list;
+  };
   return {
       {"title", narrative.title},
       {"label", fmt::format("{}: {}", distinct_name(run, runs), describe_instance(run.checked().algorithm()))},
@@ -93,7 +93,8 @@ Json summary_of(const SavedRun& run, std::span<const SavedRun> runs, std::string
       {"headline", narrative.headline},
       {"verdict", narrative.verdict},
       {"notes", narrative.notes},
-      {"facts", facts},
+      {"findings", pairs(narrative.findings)},
+      {"setting", pairs(narrative.setting)},
       {"scenario", pretty(Document::open(run.folder() / "scenario.json").json())},
       {"command", command}};
 }
@@ -106,8 +107,14 @@ Json gaps_json(const GapList& list) {
   for (const Gap& gap : gaps)
     rows.push_back(
         {gap.from.count(), gap.duration().count(), node(gap.last_holder), node(gap.next_holder), gap.cause});
-  return {
-      {"gaps", rows}, {"gapCount", list.count()}, {"gapLengths", list.histogram()}, {"causes", cause_names}};
+  Json totals = Json::array();
+  for (const auto& [cause, total] : list.by_cause())
+    totals.push_back({name_of(cause), total.first, total.second.count()});
+  return {{"gaps", rows},
+          {"causeTotals", totals},
+          {"gapCount", list.count()},
+          {"gapLengths", list.histogram()},
+          {"causes", cause_names}};
 }
 
 Json site_json(const Algorithm& algorithm) {
@@ -173,6 +180,7 @@ Replay replay(const TimedScenario& scenario, RunOptions options, std::span<const
       own["samples"].push_back({sample.time.count(), std::round(1e4 * sample.share) / 100});
   }
   for (const Json& part : {gaps_json(gaps), faults.json(), overview.json(), recorder.json()}) json.update(part);
+  json["holdings"] = recorder.has_whole_run() ? Json() : overview.holdings_json();
   return {std::move(summary), std::move(json)};
 }
 
@@ -185,7 +193,9 @@ Json from_tables(const SavedRun& run, std::span<const SavedRun> runs) {
   json.update(gaps_json(gaps));
   json.update(overview.json());
   json.update(faults_in_table(run, room_for_faults / runs.size()));
-  json.update({{"details", Json::array()}, {"states", Json::array()}, {"replayed", false}});
+  json["holdings"] = overview.holdings_json();
+  json.update(
+      {{"details", Json::array()}, {"cuts", Json::array()}, {"states", Json::array()}, {"replayed", false}});
   json["summary"] = summary_of(run, runs, "outdated", narrate_tables(run));
   return json;
 }
@@ -239,15 +249,16 @@ Json declaration_json(const Algorithm& algorithm) {
           {"site", site_json(algorithm)}};
 }
 
-Json report_of_runs(std::span<const SavedRun> runs, const OnProgress& progress) {
+Json report_of_runs(std::span<const SavedRun> runs, std::optional<Window> asked, const OnProgress& progress) {
   if (runs.size() > most_runs_shown)
     throw BadInput(fmt::format("these are {} runs, and a report holds {} at most; a sweep compares more",
                                runs.size(), most_runs_shown));
   if (count_steps(runs)) return report_of_convergences(runs, progress);
   std::vector<Outline> outlines;
   for (const SavedRun& run : runs) outlines.push_back(outline_of(run));
-  const auto parts = choose_kept_parts(outlines);
+  const auto parts = choose_kept_parts(outlines, asked);
   Json report{{"runs", Json::array()}};
+  if (asked) report["asked"] = {asked->from.count(), asked->to.count()};
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const OnProgress share = [&](double done) {
       progress((static_cast<double>(i) + done) / static_cast<double>(runs.size()));

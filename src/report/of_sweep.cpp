@@ -33,6 +33,7 @@ Json report_of_sweep(const Analysis& analysis) {
   const Plan& plan = analysis.plan();
   const Path& folder = analysis.store().folder();
   const MetricGrid grid = analysis.grid(analysis.find_metric(plan.metric));
+  const std::optional<std::size_t> best = plan.target ? chosen_cell(analysis) : std::nullopt;
   Json sweep{
       {"title", plan.name.empty() ? "A sweep" : plan.name},
       {"effort", grid.effort},
@@ -47,6 +48,7 @@ Json report_of_sweep(const Analysis& analysis) {
        plan.target
            ? Json{{"metric", plan.target->metric}, {"value", plan.target->value}, {"words", grid.target_words}}
            : Json()},
+      {"best", best ? Json(*best) : Json()},
       {"axes", Json::array()}};
   for (const MetricGrid::Axis& axis : grid.axes)
     sweep["axes"].push_back({{"key", axis.key},
@@ -64,6 +66,7 @@ Json report_of_sweep(const Analysis& analysis) {
                               {"failure", cell.failure ? Json{{"seed", plan.seed_of(cell.failure->run)},
                                                               {"reason", cell.failure->text}}
                                                        : Json()},
+                              {"id", plan.cells[i].id},
                               {"command", analysis.replay_command(i)}});
   }
   for (const std::size_t metric : analysis.reported())

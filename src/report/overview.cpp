@@ -10,6 +10,8 @@ namespace gapsim {
 namespace {
 
 constexpr std::size_t most_lanes = 32;
+constexpr std::size_t most_lanes_of_a_site = 64;
+constexpr std::size_t room_for_holdings = 300'000;
 constexpr std::size_t most_bars = 500;
 constexpr std::size_t room_for_bins = 240'000;
 
@@ -19,17 +21,21 @@ Overview::Overview(const TimedScenario& scenario, std::size_t runs)
     : algorithm_(scenario.algorithm.get()),
       nodes_(algorithm_->real_nodes()),
       tokens_(lane_marks(*algorithm_).size()),
-      lanes_(std::min<std::size_t>(nodes_, most_lanes)),
+      lanes_(algorithm_->site() != nullptr && nodes_ <= most_lanes_of_a_site
+                 ? nodes_
+                 : std::min<std::size_t>(nodes_, most_lanes)),
 
       columns_({Time{}, scenario.duration},
                std::clamp<std::size_t>(room_for_bins / runs / (lanes_ * tokens_ + 2), 500, 20'000)),
       shares_(lanes_ * tokens_, std::vector<double>(columns_.count())),
       holders_(columns_.count()),
       holdings_(*scenario.algorithm, [this](const Holding& holding) { add(holding); }),
+      most_listed_(room_for_holdings / runs),
       held_(nodes_),
       holds_(nodes_) {}
 
 void Overview::add(const Holding& holding) {
+  if (listed_.size() <= most_listed_) listed_.push_back(holding);
   std::vector<double>& shares = shares_[holding.node * lanes_ / nodes_ * tokens_ + holding.token];
   columns_.spread({holding.from, holding.to},
                   [&](std::size_t column, double share) { shares[column] += share; });
@@ -63,6 +69,16 @@ void Overview::on_waking(const Gap& interval) {
 void Overview::on_end(Time end) {
   on_counts(end, {});
   for (NodeId node = 0; node < nodes_; ++node) on_tokens(end, node, 0);
+}
+
+Json Overview::holdings_json() {
+  if (listed_.size() > most_listed_) return {};
+  std::ranges::stable_sort(listed_, {}, &Holding::from);
+  std::vector<std::int64_t> cells;
+  Time last{};
+  for (const auto& [node, token, from, to] : listed_)
+    cells.insert(cells.end(), {(from - std::exchange(last, from)).count(), node, token, (to - from).count()});
+  return cells;
 }
 
 Json Overview::json() const {

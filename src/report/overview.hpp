@@ -26,6 +26,9 @@ class Overview final : public Observer {
   void add_level(Window when, NodeId level);
   void note_holding(Time from, NodeId node, bool holds);
 
+  /// Every holding in one flat list of short rows, or null if they are too many.
+  [[nodiscard]] Json holdings_json();
+
   /// The keys `overview` and `holding`.
   [[nodiscard]] Json json() const;
 
@@ -40,6 +43,8 @@ class Overview final : public Observer {
   std::vector<HolderSpread> holders_;
   std::set<std::size_t> waking_;  ///< The columns with blind time from waking.
   Holdings holdings_;
+  std::size_t most_listed_;
+  std::vector<Holding> listed_;  ///< One more than the most shows that some are missing.
   Time counted_until_{};
   NodeId holders_now_ = 0;
   std::vector<Time> held_;  ///< By node. A holding under way has its start taken off, and its end to come.

@@ -9,15 +9,20 @@
 namespace gapsim {
 
 Recorder::Recorder(const TimedScenario& scenario, std::span<const KeptPart> parts)
-    : scenario_(&scenario), holdings_(*scenario.algorithm, [this](const Holding& holding) {
+    : Recorder(scenario, parts, draw_start(scenario)) {}
+
+Recorder::Recorder(const TimedScenario& scenario, std::span<const KeptPart> parts, const Start& start)
+    : scenario_(&scenario),
+      unsafe_(scenario, start),
+      holdings_(*scenario.algorithm, [this](const Holding& holding) {
         for (Detail& detail : overlapping({holding.from, holding.to})) detail.holdings.push_back(holding);
       }) {
   for (const KeptPart& part : parts) details_.push_back({part});
-  Start start = draw_start(scenario);
+  std::vector<State> caches = start.caches;
   const Topology& topology = scenario.topology();
   for (NodeId id = 0; id < topology.size(); ++id) {
     const Process node(*scenario.algorithm, id, start.states[id],
-                       {&start.caches[topology.link_from(id, 0)], topology.degree(id)});
+                       {&caches[topology.link_from(id, 0)], topology.degree(id)});
     nodes_.push_back({id, node.self, {node.caches.begin(), node.caches.end()}, node.evaluation.tokens});
   }
 }
@@ -25,7 +30,11 @@ Recorder::Recorder(const TimedScenario& scenario, std::span<const KeptPart> part
 Recorder::Detail* Recorder::reach(Time now) {
   for (; begun_ < details_.size() && details_[begun_].window.from <= now; ++begun_) {
     details_[begun_].start = nodes_;
-    for (const Node& node : nodes_) keep(node);
+    details_[begun_].unsafe = unsafe_.count();
+    for (const Node& node : nodes_) {
+      keep(node.self);
+      for (const State cached : node.caches) keep(cached);
+    }
     details_[begun_].counts[details_[begun_].window.from] = counts_;
   }
   return begun_ > 0 && now < details_[begun_ - 1].window.to ? &details_[begun_ - 1] : nullptr;
@@ -53,9 +62,11 @@ void Recorder::on_fault_effect(const FaultEffect& effect, const View& view) {
     return add(effect.time, effect.begins ? Kind::fault_begins : Kind::fault_ends, static_cast<unsigned>(kind),
                view, effect.tokens, effect.down);
   }
+  const LinkId link = scenario_->topology().link_from(effect.node, effect.port);
+  reach(effect.time);
+  unsafe_.set_out(link, effect.begins);
   add(effect.time, effect.begins ? Kind::link_cut : Kind::link_back, effect.port, view, effect.tokens,
       effect.down);
-  const LinkId link = scenario_->topology().link_from(effect.node, effect.port);
   if (effect.begins) {
     cut_since_.emplace(link, effect.time);
   } else {
@@ -64,29 +75,43 @@ void Recorder::on_fault_effect(const FaultEffect& effect, const View& view) {
 }
 
 /// They are put into words only at the end.
-void Recorder::keep(const Node& node) const {
-  StateTable* table = scenario_->algorithm->table();
-  if (table == nullptr) return;
-  table->keep(node.self);
-  for (const State cached : node.caches) table->keep(cached);
+void Recorder::keep(State state) const {
+  if (StateTable* table = scenario_->algorithm->table()) table->keep(state);
 }
 
 void Recorder::add(const Cut& cut) {
-  for (Detail& detail : overlapping(cut.window)) detail.cuts.push_back(cut);
+  constexpr std::size_t most_elsewhere = 10'000;
+  if (cuts_.size() < most_elsewhere || !overlapping(cut.window).empty()) cuts_.push_back(cut);
 }
 
 void Recorder::add(Time time, Kind kind, unsigned note, const View& view, TokenSet tokens, bool down) {
   Detail* detail = reach(time);
-  nodes_[view.id] = {view.id, view.self, {view.neighbours.begin(), view.neighbours.end()}, tokens, down};
+  Node& node = nodes_[view.id];
+  Event event{.time = time,
+              .kind = kind,
+              .note = note,
+              .node = view.id,
+              .self = view.self,
+              .tokens = tokens,
+              .down = down};
+  for (Port port = 0; port < node.caches.size(); ++port) {
+    if (std::exchange(node.caches[port], view.neighbours[port]) == view.neighbours[port]) continue;
+    unsafe_.set_cache(view.id, port, node.caches[port]);
+    if (detail != nullptr) event.written.emplace_back(port, node.caches[port]);
+  }
+  if (node.self != view.self || node.down != down) unsafe_.set_node(view.id, view.self, down);
+  std::tie(node.self, node.tokens, node.down) = std::tie(view.self, tokens, down);
   if (detail == nullptr) return;
-  keep(nodes_[view.id]);
-  detail->events.push_back({time, kind, note, nodes_[view.id]});
+  keep(event.self);
+  for (const auto& [port, state] : event.written) keep(state);
+  event.unsafe = unsafe_.count();
+  detail->events.push_back(std::move(event));
   if (detail->events.size() > 2 * detail->most_rows) detail->trim();
 }
 
 void Recorder::on_message(LinkId link, const Message& message) {
   for (Detail& detail : overlapping({message.entered, message.due + Time{1}})) {
-    if (StateTable* table = scenario_->algorithm->table()) table->keep(message.state);
+    keep(message.state);
     detail.messages.emplace_back(link, message);
     if (detail.messages.size() > 2 * detail.most_rows) detail.trim();
   }
@@ -129,38 +154,32 @@ class Recorder::Packer {
   [[nodiscard]] const std::vector<std::string>& states() const { return texts_; }
 
   Json pack(const Detail& detail) {
-    const auto rows = [&](const auto& items, const auto& row_of) {
+    const auto rows = [&](const auto& items, const auto& make_row) {
       last_ = detail.window.from;
       Json list = Json::array();
-      for (const auto& item : items) list.push_back(row_of(item));
+      for (const auto& item : items) list.push_back(make_row(item));
       return list;
     };
-    return {
-        {"from", detail.window.from.count()},
-        {"to", detail.window.to.count()},
-        {"start", rows(detail.start, [&](const Node& node) { return followed_by(row(), node); })},
-        {"changes", rows(detail.events,
-                         [&](const Event& event) {
-                           return followed_by(row(wait(event.time), event.node.id, event.kind, event.note),
-                                              event.node);
-                         })},
-        {"messages", rows(detail.messages,
-                          [&](const auto& sent) {
-                            const auto& [link, message] = sent;
-                            return row(wait(message.entered), link, (message.due - message.entered).count(),
-                                       number(message.state), fate(message));
-                          })},
-        {"counts", rows(detail.counts,
-                        [&](const auto& entry) {
-                          return row(wait(entry.first), level_of(*scenario_->algorithm, entry.second),
-                                     entry.second.true_holders, entry.second.unsafe);
-                        })},
-        {"cuts",
-         rows(detail.cuts,
-              [&](const Cut& cut) { return row(cut.link, cut.window.from.count(), cut.window.to.count()); })},
-        {"holdings", rows(detail.holdings, [&](const Holding& holding) {
-           return row(holding.node, holding.token, holding.from.count(), (holding.to - holding.from).count());
-         })}};
+    return {{"from", detail.window.from.count()},
+            {"to", detail.window.to.count()},
+            {"unsafe", detail.unsafe},
+            {"start", rows(detail.start, [&](const Node& node) { return row_of(node); })},
+            {"changes", rows(detail.events, [&](const Event& event) { return row_of(event); })},
+            {"messages", rows(detail.messages,
+                              [&](const auto& sent) {
+                                const auto& [link, message] = sent;
+                                return row(wait(message.entered), link, (message.due - message.entered).count(),
+                                           number(message.state), fate(message));
+                              })},
+            {"counts", rows(detail.counts,
+                            [&](const auto& entry) {
+                              return row(wait(entry.first), level_of(*scenario_->algorithm, entry.second),
+                                         entry.second.true_holders, entry.second.unsafe);
+                            })},
+            {"holdings", rows(detail.holdings, [&](const Holding& holding) {
+               return row(holding.node, holding.token, holding.from.count(),
+                          (holding.to - holding.from).count());
+             })}};
   }
 
  private:
@@ -169,11 +188,17 @@ class Recorder::Packer {
 
   static Row row(auto... cells) { return {static_cast<std::int64_t>(cells)...}; }
 
-  Row followed_by(Row first, const Node& node) {
-    const auto& [id, self, caches, tokens, down] = node;
-    first.insert(first.end(), {number(self), tokens, down ? 1 : 0});
-    for (const State cached : caches) first.push_back(number(cached));
-    return first;
+  Row row_of(const Node& node) {
+    Row cells = row(number(node.self), node.tokens, node.down);
+    for (const State cached : node.caches) cells.push_back(number(cached));
+    return cells;
+  }
+
+  Row row_of(const Event& event) {
+    Row cells = row(wait(event.time), event.node, event.kind, event.note, event.unsafe);
+    cells.insert(cells.end(), {number(event.self), event.tokens, event.down ? 1 : 0});
+    for (const auto& [port, state] : event.written) cells.insert(cells.end(), {port, number(state)});
+    return cells;
   }
 
   Time::rep wait(Time time) { return (time - std::exchange(last_, time)).count(); }
@@ -201,7 +226,11 @@ class Recorder::Packer {
 
 Json Recorder::json() const {
   Packer packer(*scenario_);
-  Json json{{"details", Json::array()}};
+  Json json{{"details", Json::array()}, {"cuts", Json::array()}};
+  const Topology& topology = scenario_->topology();
+  for (const auto& [link, window] : cuts_)
+    json["cuts"].push_back(
+        {topology.sender(link), topology.receiver(link), window.from.count(), window.to.count()});
   for (const Detail& detail : details_) json["details"].push_back(packer.pack(detail));
   json["states"] = packer.states();
   return json;

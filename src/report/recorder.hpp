@@ -1,5 +1,6 @@
 #pragma once
 
+#include "report/unsafe_count.hpp"
 #include "results/columns.hpp"
 #include "results/holdings.hpp"
 #include "scenario/json.hpp"
@@ -29,7 +30,11 @@ class Recorder final : public Observer {
   void on_fault(const Fault& fault) override { latest_fault_ = fault.kind; }
   void on_end(Time end) override;
 
-  /// The keys `details` and `states`.
+  [[nodiscard]] bool has_whole_run() const {
+    return !details_.empty() && details_.front().window.length() == scenario_->duration;
+  }
+
+  /// The keys `details`, `cuts` and `states`.
   [[nodiscard]] Json json() const;
 
  private:
@@ -43,11 +48,17 @@ class Recorder final : public Observer {
     bool down = false;
   };
 
+  /// It has only the caches that changed, so that a hub's events are no larger than others.
   struct Event {
     Time time{};
     Kind kind = Kind::cache;
     unsigned note = 0;
-    Node node;
+    NodeId unsafe = 0;
+    NodeId node = 0;
+    State self = 0;
+    TokenSet tokens = 0;
+    bool down = false;
+    std::vector<std::pair<Port, State>> written{};
   };
 
   struct Cut {
@@ -61,17 +72,19 @@ class Recorder final : public Observer {
     std::vector<std::pair<LinkId, Message>> messages;
     std::map<Time, Counts> counts;
     std::vector<Holding> holdings;
-    std::vector<Cut> cuts;
+    NodeId unsafe = 0;  ///< At the start.
 
     void trim();
   };
+
+  Recorder(const TimedScenario& scenario, std::span<const KeptPart> parts, const Start& start);
 
   class Packer;
 
   /// Null if the time is in none.
   Detail* reach(Time now);
   std::span<Detail> overlapping(Window window);
-  void keep(const Node& node) const;
+  void keep(State state) const;
   void add(const Cut& cut);
   void add(Time time, Kind kind, unsigned note, const View& view, TokenSet tokens, bool down = false);
 
@@ -79,6 +92,8 @@ class Recorder final : public Observer {
   std::vector<Detail> details_;
   std::size_t begun_ = 0;
   std::vector<Node> nodes_;
+  UnsafeCount unsafe_;
+  std::vector<Cut> cuts_;
   Counts counts_;
   Holdings holdings_;
   FaultKind latest_fault_ = FaultKind::corrupt;
@@ -101,8 +116,10 @@ struct Outline {
   std::vector<Window> faults;  ///< Each until its recovery, the longest first.
 };
 
-/// For each run, what a page has room to keep whole: everything, or the start and the time around the worst
-/// gaps and faults. All runs keep the same times, so that they can be compared.
-std::vector<std::vector<KeptPart>> choose_kept_parts(std::span<const Outline> runs);
+/// For each run, what a page has room to keep whole: the time that is `asked` for, or else everything, or else
+/// the start and the time around the worst gaps and faults. All runs keep the same times, so that they can be
+/// compared.
+std::vector<std::vector<KeptPart>> choose_kept_parts(std::span<const Outline> runs,
+                                                     std::optional<Window> asked = {});
 
 }  // namespace gapsim

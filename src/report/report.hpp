@@ -5,8 +5,9 @@
 
 namespace gapsim {
 
-/// Replays the runs. Throws BadInput if a folder is incomplete, or does not replay to its fingerprint.
-Json report_of_runs(std::span<const SavedRun> runs, const OnProgress& progress);
+/// Replays the runs, and keeps the messages of the time that is `asked` for, or else of the worst.
+/// Throws BadInput if a folder is incomplete, or does not replay to its fingerprint.
+Json report_of_runs(std::span<const SavedRun> runs, std::optional<Window> asked, const OnProgress& progress);
 
 /// Of a scenario that no folder has run yet.
 Json report_of_scenario(const CheckedScenario& checked, const OnProgress& progress);

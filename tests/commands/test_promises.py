@@ -1,11 +1,12 @@
 """What a release saved opens in every later one, and its scenarios keep their results.
 
-Never regenerate what is in data/format-1 or data/fingerprints.json. A new format gets a folder beside it.
+Never regenerate what is in data/format-1, data/format-2 or data/fingerprints.json. A new format gets a folder beside it.
 """
 
 import json
 import shutil
 import sqlite3
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -226,3 +227,44 @@ def test_a_newer_format_is_refused_by_name_and_left_alone(saved):
         for command in (["plot", folder], ["report", folder], [*writer, "--out", folder, "--force"]):
             assert "format 99 is from a newer gapsim" in gapsim(*command, status=2).stderr
         assert snapshot(folder) == before
+
+
+@pytest.fixture
+def format_2():
+    shutil.copytree(DATA / "format-2", ".", dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize("name", ["site", "radio", "election", "daemon"])
+def test_a_run_of_format_2(format_2, name):
+    folder = f"runs/{name}"
+    for command in ("plot", "report"):
+        gapsim(command, folder)
+    assert "no longer replays" not in Path(folder, "report.html").read_text()
+    again = gapsim("run", f"{folder}/scenario.json", "--out", "again", "--json", "--no-plot").stdout
+    assert keeps(json.loads(again), json.loads(Path(folder, "summary.json").read_text()))
+    for table in set(Path(folder).glob("*.csv")) - set(Path(folder).glob("input-*")):
+        assert all(keeps(*pair) for pair in zip(rows(f"again/{table.name}"), rows(table), strict=True))
+
+
+@pytest.mark.parametrize("name", ["election", "target"])
+def test_a_sweep_of_format_2(format_2, name):
+    folder = f"sweeps/{name}"
+    for command in ("plot", "report"):
+        gapsim(command, folder)
+    gapsim("merge", folder, "--out", "merged", "--no-plot")
+    gapsim("sweep", f"{folder}/scenario.json", "--out", "afresh", "--no-plot")
+    for later, table in product(("merged", "afresh"), ("runs.csv", "cells.csv")):
+        assert all(keeps(*pair) for pair in zip(rows(f"{later}/{table}"), rows(f"{folder}/{table}"), strict=True))
+    assert " 0 to do" in gapsim("sweep", f"{folder}/scenario.json", "--out", folder, "--no-plot").stderr
+
+
+@pytest.mark.parametrize(
+    "name, words",
+    [("fair", "weakly fair"), ("every-graph", "6 steps"), ("read-write", "never settles"), ("gap", "after 16 events")],
+)
+def test_a_check_of_format_2(format_2, name, words):
+    gapsim("report", f"checks/{name}")
+    assert (
+        words in Path(f"checks/{name}/check.txt").read_text()
+        and words in Path(f"checks/{name}/report.html").read_text()
+    )

@@ -15,7 +15,7 @@ from selenium.webdriver import ActionChains
 def test_the_page_says_what_the_terminal_and_the_tables_do(page):
     terminal = run()
     page.open("o")
-    for line in page.texts(".summary .words, .summary dd"):
+    for line in page.texts(".summary .words, .summary dd:not(.more)"):
         assert line in terminal
     assert json.loads(page.texts(".reproduce pre")[0]) == json.loads(Path("o/scenario.json").read_text())
     again = gapsim(*shlex.split(page[".command"].text)[1:], "--json", "--summary-only").stdout
@@ -166,7 +166,7 @@ def test_a_network_is_drawn_with_its_names_holder_and_cuts(page):
     assert page.texts(".node .name") == [row["name"] for row in rows("o/network.csv")]
     assert page.texts(".node.holding .name") == ["gate"] and not page.texts(".broken")
     page["#fault-0"].click()
-    assert page.texts(".edge.broken") and len(set(page.each(".cut", "e.getAttribute('transform')"))) == 2
+    assert page.texts(".edge.broken") and len(set(page.each(".ring .cut", "e.getAttribute('transform')"))) == 2
     run("grid-in-step", out="grid")
     page.open("grid", view="at=0")
     assert page.texts(".ring .middle") == [f"{rows('grid/timeline.csv')[0]['unsafe']} nodes unsafe"]
@@ -254,3 +254,41 @@ def test_a_bad_folder_is_refused(spoil, words):
     before = os.listdir()
     assert words in gapsim("report", "o", "--out", "page.html", status=2).stderr
     assert os.listdir() == before
+
+
+def test_the_status_is_that_of_the_step_on_show(page):
+    run("grid-in-step")
+    neighbours = [row["neighbours"].split() for row in rows("o/network.csv")]
+    page.open("o", view="at=0")
+    seen = set()
+    for _ in range(90):
+        page.press(".")
+        members = [title.endswith(": 1") for title in page.texts(".node title")]
+        unsafe = sum(
+            not members[node] and not any(members[int(other)] for other in others)
+            for node, others in enumerate(neighbours)
+        )
+        seen.add(unsafe)
+        assert page.texts(".ring .middle") == [f"{unsafe} node{'s' * (unsafe > 1)} unsafe" if unsafe else "all safe"]
+    assert 0 in seen and len(seen) > 2
+
+
+def test_nothing_arrives_at_a_node_that_is_down(page):
+    run("faults")
+    page.open("o", view="from=2500000000&to=2700000000")
+    tips = "\n".join(page.hover(across / 100, 16 + 32 * 2 + 4) for across in range(2, 98, 2))
+    assert "to node 2 is lost at a node that is down" in tips and "to node 2 arrives" not in tips
+    assert "node 2 is down" in tips and "down" in page.texts("#timeline .legend span")
+
+
+def test_every_gap_from_reordering_is_put_down_to_overtaking(page):
+    run("reordering")
+    gaps = rows("o/gaps.csv")
+    page.open("o")
+    assert len(gaps) == 54
+    for gap in gaps:
+        page.driver.execute_async_script(
+            "addEventListener('hashchange', () => arguments[1](), { once: true }); location.hash = arguments[0]",
+            f"at={nanoseconds(gap['from_s'])}",
+        )
+        assert "had overtaken it" in " ".join(page.texts(".why")), gap

@@ -1,10 +1,11 @@
 """The report of a check, and of a run in the state-reading model."""
 
 import json
+import shlex
 from itertools import combinations
 from pathlib import Path
 
-from helpers import gapsim, rows, write
+from helpers import gapsim, rows, wait_for, write
 from pages import emulated, overlap
 
 
@@ -54,3 +55,25 @@ def test_a_counterexample_fits_a_phone(page):
     assert page.holders() == 0 and not any(
         overlap(*pair) for pair in combinations(page.boxes(".card .name, .ring .middle"), 2)
     )
+
+
+def test_playing_a_loop_stops_where_its_story_does(page):
+    gapsim("check", "dijkstra-k", "--nodes", 3, "--model", "message-passing", "--start", "any", "--out", "o", status=1)
+    page.open("o", view="speed=100000000", height=720)
+    page.press(" ")
+    wait_for(lambda: page["#play"].text == "Play")
+    last = len(page.texts("#story li")) - 1
+    assert page.clock() == f"{last / 1000:.9f}" and page["#loop"].text.startswith("The end of the loop.")
+    [line], [story] = page.boxes("#story [aria-current]"), page.boxes("#story ol")
+    assert story["top"] <= line["top"] and line["bottom"] <= story["bottom"] + 1 and story["height"] < 720
+
+
+def test_a_loop_is_numbered_as_its_trace_is(page):
+    text = gapsim(
+        "check", "dijkstra-k", "--nodes", 4, "--k", 3, "--model", "state-reading", "--out", "o", status=1
+    ).stdout
+    command = next(line for line in text.splitlines() if line.startswith("  gapsim trace"))
+    numbers = [line.split()[0] for line in gapsim(*shlex.split(command)[1:]).stdout.splitlines()[1:]]
+    page.open("o")
+    assert page["#story ol"].get_attribute("start") == numbers[0] == "1"
+    assert f"At line {numbers[-1]} all is as it was at line 1," in page["#loop"].text

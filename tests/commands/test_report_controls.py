@@ -2,7 +2,7 @@
 
 import pytest
 from helpers import nanoseconds, rows, wait_for
-from pages import run
+from pages import emulated, run
 from selenium.webdriver import ActionChains, Keys
 
 # The pixels of the timeline's top edge that have the colour of a gap.
@@ -118,3 +118,33 @@ def test_a_time_may_have_a_unit(page, typed, shown):
     assert (page.clock(), page.view()["at"]) == (shown, nanoseconds(shown))
     page["#clock"].send_keys("x", Keys.ENTER)
     assert "such as 500ms" in page["#clock"].get_property("validationMessage")
+
+
+@pytest.mark.parametrize("nodes", [3, 5, 7, 10, 40])
+def test_a_jump_shows_the_whole_ring_in_legible_type_on_a_small_laptop(page, nodes):
+    run("camera-ring", "--set", "algorithm=dijkstra-k", "--set", f"nodes={nodes}", "--set", "duration=5s")
+    page.open("o", height=720)
+    page.point_at("#gap-1").click().perform()
+    [ring] = page.boxes("svg.ring")
+    assert -1 <= ring["top"] and ring["bottom"] <= 721
+    assert min(page.each(".card text", "parseFloat(getComputedStyle(e).fontSize) * e.getScreenCTM().a")) >= 9.4
+
+
+def test_a_click_near_a_gaps_mark_goes_to_the_gap(page):
+    run("camera-ring")
+    gap = rows("o/gaps.csv")[-1]
+    page.open("o", view="at=0")
+    page.hover(float(gap["from_s"]) / 600 + 0.004, 12)
+    ActionChains(page.driver).click().perform()
+    assert (page.clock(), page.holders()) == (gap["from_s"], 0)
+
+
+@emulated
+def test_a_tap_explains_a_term(page):
+    run()
+    page.open("o", width=360)
+    page.tap(".summary dfn")
+    wait_for(lambda: page["#tip"].is_displayed())
+    assert page.view_after(lambda: None) == {} and page["#tip"].text.endswith(".")
+    page.tap("h1")
+    wait_for(lambda: not page["#tip"].is_displayed())

@@ -156,3 +156,59 @@ def test_no_labels_overlap_on_a_phone(page):
     for labels in ("#heat .heat text", "#curves .plot text", "#trade-off .plot text"):
         boxes = page.boxes(labels)
         assert len(boxes) > 5 and not [pair for pair in combinations(boxes, 2) if overlap(*pair)], labels
+
+
+def test_the_trade_off_says_what_its_labels_are_and_marks_the_best(page):
+    cells = batteries("--set", 'sweep.target={"below": 0.5, "max_replications": 3}')
+    page.open("s")
+    assert "A label gives hold." in page.texts("#trade-off .legend span")
+    scores = [(float(cell["blind_fraction_mean"]), -float(cell["battery_life_s_mean"])) for cell in cells]
+    unbeaten = [
+        own for own in scores if not any(other != own and other[0] <= own[0] and other[1] <= own[1] for other in scores)
+    ]
+    assert len(page.texts("#trade-off .plot .unbeaten")) == len(unbeaten) < len(cells)
+    assert sum("★" in label for label in page.texts("#trade-off .label")) == 1
+    assert not any(
+        overlap(label, tick) for label in page.boxes("#trade-off .label") for tick in page.boxes("#trade-off .tick")
+    )
+    page.point_at("#trade-off .point[data-cell='3']").click().perform()
+    assert "blind" in page["#picked p"].text and "battery" in page["#picked p"].text
+
+
+def test_an_interval_that_leaves_a_log_axis_has_no_cap(page):
+    sweep(vary={"links.loss": [0.15, 0.2]}, algorithm="ssrmin", nodes=3, hold="20ms", links={})
+    assert all(0 < float(cell["gap_fraction_low"]) < 1e-10 for cell in rows("s/cells.csv"))
+    page.open("s", view="metric=gap_fraction&scale=log")
+    [path] = page.each("#curves .interval", "e.getAttribute('d')")
+    assert (path.count("m-4 -6"), path.count("h14")) == (2, 2)
+
+
+def test_two_sweeps_replay_into_different_folders(page):
+    for folder, hold in (("s", "20ms"), ("t", "30ms")):
+        sweep(vary={"links.loss": [0.3, 0.4]}, hold=hold, out=folder)
+        page.open(folder, view="cell=0&metric=mean_delay_s")
+        command = re.sub(r"-\d+$", "", re.sub(r"--seed \d+", "--seed 1", page["#picked .command"].text))
+        gapsim(*shlex.split(command)[1:], "--no-plot")
+    assert len(list(Path().glob("replay-*"))) == 2
+
+
+def test_swept_objects_and_files_have_readable_labels(page):
+    script()
+    for name in ("円環.lua", "指輪.lua"):
+        Path(name).write_text(Path("mine.lua").read_text() + f"--{name}")
+    losses = [{"model": "burst", "mean": 0.1, "burst_length": length} for length in (2, 8)]
+    sweep(vary={"algorithm": ["円環.lua", "指輪.lua"], "links.loss": losses})
+    page.open("s")
+    assert {"円環.lua", "指輪.lua", "burst_length 2", "burst_length 8"} <= set(page.texts(".heat text"))
+
+
+@emulated
+def test_the_panel_of_a_cell_leaves_room_and_closes(page):
+    sweep()
+    page.open("s", view="cell=2", width=360, height=640)
+    assert page.boxes("#picked")[0]["height"] <= 640 / 3
+    page["#close"].click()
+    assert not page.texts("#picked .command")
+    page.open("s", view="cell=2")
+    page.press(Keys.ESCAPE)
+    assert not page.texts("#picked .command")

@@ -4,9 +4,9 @@ import os
 import subprocess
 from pathlib import Path
 
+import pytest
 from helpers import GAPSIM, gapsim, stored, tables, wait_for, write
 
-import pytest
 from cluster import output
 
 pytestmark = pytest.mark.usefixtures("slurm")

@@ -1,6 +1,6 @@
 // Recorded events in plain words.
 import { html } from "./dom.js";
-import { nodeBefore, tokenNames } from "./recording.js";
+import { cacheOf, nodeBefore, tokenNames } from "./recording.js";
 import { neighboursOf, stopName } from "./site.js";
 
 const faultWords = [
@@ -19,14 +19,15 @@ function tellChange(detail, change) {
   const took = tokenNames(algorithm, change.tokens & ~was.tokens).join(" and ");
   const gave = tokenNames(algorithm, was.tokens & ~change.tokens).join(" and ");
   const effect = `${took && ` It now holds ${took}.`}${gave && ` It lets go of ${gave}.`}`;
-  if (kind === "cache" && change.caches[note] === "absent")
+  if (kind === "cache" && cacheOf(detail, change, note) === "absent")
     return `Node ${node} has not heard from node ${stopName(algorithm, neighboursOf(detail.run, change.node)[note])} for a time-out, and takes it for absent.${effect}`;
   if (kind === "cache")
-    return `Node ${node} hears that node ${stopName(algorithm, neighboursOf(detail.run, change.node)[note])} is ${change.caches[note]}.${effect}`;
+    return `Node ${node} hears that node ${stopName(algorithm, neighboursOf(detail.run, change.node)[note])} is ${cacheOf(detail, change, note)}.${effect}`;
   if (kind.endsWith("move"))
     return `Node ${node} runs rule ${note} (${algorithm.rules[note - 1]}): ${was.state} becomes ${change.state}.${effect}`;
   if (kind.startsWith("link"))
     return `The link from node ${node} to node ${stopName(algorithm, neighboursOf(detail.run, change.node)[note])} is ${kind === "link cut" ? "cut" : "back"}.`;
+  if (change.down && change.time === 0) return `Node ${node} is down from the start.`;
   return `Node ${node} ${faultWords[note][kind === "fault ends" ? 1 : 0]}.${effect}`;
 }
 
@@ -38,7 +39,7 @@ export function tell({ detail, change, sent, lost }) {
   if (sent) return `Node ${name(sent.from)} sends ${sent.state} to node ${name(sent.to)}.`;
   if (detail.run.hasRadio)
     return `The frame with ${lost?.state} from node ${name(lost?.from)} ${lost?.fate} at node ${name(lost?.to)}.`;
-  return `The message ${lost?.state} from node ${name(lost?.from)} to node ${name(lost?.to)} is lost.`;
+  return `The message ${lost?.state} from node ${name(lost?.from)} to node ${name(lost?.to)} ${lost?.fate}.`;
 }
 
 /** How to read the cards. @param {Declaration} algorithm */

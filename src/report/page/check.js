@@ -2,11 +2,12 @@
 import { primer } from "./captions.js";
 import { button, html, menu, refill, section } from "./dom.js";
 import { listenForKeys } from "./keys.js";
-import { drawNetwork } from "./network.js";
+
 import { clamp, counted, range } from "./numbers.js";
-import { drawRing, nodesShown } from "./ring.js";
+import { nodesShown } from "./ring.js";
 import { saveFigure, saveTable } from "./save.js";
 import { stopName } from "./site.js";
+import { drawScene, sceneLegend, showCaptions, showScene } from "./stage.js";
 import { heading, reproduction } from "./summary.js";
 import { explained } from "./terms.js";
 import { choose, chosenNumber, watch } from "./view.js";
@@ -25,11 +26,23 @@ export function checkSection({ title, outcome, text, command }, folder) {
   );
 }
 
-/** @param {string[]} lines @param {number} current @param {(line: number) => void} show */
-function storyList(lines, current, show) {
+/** The scenario of a loop goes on after its story. @param {Check} check */
+export function lengthOfStory({ story }) {
+  return (story.length - 1) * eventPitch + 1;
+}
+
+/** @param {string[]} lines @param {number} first Its number. @param {(line: number) => void} show */
+function storyList(lines, first, show) {
   const items = lines.map((line, event) => button(`event-${event}`, line, "Show this moment", () => show(event)));
-  items[current]?.setAttribute("aria-current", "true");
-  return html("ol", { start: 0 }, ...items.map((item) => html("li", {}, item)));
+  return html("ol", { start: first }, ...items.map((item) => html("li", {}, item)));
+}
+
+/** Marks it, and scrolls the list alone to keep it in sight. @param {HTMLElement} list @param {number} current */
+function markLine(list, current) {
+  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  const line = list.querySelectorAll("button")[current];
+  line.setAttribute("aria-current", "true");
+  list.scrollTop = line.offsetTop - (list.clientHeight - line.offsetHeight) / 2;
 }
 
 /** @param {number} last @param {number} start @param {boolean} reached */
@@ -49,9 +62,13 @@ export function tellStory({ story, isLoop }, cursor) {
   const current = () => Math.min(Math.floor(cursor.time / eventPitch), last);
   /** @param {number} event */
   const show = (event) => cursor.moveTo(clamp(event, 0, last) * eventPitch);
-  const list = html("div");
-  watch(["at"], () =>
-    refill(list, storyList(story, current(), show), isLoop && loopNotice(last, 0, current() === last)),
+  const list = storyList(story, 0, show);
+  const notice = html("div");
+  queueMicrotask(() =>
+    watch(["at"], () => {
+      markLine(list, current());
+      refill(notice, isLoop && loopNotice(last, 0, current() === last));
+    }),
   );
   const save = saveTable("story", () => [["event", "what happens"], ...story.map((line, event) => [event, line])]);
   return {
@@ -61,13 +78,14 @@ export function tellStory({ story, isLoop }, cursor) {
       "story",
       "The counterexample, step by step",
       list,
+      notice,
       html("span", { class: "save" }, "save as", save),
     ),
   };
 }
 
-/** @param {Declaration} algorithm @param {Witness["rows"][number]} row */
-function drawRow(algorithm, { cells, legitimate, moves }) {
+/** @param {Declaration} algorithm @param {Witness["rows"][number]} row @returns {Scene} */
+function sceneOfRow(algorithm, { cells, legitimate, moves }) {
   const holders = cells.flatMap(([, tokens], node) => (tokens ? node : []));
   const shown = algorithm.site ? range(cells.length) : nodesShown(cells.length, moves[0]?.[0] ?? holders[0] ?? 0);
   const cards = shown.map((node) => {
@@ -76,12 +94,11 @@ function drawRow(algorithm, { cells, legitimate, moves }) {
     return { node, state, tokens, lines, down: false, active: moves.some(([mover]) => mover === node) };
   });
   const status = { text: legitimate ? "legitimate" : "not legitimate", alarm: !legitimate };
-  const scene = { cards, status, holders, flights: [], cuts: [] };
-  return algorithm.site ? drawNetwork(algorithm, algorithm.site, scene) : drawRing(algorithm, cells.length, scene);
+  return { cards, status, holders, flights: [], cuts: [] };
 }
 
 /** @param {Check} check */
-export function witnessSection({ algorithm, witnesses }) {
+export function witnessSection({ algorithm: first, witnesses }) {
   const which = () => clamp(Math.floor(chosenNumber("witness", 0)), 0, witnesses.length - 1);
   const rows = () => witnesses[which()].rows;
   const row = () => clamp(Math.floor(chosenNumber("row", 0)), 0, rows().length - 1);
@@ -90,38 +107,42 @@ export function witnessSection({ algorithm, witnesses }) {
   const configurations = () => rows().map(({ cells }) => cells.map(([state]) => state).join(" "));
   listenForKeys({ ",": step(-1), ".": step(1) });
 
+  const scene = () => sceneOfRow(witnesses[which()].algorithm, rows()[row()]);
+  const nodes = () => rows()[0].cells.length;
+
+  // Lines count from 1, as the rows of `gapsim trace` do.
   const stage = html("div", { class: "stage" });
-  watch(["witness", "row"], () => {
+  const draw = () => {
+    const { algorithm } = witnesses[which()];
     const lines = configurations();
     const last = lines.length - 1;
     const loopStart = lines.indexOf(lines[last]);
     const next = rows()[row()].moves.map(([node, rule]) =>
       html("p", {}, `Next, node ${stopName(algorithm, node)} runs rule ${rule} (${algorithm.rules[rule - 1]}).`),
     );
-    refill(
-      stage,
-      drawRow(algorithm, rows()[row()]),
-      html(
-        "div",
-        { class: "captions" },
-        html("p", { class: "headline" }, `After ${row()} of ${counted(last, "step")}`),
-        ...next,
-        loopStart < last && loopNotice(last, loopStart, row() === last),
-        html(
-          "div",
-          { id: "story" },
-          storyList(lines, row(), (line) => choose({ row: line })),
-        ),
-      ),
+    const list = storyList(lines, 1, (line) => choose({ row: line }));
+    const captions = showCaptions(
+      algorithm,
+      scene(),
+      html("p", { class: "headline" }, `Line ${row() + 1}: after ${row()} of ${counted(last, "step")}`),
+      ...next,
+      loopStart < last && loopNotice(last + 1, loopStart + 1, row() === last),
+      html("div", { id: "story" }, list),
     );
-  });
+    refill(stage, showScene(algorithm, nodes(), scene(), Math.min(stage.clientWidth, 640)), captions);
+    markLine(list, row());
+  };
+  queueMicrotask(() => watch(["witness", "row"], draw));
   const figure = {
     name: "moment",
     get title() {
       return `After ${counted(row(), "step")} of ${witnesses[which()].title}`;
     },
-    drawings: () => [drawRow(algorithm, rows()[row()])],
-    table: () => [["step", "states"], ...configurations().map((states, index) => [index, states])],
+    get items() {
+      return sceneLegend(witnesses[which()].algorithm, scene());
+    },
+    drawings: () => [drawScene(witnesses[which()].algorithm, nodes(), scene())],
+    table: () => [["step", "states"], ...configurations().map((states, index) => [index + 1, states])],
   };
   return section(
     "player",
@@ -141,6 +162,6 @@ export function witnessSection({ algorithm, witnesses }) {
       saveFigure(figure),
     ),
     html("div", { class: "single" }, stage),
-    primer(algorithm),
+    primer(first),
   );
 }

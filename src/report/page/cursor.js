@@ -2,8 +2,9 @@
 import { bisect, clamp } from "./numbers.js";
 import { choose, chosenNumber } from "./view.js";
 
-/** The longest gap of all, where the cursor starts. @param {Recording} recording */
-function firstSight({ runs }) {
+/** Where the cursor starts: at the time that was asked for, or the longest gap of all. @param {Recording} recording */
+function firstSight({ runs, asked }) {
+  if (asked) return asked[0];
   let [at, longest] = [0, 0];
   for (const run of runs) {
     for (const [from, length] of run.scripted ? [] : run.gaps) if (length > longest) [at, longest] = [from, length];
@@ -18,11 +19,12 @@ export class Cursor {
     this.end = recording.end;
     this.details = recording.details.flat();
     this.home = firstSight(recording);
+    this.firstWindow = recording.asked ?? [0, this.end];
   }
 
   get window() {
-    const from = clamp(chosenNumber("from", 0), 0, this.end - 1);
-    return { from, to: clamp(chosenNumber("to", this.end), from + 1, this.end) };
+    const from = clamp(chosenNumber("from", this.firstWindow[0]), 0, this.end - 1);
+    return { from, to: clamp(chosenNumber("to", this.firstWindow[1]), from + 1, this.end) };
   }
 
   get time() {

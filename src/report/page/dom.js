@@ -78,7 +78,14 @@ export function showTip(text, x = 0, y = 0) {
   tip.style.top = `${y + 24 + tip.offsetHeight > innerHeight ? y - tip.offsetHeight - 12 : y + 20}px`;
 }
 
-/** Attributes that show a tip on hover and on focus. @param {string} text @returns {Attributes} */
+addEventListener(
+  "pointerdown",
+  ({ target }) => target instanceof Element && !target.matches("dfn") && showTip(""),
+  true,
+);
+addEventListener("touchmove", () => showTip(""), { passive: true });
+
+/** Attributes that show a tip on hover, on focus and on a tap. @param {string} text @returns {Attributes} */
 export function tipped(text) {
   /** @param {{currentTarget: Element}} event */
   const show = ({ currentTarget }) => {
@@ -86,5 +93,15 @@ export function tipped(text) {
     showTip(text, right - 20, bottom - 14);
   };
   const hide = () => showTip("");
-  return { "aria-label": text, onpointerenter: show, onfocus: show, onpointerleave: hide, onblur: hide };
+  // A finger leaves as soon as it lifts, so its tip stays until the next touch.
+  /** @param {PointerEvent} event */
+  const leave = ({ pointerType }) => pointerType !== "touch" && hide();
+  return {
+    "aria-label": text,
+    onpointerenter: show,
+    onclick: show,
+    onfocus: show,
+    onpointerleave: leave,
+    onblur: hide,
+  };
 }

@@ -8,6 +8,8 @@ interface Report {
   convergences: Convergence[];
   sweep?: Sweep;
   check?: Check;
+  /** The time whose messages the user asked to keep. */
+  asked?: [from: number, to: number];
 }
 
 /** The terminal summary. */
@@ -19,7 +21,8 @@ interface Summary {
   verdict: string;
   notes: string[];
   warnings: string[];
-  facts: [label: string, text: string][];
+  findings: [label: string, text: string][];
+  setting: [label: string, text: string][];
   scenario: string;
   command: string;
 }
@@ -68,6 +71,7 @@ interface Run {
   gaps: [from: number, length: number, last: number | null, next: number | null, cause: number][];
   gapCount: number;
   causes: string[];
+  causeTotals: [cause: string, count: number, time: number][];
   gapLengths: [atLeast: number, below: number, count: number][];
   holding: [firstNode: number, lastNode: number, share: number][];
   /** Those with the longest recovery, in the order of time. */
@@ -80,6 +84,9 @@ interface Run {
   /** Those that fell lowest first. */
   charges: { node: number; samples: [time: number, percent: number][] }[];
   states: string[];
+  /** Four numbers for each: wait, node, token and length. Null if they are too many, or all in `details`. */
+  holdings: number[] | null;
+  cuts: [from: number, to: number, since: number, until: number][];
   details: PackedDetail[];
 }
 
@@ -87,15 +94,25 @@ interface Run {
 interface PackedDetail {
   from: number;
   to: number;
-  start: PackedNode[];
-  changes: [wait: number, node: number, kind: number, note: number, ...PackedNode][];
+  unsafe: number;
+  start: [...PackedNode, ...caches: number[]][];
+  /** `written` has a port and a state for each cache that changed. */
+  changes: [
+    wait: number,
+    node: number,
+    kind: number,
+    note: number,
+    unsafe: number,
+    ...PackedNode,
+    ...written: number[],
+  ][];
   messages: [wait: number, link: number, delay: number, state: number, fate: number][];
   counts: [wait: number, holders: number, truly: number, unsafe: number][];
-  cuts: [link: number, from: number, to: number][];
+
   holdings: [node: number, token: number, from: number, length: number][];
 }
 
-type PackedNode = [self: number, tokens: number, down: number, ...caches: number[]];
+type PackedNode = [self: number, tokens: number, down: number];
 
 interface Convergence {
   summary: Summary;
@@ -118,6 +135,7 @@ interface Check {
 /** An execution in the state-reading model. */
 interface Witness {
   title: string;
+  algorithm: Declaration;
   rows: {
     cells: [state: string, tokens: number, enabled: number[]][];
     legitimate: boolean;
@@ -138,6 +156,8 @@ interface Sweep {
   /** The metric to weigh against `metric`, if the scenario names one. */
   against: string;
   target: { metric: string; value: number; words: string } | null;
+  /** The cell that the decision names. */
+  best: number | null;
   axes: Axis[];
   /** With the last axis fastest. `command` lacks only its seed. */
   cells: {
@@ -149,6 +169,8 @@ interface Sweep {
     /** What the bound on a time assumes of a gap that no run met. */
     longestGap: string;
     failure: { seed: number; reason: string } | null;
+    /** A hash of its settings. */
+    id: string;
     command: string;
   }[];
   metrics: Metric[];

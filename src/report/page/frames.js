@@ -4,7 +4,7 @@ import { nameOf, realNode } from "./site.js";
 
 /** @param {Pick<Message, "fate">} message */
 export function fails({ fate }) {
-  return fate === "is lost" || fate === "collides";
+  return fate.startsWith("is lost") || fate === "collides";
 }
 
 /** @param {Declaration} algorithm @param {Scene["flights"]} flights @param {(stop: number) => number[] | undefined} placeOf */

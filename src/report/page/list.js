@@ -29,9 +29,12 @@ export function drawList({ name, prefix, columns, rows, firstOrder, jump }) {
   /** @param {Row} row @param {number} place */
   const line = (row, place) => {
     const [first, ...rest] = cellsOf(row).map((text) => text ?? "–");
-    const onclick = () => {
+    /** @param {MouseEvent} event */
+    const onclick = ({ target }) => {
+      if (target instanceof Element && target.matches("dfn") && matchMedia("(hover: none)").matches) return;
       jump(row);
       document.getElementById("timeline")?.scrollIntoView();
+      document.querySelector(".drawing")?.scrollIntoView({ block: "nearest" });
     };
     return html(
       "tr",

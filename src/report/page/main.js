@@ -1,7 +1,7 @@
 // Puts the page together from the report that is embedded in it.
 import { distributionSections } from "./bars.js";
 import { batterySection } from "./batteries.js";
-import { checkSection, tellStory, witnessSection } from "./check.js";
+import { checkSection, lengthOfStory, tellStory, witnessSection } from "./check.js";
 import { convergenceSection } from "./convergence.js";
 import { Cursor } from "./cursor.js";
 import { html, menu, refill } from "./dom.js";
@@ -16,7 +16,8 @@ import { timelineSection } from "./timeline.js";
 import { choose, chosen, watch } from "./view.js";
 
 /** @param {Report} report */
-function sectionsOf({ runs, convergences, sweep, check, folder }) {
+function sectionsOf(report) {
+  const { runs, convergences, sweep, check, folder } = report;
   if (sweep) return sweepSections(sweep, folder);
   if (convergences.length > 0)
     return [
@@ -28,24 +29,34 @@ function sectionsOf({ runs, convergences, sweep, check, folder }) {
     ];
   if (check && runs.length === 0)
     return [checkSection(check, folder), check.witnesses.length > 0 && witnessSection(check)];
-  const recording = unpack(runs);
+  const recording = unpack(report);
+  if (check?.isLoop) recording.end = Math.min(recording.end, lengthOfStory(check));
   const cursor = new Cursor(recording);
   const timeline = timelineSection(recording, cursor);
   if (check) {
     const { step, element } = tellStory(check, cursor);
     return [
       checkSection(check, folder),
-      html("div", { class: "columns" }, playerSection(recording, cursor, step), element),
+      html("div", { class: "columns" }, playerSection(recording, cursor, { takeStep: step }), element),
       timeline,
     ];
   }
+  const [{ algorithm, nodes }] = runs;
+  const fitsHalf = algorithm.site ? nodes <= 12 : nodes <= 6 || nodes > 10;
+  const aside = html("section", { class: "aside" });
+  const desk = html(
+    "div",
+    { class: runs.length === 1 && fitsHalf && "desk" },
+    html("div", {}, timeline, aside),
+    playerSection(recording, cursor, { aside }),
+  );
   return [
     summarySections(
       runs.map(({ summary }) => summary),
       folder,
+      runs,
     ),
-    timeline,
-    playerSection(recording, cursor),
+    desk,
     faultsSection(recording, cursor),
     gapsSection(recording, cursor),
     ...runs.map(batterySection),

@@ -2,10 +2,12 @@
 import { primer } from "./captions.js";
 import { button, html, menu, refill, section } from "./dom.js";
 import { listenForKeys } from "./keys.js";
+import { holderNames } from "./network.js";
 import { duration, parseTime, seconds } from "./numbers.js";
 import { detailAt } from "./recording.js";
 import { saveFigure } from "./save.js";
-import { captionMoment, drawMoment } from "./scene.js";
+import { captionMoment, sceneInFull, sceneInOutline } from "./scene.js";
+import { drawScene, sceneLegend, showCaptions, showScene } from "./stage.js";
 import { explained } from "./terms.js";
 import { choose, chosenNumber, watch } from "./view.js";
 
@@ -51,8 +53,68 @@ function edgeNotice(cursor) {
   );
 }
 
-/** @param {Recording} recording @param {Cursor} cursor @param {(direction: 1 | -1) => void} takeStep */
-export function playerSection({ runs, details, end }, cursor, takeStep = (direction) => cursor.step(direction)) {
+/** @param {Recording} recording @param {number} index Of a run. @param {Cursor} cursor */
+function sceneOf({ runs, details }, index, cursor) {
+  const detail = detailAt(details[index], cursor.time);
+  const scene = detail ? sceneInFull(detail, cursor) : sceneInOutline(runs[index], cursor.time);
+  return { detail, scene };
+}
+
+/** @param {Run} run @param {number} time */
+function leftOut({ replayed, meanDelay }, time) {
+  const reach = Math.min(Math.max(100 * meanDelay, 1e9), 6e10);
+  const [from, to] = [Math.max(0, time - reach), time + reach].map((end) => `${Number((end / 1e9).toFixed(3))}s`);
+  const advice = replayed ? ` To see them, make the report again with --from ${from} --to ${to}.` : "";
+  return html("p", { class: "omission" }, `States and messages were not kept here.${advice}`);
+}
+
+/** @param {Recording} recording @param {Cursor} cursor @returns {Figure} */
+function momentFigure(recording, cursor) {
+  const { runs } = recording;
+  const scenes = () =>
+    runs.flatMap((run, index) => (cursor.time < run.duration ? { run, ...sceneOf(recording, index, cursor) } : []));
+  return {
+    name: "moment",
+    get title() {
+      const when = cursor.time > 0 ? `after ${duration(cursor.time)}` : "at the start";
+      if (runs.length > 1) return `${runs.map(({ summary }) => summary.label).join("; ")}, ${when}`;
+      const names = runs[0].algorithm.site ? "" : holderNames(runs[0].algorithm, scenes()[0].scene);
+      return `${runs[0].summary?.title ?? "The counterexample"}, ${when}${names && `: held by ${names}`}`;
+    },
+    get items() {
+      const all = scenes().flatMap(({ run, scene }) => sceneLegend(run.algorithm, scene));
+      return [...new Map(all.map((item) => [item.text, item])).values()];
+    },
+    drawings: () => scenes().map(({ run, scene }) => drawScene(run.algorithm, run.nodes, scene)),
+  };
+}
+
+/** One for each run. @param {Recording} recording @param {Cursor} cursor @param {HTMLElement} [aside] Takes the captions, whenever it is on show. */
+function stagesOf(recording, cursor, aside) {
+  const stages = recording.runs.map(() => html("div", { class: "stage" }));
+  /** @param {HTMLElement} stage @param {number} index */
+  const drawStage = (stage, index) => {
+    const run = recording.runs[index];
+    if (cursor.time >= run.duration) return refill(stage, html("p", { class: "omission" }, "This run has ended."));
+    const { detail, scene } = sceneOf(recording, index, cursor);
+    const words = detail ? captionMoment(detail, cursor) : [leftOut(run, cursor.time)];
+    const captions = showCaptions(run.algorithm, scene, ...words);
+    const isApart = aside !== undefined && aside.clientWidth > 0;
+    const isBeside = stage.clientWidth > 1000 && run.nodes <= 12;
+    const drawing = showScene(run.algorithm, run.nodes, scene, stage.clientWidth * (isBeside ? 0.55 : 1));
+    refill(stage, drawing, !isApart && captions);
+    if (aside) refill(aside, isApart && captions);
+  };
+  const draw = () => stages.forEach(drawStage);
+  // By then the stages are in the page, and have a width.
+  queueMicrotask(() => watch(["at", "step"], draw));
+  addEventListener("resize", draw);
+  return stages;
+}
+
+/** @param {Recording} recording @param {Cursor} cursor @param {{aside?: HTMLElement, takeStep?: (direction: 1 | -1) => void}} options */
+export function playerSection(recording, cursor, { aside, takeStep = (direction) => cursor.step(direction) }) {
+  const { runs, end } = recording;
   // Simulated nanoseconds in a second. At the usual speed a message takes about that long.
   const usual = 10 ** Math.round(Math.log10(runs[0].meanDelay));
   const speed = () => Math.abs(chosenNumber("speed", usual));
@@ -88,21 +150,9 @@ export function playerSection({ runs, details, end }, cursor, takeStep = (direct
   addEventListener("blur", pause);
   listenForKeys({ " ": toggle, ",": step(-1), ".": step(1) });
 
-  const stages = runs.map(() => html("div", { class: "stage" }));
+  const stages = stagesOf(recording, cursor, aside);
   const notice = html("div");
-  watch(["at", "step"], () => {
-    refill(notice, edgeNotice(cursor));
-    stages.forEach((stage, index) => {
-      const detail = detailAt(details[index], cursor.time);
-      const absent = cursor.time < runs[index].duration ? "Single messages were not kept here." : "This run has ended.";
-      refill(
-        stage,
-        ...(detail
-          ? [drawMoment(detail, cursor), captionMoment(detail, cursor)]
-          : [html("p", { class: "omission" }, absent)]),
-      );
-    });
-  });
+  watch(["at", "step"], () => refill(notice, edgeNotice(cursor)));
   /** @type {[string, string][]} */
   const speeds = [0.1, 0.3, 1, 3, 10, 100].map((factor) => [
     String(usual * factor),
@@ -110,14 +160,6 @@ export function playerSection({ runs, details, end }, cursor, takeStep = (direct
   ]);
   const algorithms = new Map(runs.map(({ algorithm }) => [algorithm.name, algorithm]));
   const title = runs[0].algorithm.site ? "The network" : "The ring";
-  const figure = {
-    name: "moment",
-    get title() {
-      return `${title} at ${seconds(cursor.time)} s${runs.length > 1 ? `: ${runs.map(({ summary }) => summary.label).join("; ")}` : ""}`;
-    },
-    drawings: () =>
-      details.flatMap((own) => detailAt(own, cursor.time) ?? []).map((detail) => drawMoment(detail, cursor)),
-  };
   return section(
     "player",
     title,
@@ -129,7 +171,7 @@ export function playerSection({ runs, details, end }, cursor, takeStep = (direct
       button("forward", "Next ›", "The next event. Key: full stop", step(1)),
       html("label", {}, "time", clock),
       menu("speed", "speed", speeds, String(speed()), (value) => choose({ speed: value })),
-      saveFigure(figure),
+      saveFigure(momentFigure(recording, cursor)),
     ),
     notice,
     html(
@@ -144,7 +186,7 @@ export function playerSection({ runs, details, end }, cursor, takeStep = (direct
       { class: "hint" },
       ...explained(
         runs[0].algorithm.site
-          ? "The card shows the node that last acted, with its caches: what it last heard from each neighbour. A dashed edge has a stale cache at one end, and a thick one is on the tour. "
+          ? "The card shows the node that last acted, with its caches: what it last heard from each neighbour.  "
           : "Under its own state each node shows its caches: what it last heard from each neighbour. It acts on those alone. ",
       ),
       "Space plays; comma and full stop step.",

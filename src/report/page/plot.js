@@ -27,25 +27,36 @@ export function seriesItem(text, index, joined = true) {
 
 /** Where values go in the drawing. @typedef {{x: (value: number) => number, y: (value: number) => number}} Placing */
 
-/** Lines with caps, so that an interval shows however narrow it is. @param {Point} point @param {Placing} placing */
-function intervalPath({ x: across, y: up, xRange, yRange }, { x, y }) {
-  const upright = yRange?.map((end) => `M${x(across) - 7} ${y(end)}h14M${x(across)} ${y(up)}V${y(end)}`) ?? [];
-  const level = xRange?.map((end) => `M${x(end)} ${y(up) - 7}v14M${x(across)} ${y(up)}H${x(end)}`) ?? [];
+/** Lines with caps, so that an interval shows however narrow it is. One that leaves the scale ends in an arrow. @param {Point} point @param {Plot} plot @param {Placing} placing */
+function intervalPath({ x: across, y: up, xRange = [], yRange = [] }, plot, { x, y }) {
+  const upright = yRange.map((end) => {
+    const back = end < up ? -6 : 6;
+    const tip = plot.up.shows?.(end) ? "m-7 0h14" : `m-4 ${back}l4 ${-back}l4 ${back}`;
+    return `M${x(across)} ${y(up)}V${y(end)}${tip}`;
+  });
+  const level = xRange.map((end) => {
+    const back = end < across ? 6 : -6;
+    const tip = plot.across.shows?.(end) ? "m0-7v14" : `m${back}-4l${-back} 4l${back} 4`;
+    return `M${x(across)} ${y(up)}H${x(end)}${tip}`;
+  });
   return [...upright, ...level].join("");
 }
 
-/** Finds each label a spot beside its point that no point or other label has taken. @param {number} right @param {{x: number, y: number}[]} points */
-function labeller(right, points) {
+/** @typedef {{left: number, right: number, top: number, bottom: number}} Box */
+
+/** Finds each label a spot beside its point within the frame, that no point or other label has taken. @param {Box} box @param {{x: number, y: number}[]} points */
+function labeller(box, points) {
   const taken = points.map(({ x, y }) => [x - 5, x + 5, y + 4]);
   /** @param {string | undefined} text @param {number} x @param {number} y */
   return (text, x, y) => {
     if (!text) return undefined;
     const width = widthOf(text, 11);
-    const spots = [-8, 16, 4].flatMap((down) => [x + 9, x - 9 - width].map((left) => [left, y + down]));
+    const spots = [-8, 16, 4, -20].flatMap((down) => [x + 11, x - 11 - width].map((left) => [left, y + down]));
     const spot = spots.find(
       ([left, base]) =>
-        left > 0 &&
-        left + width < right &&
+        left > box.left &&
+        left + width < box.right + 10 &&
+        base < box.bottom + 5 &&
         !taken.some(([from, to, other]) => from < left + width && left < to && Math.abs(other - base) < 12),
     );
     if (spot) taken.push([spot[0], spot[0] + width, spot[1]]);
@@ -53,15 +64,21 @@ function labeller(right, points) {
   };
 }
 
-/** In a crowd a name gives way, and a verdict or caution that does is owned up to. @param {{x: number, y: number, point: Point}[]} marks @param {number} right @param {number} foot */
-function drawLabels(marks, right, foot) {
-  const place = labeller(right, marks);
-  const labels = marks.map(
-    ({ x, y, point: { name = "", label = "" } }) => place(`${name} ${label}`.trim(), x, y) ?? place(label, x, y),
-  );
+/** In a crowd a name gives way, and a verdict or caution that does is owned up to. @param {{x: number, y: number, point: Point}[]} marks @param {Box} box */
+function drawLabels(marks, box) {
+  const place = labeller(box, marks);
+  /** @type {(SVGElement | undefined)[]} */
+  const labels = [];
+  // The best settings choose their spots first.
+  for (const [index, { x, y, point }] of [...marks.entries()].sort(
+    (a, b) => Number(b[1].point.unbeaten ?? 0) - Number(a[1].point.unbeaten ?? 0),
+  )) {
+    const { name = "", label = "" } = point;
+    labels[index] = place(`${name} ${label}`.trim(), x, y) ?? place(label, x, y);
+  }
   const hidden = marks.filter(({ point }, index) => point.label && !labels[index]).length;
   const remark = `No room for the signs of ${hidden} of the points: see the CSV.`;
-  return { labels, omission: hidden > 0 && svg("text", { class: "tick left-out", y: foot }, remark) };
+  return { labels, omission: hidden > 0 && svg("text", { class: "tick left-out", y: box.bottom + 56 }, remark) };
 }
 
 /** A click or a hover near a point counts as on it. @param {SVGElement} drawing @param {{x: number, y: number, point: Point}[]} marks */
@@ -81,7 +98,7 @@ function pickNearest(drawing, marks) {
   drawing.onpointerleave = () => showTip("");
 }
 
-/** @param {Plot} plot @param {Placing} placing @param {{left: number, right: number, top: number, bottom: number}} box */
+/** @param {Plot} plot @param {Placing} placing @param {Box} box */
 function drawAxes({ across, up }, { x, y }, box) {
   let free = 0;
   const below = across.marks.flatMap(([value, whole]) => {
@@ -144,7 +161,7 @@ export function drawPlot(plot) {
       return { x, y, point, element, pick: () => point.pick?.() };
     }),
   );
-  const { labels, omission } = drawLabels(marks.flat(), width, box.bottom + 56);
+  const { labels, omission } = drawLabels(marks.flat(), box);
   const drawing = svg(
     "svg",
     { class: "plot", width, viewBox: `0 0 ${width} ${box.bottom + (omission ? 62 : 46)}` },
@@ -159,10 +176,13 @@ export function drawPlot(plot) {
         { class: "series", color: `var(--colour-${index % 6})` },
         joined &&
           svg("polyline", { points: own.map(({ x, y }) => [x, y]).join(" "), "stroke-dasharray": dashes[index % 3] }),
-        svg("path", { class: "interval", d: own.map(({ point }) => intervalPath(point, placing)).join("") }),
+        svg("path", { class: "interval", d: own.map(({ point }) => intervalPath(point, plot, placing)).join("") }),
         ...(plot.bare ? [] : own.map(({ element }) => element)),
       ),
     ),
+    ...marks
+      .flat()
+      .map(({ x, y, point }) => point.unbeaten && svg("circle", { class: "unbeaten", cx: x, cy: y, r: 9 })),
     ...labels,
     omission,
   );

@@ -23,21 +23,24 @@ function unpackDetail(run, packed) {
   const { states } = run;
   const stops = range(stopCount(run));
   const links = stops.flatMap((stop) => neighboursOf(run, stop).map((to, side) => [stop, side, to]));
-  /** @param {PackedNode} node @returns {NodeState} */
-  const nodeState = ([self, tokens, down, ...caches]) => ({
-    caches: caches.map((cached) => states[cached]),
+  /** @param {number} node @param {number} place @param {number[]} row @returns {NodeState} */
+  const nodeState = (node, place, [self, tokens, down]) => ({
+    node,
+    place,
     state: states[self],
     tokens,
     down: down > 0,
   });
-  const changes = timed(packed.from, packed.changes, (time, [, node, kind, note, ...rest]) => ({
-    time,
-    node,
-    kind: changeKinds[kind],
-    note,
-    order: 0,
-    ...nodeState(rest),
-  }));
+  const caches = packed.start.map((row) => row.slice(3).map((cached) => [{ place: -1, state: states[cached] }]));
+  /** @type {Change[][]} */
+  const changesOf = stops.map(() => []);
+  const changes = timed(packed.from, packed.changes, (time, [, node, kind, note, unsafe, ...rest]) => {
+    const place = changesOf[node].length;
+    for (let index = 3; index < rest.length; index += 2)
+      caches[node][rest[index]].push({ place, state: states[rest[index + 1]] });
+    changesOf[node].push({ time, kind: changeKinds[kind], note, unsafe, order: 0, ...nodeState(node, place, rest) });
+    return changesOf[node][place];
+  });
   const messages = timed(packed.from, packed.messages, (entered, [, link, delay, state, fate]) => {
     const [from, side, to] = links[link];
     return {
@@ -56,15 +59,25 @@ function unpackDetail(run, packed) {
     run,
     changes,
     messages,
-    start: packed.start.map(nodeState),
+    caches,
+    start: packed.start.map((row, node) => nodeState(node, -1, row)),
     counts: timed(packed.from, packed.counts, (time, [, holders, truly, unsafe]) => ({ time, holders, truly, unsafe })),
-    cuts: packed.cuts.map(([link, since, until]) => ({ from: links[link][0], to: links[link][2], since, until })),
-    changesOf: stops.map(() => []),
+    changesOf,
     messagesOn: stops.map((stop) => neighboursOf(run, stop).map(() => [])),
   };
-  for (const change of changes) detail.changesOf[change.node].push(change);
-  for (const message of messages) detail.messagesOn[message.from][message.side].push(message);
+  for (const message of messages) {
+    detail.messagesOn[message.from][message.side].push(message);
+    const reaches = !fails(message) && message.fate !== "is still in flight";
+    if (reaches && nodeAfter(detail, message.to, ({ time }) => time <= message.due).down)
+      message.fate = "is lost at a node that is down";
+  }
   return detail;
+}
+
+/** @param {Detail} detail @param {NodeState} node @param {number} port */
+export function cacheOf(detail, { node, place }, port) {
+  const held = detail.caches[node][port];
+  return held[bisect(held, (entry) => entry.place <= place) - 1].state;
 }
 
 /** A node after every change that passes the test. @param {Detail} detail @param {number} node @param {(change: Change) => boolean} happened */
@@ -97,7 +110,12 @@ function stepsOf(detail) {
     ({ fate, from, to, side, state, due }) =>
       fails({ fate }) &&
       (detail.run.scripted ||
-        state !== nodeAfter(detail, to, ({ time }) => time < due).caches[backPort(detail.run, from, side)]),
+        state !==
+          cacheOf(
+            detail,
+            nodeAfter(detail, to, ({ time }) => time < due),
+            backPort(detail.run, from, side),
+          )),
   );
   return [
     ...sends.filter(({ sent }) => !causeOf(detail, sent)),
@@ -107,8 +125,8 @@ function stepsOf(detail) {
   ].filter(({ time }) => detail.from <= time && time < detail.to);
 }
 
-/** @param {Run[]} runs @returns {Recording} */
-export function unpack(runs) {
+/** @param {Report} report @returns {Recording} */
+export function unpack({ runs, asked }) {
   const details = runs.map((run) => run.details.map((packed) => unpackDetail(run, packed)));
   const steps = details
     .flat()
@@ -118,7 +136,7 @@ export function unpack(runs) {
     if (sent) sent.order = order;
     if (change) change.order = order;
   });
-  return { runs, details, steps, end: Math.max(...runs.map((run) => run.duration)) };
+  return { runs, details, steps, asked, end: Math.max(...runs.map((run) => run.duration)) };
 }
 
 /** @param {Detail[]} details @param {number} time */
@@ -143,6 +161,17 @@ export function focusNode(detail, time) {
   const distance = (node) => Math.min(Math.abs(node - (last ?? 0)), nodes - Math.abs(node - (last ?? 0)));
   const holders = detail.holdings.filter(([, , from, length]) => from <= time && time < from + length);
   return holders.map(([node]) => node).sort((a, b) => distance(a) - distance(b))[0] ?? last ?? 0;
+}
+
+/** @param {Run} run @param {number} time */
+export function cutsAt({ cuts }, time) {
+  return cuts.filter(([, , since, until]) => since <= time && time < until).map(([from, to]) => ({ from, to }));
+}
+
+/** The real nodes that are in such a spell then. @param {Run} run @param {string} name @param {number} time */
+export function nodesInSpell({ spells, spellNames }, name, time) {
+  const now = spells.filter(([, kind, from, to]) => from <= time && time < to && spellNames[kind] === name);
+  return new Set(now.map(([node]) => node));
 }
 
 /** @param {Declaration} algorithm @param {number} tokens */

@@ -1,14 +1,42 @@
 // Draws a ring of cards, and messages between them.
-import { svg } from "./dom.js";
-import { drawFrames } from "./frames.js";
+import { svg, widthOf } from "./dom.js";
+import { drawFrames, fails } from "./frames.js";
 import { range } from "./numbers.js";
 import { stopName } from "./site.js";
 
 const leastCardWidth = 124;
 
-/** Wide states need more than the least. @param {Card} card */
-export function widthOfCard({ state, lines }) {
-  return Math.max(leastCardWidth, 13 * state.length + 12, ...lines.map(({ text }) => 7.9 * text.length + 26));
+/** A longer state is spelt out, a variable to a line. */
+const longestInOneLine = 12;
+
+/** The middle of a number of many digits says nothing to the eye. @param {string} text */
+function brief(text) {
+  return text.replace(/(\d{3})\d{7,}(\d{3})/g, "$1…$2");
+}
+
+/** @param {Declaration} algorithm @param {string} state */
+function byName({ variables }, state) {
+  return state === "" ? [] : state.split(".").map((value, place) => `${variables[place]} = ${value}`);
+}
+
+/** @param {Declaration} algorithm @param {Card} card */
+function titleOf(algorithm, card) {
+  const isNamed = algorithm.site?.names.length || algorithm.site?.tour.length;
+  return `${isNamed ? "" : "node "}${stopName(algorithm, card.node)}${condition(card)}`;
+}
+
+/** @param {Declaration} algorithm @param {Card} card */
+export function sizeOfCard(algorithm, card) {
+  const spelt = card.state.length > longestInOneLine ? byName(algorithm, card.state).map(brief) : [];
+  const texts = [...spelt, ...card.lines.map(({ text }) => brief(text))];
+  const widths = [
+    leastCardWidth,
+    spelt.length > 0 ? 0 : 13 * card.state.length + 12,
+    algorithm.site ? widthOf(titleOf(algorithm, card), 13) + 20 : 0,
+    ...texts.map((text) => 7.9 * text.length + 26),
+  ];
+  const cachesAt = spelt.length > 0 ? 35 + 17 * spelt.length : 57;
+  return { width: Math.max(...widths), height: cachesAt + 5 + 22 * card.lines.length, spelt, cachesAt };
 }
 
 /** @param {Card} card */
@@ -18,14 +46,14 @@ export function condition({ down, waking }) {
 
 /** All of a small ring, or the nodes around one of a large ring. @param {number} nodes @param {number} focus */
 export function nodesShown(nodes, focus) {
-  if (nodes <= (innerWidth < 600 ? 6 : 10)) return range(nodes);
+  if (nodes <= (innerWidth < 600 ? 6 : innerHeight < 850 ? 7 : 10)) return range(nodes);
   return range(5).map((place) => (focus - 2 + place + nodes) % nodes);
 }
 
-/** @param {Declaration} algorithm @param {Card} card @param {number[]} centre */
-export function drawCard(algorithm, card, [x, y], cardWidth = leastCardWidth) {
+/** @param {Declaration} algorithm @param {Card} card @param {number[]} centre @param {number} cardWidth */
+export function drawCard(algorithm, card, [x, y], cardWidth) {
   const { node, state, tokens, down, active, lines } = card;
-  const height = 62 + 22 * lines.length;
+  const { height, spelt, cachesAt } = sizeOfCard(algorithm, card);
   const held = algorithm.tokens.map((name, token) => ({ name, token })).filter(({ token }) => tokens & (1 << token));
   // Above the card, clear of its label, and smaller when they are many.
   const widths = held.map(({ name }) => 16 + 10 * name.length);
@@ -46,9 +74,9 @@ export function drawCard(algorithm, card, [x, y], cardWidth = leastCardWidth) {
   const rows = lines.map(({ text, stale }, row) =>
     svg(
       "g",
-      { class: stale ? "cache stale" : "cache", transform: `translate(5 ${57 + 22 * row})` },
+      { class: stale ? "cache stale" : "cache", transform: `translate(5 ${cachesAt + 22 * row})` },
       svg("rect", { width: cardWidth - 10, height: 20, rx: 4 }),
-      svg("text", { x: 5, y: 14.5 }, text),
+      svg("text", { x: 5, y: 14.5 }, brief(text)),
       stale && svg("text", { class: "flag", x: cardWidth - 14, y: 14.5 }, text.length > 9 ? "!" : "stale"),
     ),
   );
@@ -56,13 +84,11 @@ export function drawCard(algorithm, card, [x, y], cardWidth = leastCardWidth) {
   return svg(
     "g",
     { class: classes, "data-node": node, transform: `translate(${x - cardWidth / 2} ${y - height / 2})` },
+    svg("title", {}, byName(algorithm, state).join(", ")),
     svg("rect", { width: cardWidth, height, rx: 10 }),
-    svg(
-      "text",
-      { class: "name", x: 10, y: 22 },
-      `${algorithm.site?.names.length || algorithm.site?.tour.length ? "" : "node "}${stopName(algorithm, node)}${condition(card)}`,
-    ),
-    svg("text", { class: "state", x: cardWidth / 2, y: 47 }, state),
+    svg("text", { class: "name", x: 10, y: 22 }, titleOf(algorithm, card)),
+    spelt.length === 0 && svg("text", { class: "state", x: cardWidth / 2, y: 47 }, state),
+    ...spelt.map((text, row) => svg("text", { class: "variable", x: 10, y: 42 + 17 * row }, text)),
     ...chips,
     ...rows,
   );
@@ -82,7 +108,10 @@ export function drawCut(algorithm, { from, to }, centre) {
 export function drawRing(algorithm, nodes, { cards, status, flights, hasRadio, cuts, holders }) {
   const whole = cards.length === nodes;
   const places = cards.length + (whole ? 0 : 1);
-  const radius = Math.max(160, 37 * places);
+  const sizes = cards.map((card) => sizeOfCard(algorithm, card));
+  const cardWidth = Math.max(...sizes.map(({ width }) => width));
+  const taller = Math.max(0, ...sizes.map(({ height }) => height - 106)) / 2;
+  const radius = (Math.max(160, 37 * places) * cardWidth) / leastCardWidth;
   /** @param {number} place */
   const at = (place, outwards = 0) => {
     const angle = (2 * Math.PI * (whole ? place : place - 2)) / places;
@@ -93,11 +122,11 @@ export function drawRing(algorithm, nodes, { cards, status, flights, hasRadio, c
     const place = cards.findIndex(({ node }) => node === stop);
     return place < 0 ? undefined : at(place);
   };
-  const margin = (66 / (2 * Math.PI * radius)) * places;
+  const margin = ((cardWidth / 2 + 4) / (2 * Math.PI * radius)) * places;
   const messages = flights.flatMap(({ message: { from, to, side, state, fate }, progress }) => {
     const place = cards.findIndex(({ node }) => node === from);
     if (!cards.some(({ node }) => node === to)) return [];
-    const lost = fate === "is lost" && progress > 0.55;
+    const lost = fails({ fate }) && progress > 0.55;
     const way = side ? 1 : -1;
     const along = place + way * (margin + (1 - 2 * margin) * (lost ? 0.55 : progress));
     const [x, y] = at(along, 17 * way);
@@ -138,15 +167,16 @@ export function drawRing(algorithm, nodes, { cards, status, flights, hasRadio, c
     text && !whole ? svg("text", { class: "middle rest", y: radius + 24 + 18 * row }, text) : [],
   );
   const lowest = Math.max(radius - 30, ...cards.map((_, place) => at(place)[1] + 25));
-  const box = [-radius - 70, -radius - 78, 2 * radius + 140, radius + 78 + lowest + 62];
+  const [side, above] = [radius + cardWidth / 2 + 8, radius + 78 + taller];
+  const box = [-side, -above, 2 * side, above + lowest + 62 + taller];
   return svg(
     "svg",
-    { class: "ring", viewBox: box.join(" "), role: "img", "aria-label": `The ring: ${status.text}` },
+    { class: "ring", width: box[2], viewBox: box.join(" "), role: "img", "aria-label": `The ring: ${status.text}` },
     ...arcs,
     svg("text", { class: status.alarm ? "middle alarm" : "middle", y: 14 }, status.text),
     ...rest,
     ...(hasRadio ? drawFrames(algorithm, flights, placeOf) : []),
-    ...cards.map((card, place) => drawCard(algorithm, card, at(place))),
+    ...cards.map((card, place) => drawCard(algorithm, card, at(place), cardWidth)),
     ...(hasRadio ? [] : messages),
   );
 }

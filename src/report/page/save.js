@@ -6,7 +6,15 @@ const lineHeight = 19;
 const pixelsPerUnit = 3;
 
 /** What a drawing takes from the page's style sheet, and so has to carry with it. */
-const paintProperties = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"];
+const paintProperties = [
+  "fill",
+  "fill-opacity",
+  "stroke",
+  "stroke-width",
+  "stroke-opacity",
+  "stroke-dasharray",
+  "paint-order",
+];
 const textProperties = ["font-family", "font-size", "font-weight", "text-anchor"];
 
 /** @param {string} name @param {Blob} blob */
@@ -56,15 +64,15 @@ function compose({ title, items = [], drawings }) {
     height: lineHeight,
   }));
   const twoAbreast = panels.slice(0, 2).reduce((sum, panel) => sum + panel.width + margin, -margin);
-  const width = Math.ceil(Math.max(twoAbreast, 1.15 * widthOf(title, 14), ...labels.map((label) => label.width)));
-  const above = flow(labels, margin + lineHeight + 4, width);
+  const width = Math.ceil(Math.max(twoAbreast, 1.15 * widthOf(title, 16), ...labels.map((label) => label.width)));
+  const above = flow(labels, margin + lineHeight + 6, width);
   const below = flow(panels, above.bottom + 4, width);
   const size = { width: width + 2 * margin, height: Math.ceil(below.bottom) };
   const drawing = svg(
     "svg",
     { ...size, viewBox: `0 0 ${size.width} ${size.height}` },
     svg("rect", { ...size, fill: "#fff" }),
-    svg("text", { x: margin, y: margin + 12, "font-size": 14, "font-weight": 600 }, title),
+    svg("text", { x: margin, y: margin + 12, "font-size": 16, "font-weight": 600 }, title),
     ...above.elements,
     ...below.elements,
   );

@@ -51,6 +51,7 @@ export function valueScale(metric, values, kind, count = 7) {
       marks: named(evenMarks(metric, low, high, count)),
       place: (value) => (value - low) / (high - low),
       isLog: false,
+      shows: (value) => low <= value && value <= high,
     };
   }
 
@@ -65,8 +66,10 @@ export function valueScale(metric, values, kind, count = 7) {
       ...(floor > 0 ? [/** @type {[number, string]} */ ([0, metric?.rare ? "none seen" : "0"])] : []),
       ...named(marks.filter((_, index) => index % Math.ceil(marks.length / count) === 0)),
     ],
-    place: (value) => (value > 0 ? floor + ((1 - floor) * Math.log(value / first)) / Math.log(last / first) : 0),
+    place: (value) =>
+      value > 0 ? floor + ((1 - floor) * Math.log(Math.max(1, value / first))) / Math.log(last / first) : 0,
     isLog: true,
+    shows: (value) => (value === 0 && floor > 0) || (first <= value && value <= last),
   };
 }
 

@@ -1,13 +1,14 @@
 // One moment of a run: the ring or network as it stands, and the last events in words.
 import { tell } from "./captions.js";
 import { html } from "./dom.js";
-import { explainMisled } from "./explain.js";
-import { drawNetwork } from "./network.js";
-import { bisect, counted, range, seconds } from "./numbers.js";
-import { causeOf, focusNode, messagesAt, nodeAfter } from "./recording.js";
-import { drawRing, nodesShown } from "./ring.js";
+import { explainMisled, explainOvertaking } from "./explain.js";
+import { holdingsAt } from "./holdings.js";
+import { bisect, counted, duration, range, seconds } from "./numbers.js";
+import { cacheOf, causeOf, cutsAt, focusNode, messagesAt, nodeAfter, nodesInSpell } from "./recording.js";
+import { nodesShown } from "./ring.js";
 import { nameOf, neighboursOf, portsHeard, realNode, stopCount } from "./site.js";
 import { explained } from "./terms.js";
+import { columnAt } from "./timeline_layout.js";
 
 /** @typedef {{time: number, taken: number, steps: Step[]}} Moment */
 
@@ -25,50 +26,60 @@ function nodesAt(detail, { taken }) {
   return range(stopCount(detail.run)).map((node) => nodeAfter(detail, node, ({ order }) => order < taken));
 }
 
-/** @param {Detail} detail @param {NodeState[]} nodes @param {number} time */
-function statusOf({ run: { algorithm, gaps, causes }, counts }, nodes, time) {
-  const waking = gaps.some(
-    ([from, length, , , cause]) => causes[cause] === "waking" && from <= time && time < from + length,
-  );
-  const holders = new Set(nodes.flatMap(({ tokens }, stop) => (tokens ? realNode(algorithm, stop) : []))).size;
-  const { unsafe } = counts[bisect(counts, (row) => row.time <= time) - 1];
+/** @param {Detail} detail @param {Moment} moment @returns {Change | undefined} */
+function latestChange({ changes }, { taken }) {
+  return changes[bisect(changes, ({ order }) => order < taken) - 1];
+}
+
+/** @param {Run} run @param {string} name Of a cause. @param {number} time */
+function isInGap({ gaps, causes }, name, time) {
+  return gaps.some(([from, length, , , cause]) => from <= time && time < from + length && causes[cause] === name);
+}
+
+/** @param {Run} run @param {number} holders @param {number} time @param {string} unsafe Empty if all are safe. */
+function statusOf(run, holders, time, unsafe) {
+  const { tokens, hasSafe } = run.algorithm;
+  const waking = holders > 0 && isInGap(run, "waking", time);
   const words = [
-    algorithm.tokens.length > 0 && (holders > 0 ? counted(holders, "holder") : "no holder"),
-    waking && holders > 0 && "waking",
-    algorithm.hasSafe && (unsafe > 0 ? `${counted(unsafe, "node")} unsafe` : "all safe"),
+    tokens.length > 0 && (holders > 0 ? counted(holders, "holder") : "no holder"),
+    waking && "waking",
+    hasSafe && (unsafe || "all safe"),
   ];
   return {
     text: words.filter(Boolean).join(", "),
-    alarm: waking || unsafe > 0 || (holders === 0 && algorithm.tokens.length > 0),
+    alarm: waking || unsafe !== "" || (holders === 0 && tokens.length > 0),
   };
 }
 
-/** @param {Detail} detail @param {Moment} moment */
-export function drawMoment(detail, moment) {
+/** @param {Detail} detail @param {NodeState[]} nodes @param {Moment} moment */
+function statusAtStep(detail, nodes, moment) {
+  const holders = new Set(nodes.flatMap(({ tokens }, stop) => (tokens ? realNode(detail.run.algorithm, stop) : [])));
+  const { unsafe } = latestChange(detail, moment) ?? detail;
+  return statusOf(detail.run, holders.size, moment.time, unsafe > 0 ? `${counted(unsafe, "node")} unsafe` : "");
+}
+
+/** @param {Detail} detail @param {Moment} moment @returns {Scene} */
+export function sceneInFull(detail, moment) {
   const { time, taken } = moment;
   const { run } = detail;
   const { algorithm } = run;
   const nodes = nodesAt(detail, moment);
   const latest = recentSteps(detail, moment).at(-1)?.change;
   const shown = algorithm.site ? range(nodes.length) : nodesShown(run.nodes, focusNode(detail, time));
-  const cuts = detail.cuts.filter(({ since, until }) => since <= time && time < until);
+  const cuts = cutsAt(run, time);
   /** What a current cache would show. @param {number} node @param {number} other */
   const truth = (node, other) =>
     run.hasTimeout && (nodes[other].down || cuts.some(({ from, to }) => from === other && to === node))
       ? "absent"
       : nodes[other].state;
-  const waking = run.spells.filter(
-    ([, kind, from, to]) => run.spellNames[kind] === "waking" && from <= time && time < to,
-  );
+  const waking = nodesInSpell(run, "waking", time);
   const cards = shown.map((node) => ({
     ...nodes[node],
-    node,
     active: latest?.node === node,
-    waking: nodes[node].tokens !== 0 && waking.some(([who]) => who === realNode(algorithm, node)),
+    waking: nodes[node].tokens !== 0 && waking.has(realNode(algorithm, node)),
     lines: portsHeard(run, node).map((side) => {
-      const [other, cached] = [neighboursOf(run, node)[side], nodes[node].caches[side]];
-      const label =
-        run.nodes > 100 && !algorithm.site ? "LR"[side] : nameOf(algorithm, realNode(algorithm, other)).slice(-7);
+      const [other, cached] = [neighboursOf(run, node)[side], cacheOf(detail, nodes[node], side)];
+      const label = run.nodes > 100 && !algorithm.site ? "LR"[side] : nameOf(algorithm, realNode(algorithm, other));
       return {
         of: other,
         text: `${label}: ${cached}`,
@@ -82,34 +93,80 @@ export function drawMoment(detail, moment) {
     .flatMap((link) => messagesAt(run, link, time))
     .filter((message) => message.entered < time || (message.order ?? causeOf(detail, message)?.order ?? -1) < taken)
     .map((message) => ({ message, progress: (time - message.entered) / (message.due - message.entered) }));
-  const scene = {
+  const holders = nodes.flatMap(({ tokens }, node) => (tokens ? node : []));
+  return { cards, flights, hasRadio: run.hasRadio, status: statusAtStep(detail, nodes, moment), cuts, holders };
+}
+
+/** Of a run with too many holdings to list: all that touch the bin of that time. @param {Run} run @param {number} time @returns {number[][]} */
+function heldInBin(run, time) {
+  const { shares } = run.overview;
+  if (shares.length < run.nodes) return [];
+  return shares.flatMap((tokens, node) =>
+    tokens.flatMap((columns, token) => (columns[columnAt(run, time)] > 0 ? [[node, token]] : [])),
+  );
+}
+
+/** Without states or messages. @param {Run} run @param {number} time @returns {Scene} */
+export function sceneInOutline(run, time) {
+  const { algorithm } = run;
+  const exact = holdingsAt(run, time);
+  /** @type {Map<number, number>} */
+  const held = new Map();
+  for (const [node, token] of exact ?? heldInBin(run, time)) held.set(node, (held.get(node) ?? 0) | (1 << token));
+  const hasTokens = algorithm.tokens.length > 0;
+  const holders = hasTokens ? [...held.keys()] : [];
+  const down = nodesInSpell(run, "down", time);
+  const shown = algorithm.site
+    ? range(algorithm.site.neighbours.length && stopCount(run))
+    : nodesShown(run.nodes, holders[0] ?? 0);
+  const cards = shown.map((node) => {
+    const marks = held.get(realNode(algorithm, node)) ?? 0;
+    const look = hasTokens ? { tokens: marks } : { tokens: 0, mark: exact ? Math.log2(marks) : -1 };
+    return { node, state: "", lines: [], active: false, down: down.has(realNode(algorithm, node)), ...look };
+  });
+  const unknown = run.gaps.length < run.gapCount ? "safety not kept here" : "";
+  const bin = duration(run.duration / run.overview.most.length);
+  const status = exact
+    ? statusOf(
+        run,
+        holders.length,
+        time,
+        isInGap(run, "unsafe", time) ? "some are unsafe" : algorithm.hasSafe ? unknown : "",
+      )
+    : { text: holders.length > 0 ? `each held within ${bin}` : "not kept here", alarm: false };
+  return {
     cards,
-    flights,
-    hasRadio: run.hasRadio,
-    status: statusOf(detail, nodes, time),
-    cuts,
-    holders: nodes.flatMap(({ tokens }, node) => (tokens ? node : [])),
+    flights: [],
+    status,
+    cuts: cutsAt(run, time),
+    holders: exact
+      ? holders.map((node) => (algorithm.site?.tour.length ? algorithm.site.tour.indexOf(node) : node))
+      : [],
   };
-  return algorithm.site ? drawNetwork(algorithm, algorithm.site, scene) : drawRing(algorithm, run.nodes, scene);
+}
+
+/** @param {Detail} detail @param {Moment} moment */
+function reasonsFor(detail, moment) {
+  const { alarm } = statusAtStep(detail, nodesAt(detail, moment), moment);
+  const culprit = recentSteps(detail, moment)
+    .map(({ change }) => change)
+    .reverse()
+    .find((change, age) => change?.kind === "misled move" && (alarm || age === 0));
+  const misled = culprit && explainMisled(detail, culprit);
+  const latest = latestChange(detail, moment);
+  const overtaking = alarm && latest && explainOvertaking(detail, latest);
+  return [misled, overtaking && !misled?.title.includes(overtaking.title) && overtaking].flatMap((why) => why || []);
 }
 
 /** @param {Detail} detail @param {Moment} moment */
 export function captionMoment(detail, moment) {
-  const recent = recentSteps(detail, moment);
-  const { alarm } = statusOf(detail, nodesAt(detail, moment), moment.time);
-  const culprit = recent
-    .map(({ change }) => change)
-    .reverse()
-    .find((change, age) => change?.kind === "misled move" && (alarm || age === 0));
-  const why = culprit && explainMisled(detail, culprit);
-  return html(
-    "div",
-    { class: "captions" },
-    html(
-      "ol",
-      { class: "events" },
-      ...recent.map((step) => html("li", {}, html("time", {}, `${seconds(step.time)} s`), tell(step))),
-    ),
-    why && html("p", { class: "why" }, html("b", {}, ...explained(why.title)), why.text),
+  const events = recentSteps(detail, moment).map((step) =>
+    html("li", {}, html("time", {}, `${seconds(step.time)} s`), tell(step)),
   );
+  return [
+    html("ol", { class: "events" }, ...events),
+    ...reasonsFor(detail, moment).map(({ title, text }) =>
+      html("p", { class: "why" }, html("b", {}, ...explained(title)), text),
+    ),
+  ];
 }

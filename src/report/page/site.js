@@ -1,6 +1,6 @@
 // Who is whose neighbour. On a tour, changes and messages speak of stops, and lanes and drawings of real nodes.
 
-import { range } from "./numbers.js";
+import { bisect, range } from "./numbers.js";
 
 /** @param {Run} run */
 export function stopCount({ algorithm, nodes }) {
@@ -42,7 +42,8 @@ export function portsHeard(run, stop) {
 
 /** The port that leads back. @param {Run} run @param {number} stop @param {number} port */
 export function backPort(run, stop, port) {
-  return neighboursOf(run, neighboursOf(run, stop)[port]).indexOf(stop);
+  const others = neighboursOf(run, neighboursOf(run, stop)[port]);
+  return others.length > 2 ? bisect(others, (other) => other < stop) : others.indexOf(stop);
 }
 
 /** What the timeline shades. @param {Declaration[]} algorithms */
@@ -50,4 +51,11 @@ export function shadeName(algorithms) {
   const blind = algorithms.some(({ wakes }) => wakes) ? "blind spell" : "gap";
   if (!algorithms.some(({ hasSafe }) => hasSafe)) return blind;
   return algorithms.some(({ tokens }) => tokens.length > 0) ? `${blind} or unsafe interval` : "unsafe interval";
+}
+
+/** `gate, drive and 3 more`. @param {Declaration} algorithm @param {number[]} nodes */
+export function listNames(algorithm, nodes, most = 4) {
+  const names = nodes.slice(0, most).map((node) => nameOf(algorithm, node));
+  if (nodes.length > most) names.push(`${nodes.length - most} more`);
+  return [names.slice(0, -1).join(", "), names.at(-1)].filter(Boolean).join(" and ");
 }

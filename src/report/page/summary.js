@@ -1,4 +1,5 @@
 // The words at the top of the page.
+import { assumedFacts, causeFacts } from "./brief.js";
 import { button, html } from "./dom.js";
 import { explained } from "./terms.js";
 
@@ -50,15 +51,31 @@ function differences(summaries) {
   );
 }
 
-/** @param {Summary[]} summaries @param {string} folder */
-export function summarySections(summaries, folder) {
+/** @param {string} title @param {[string, string][]} facts In the terminal's words. @param {[string, string][]} more */
+function factList(title, facts, more) {
+  const rows = [...facts, ...more].flatMap(([name, text], row) => [
+    html("dt", {}, ...explained(name)),
+    html("dd", { class: row >= facts.length && "more" }, ...explained(text)),
+  ]);
+  return rows.length > 0 && html("div", {}, html("h3", {}, title), html("dl", {}, ...rows));
+}
+
+function printSummary() {
+  document.body.classList.add("summary-alone");
+  addEventListener("afterprint", () => document.body.classList.remove("summary-alone"), { once: true });
+  print();
+}
+
+/** @param {Summary[]} summaries @param {string} folder @param {Run[]} runs Those of the summaries, if they are timed. */
+export function summarySections(summaries, folder, runs = []) {
   const several = summaries.length > 1;
   const differing = differences(summaries);
   const sections = summaries.map(
-    ({ title, label, outcome, warnings, headline, verdict, notes, facts, scenario, command }, run) =>
+    ({ title, label, outcome, warnings, headline, verdict, notes, findings, setting, scenario, command }, run) =>
       html(
         "section",
         { class: "summary" },
+        run === 0 && button("print", "Print", "Print the summary alone", printSummary),
         heading(title, outcome, several ? "h2" : "h1"),
         several &&
           html("div", { class: "which" }, html("b", {}, label), html("div", { class: "hint" }, differing[run])),
@@ -66,12 +83,13 @@ export function summarySections(summaries, folder) {
         html("p", { class: "headline words" }, ...explained(headline)),
         ...[verdict, ...notes].map((text) => html("p", { class: "words" }, ...explained(text))),
         html(
-          "dl",
-          {},
-          ...facts.flatMap(([name, text]) => [html("dt", {}, ...explained(name)), html("dd", {}, ...explained(text))]),
+          "div",
+          { class: "columns" },
+          factList("What was found", findings, runs[run] ? causeFacts(runs[run]) : []),
+          factList("What was assumed", setting, runs[run] ? assumedFacts(runs[run]) : []),
         ),
         reproduction(command, folder, scenario),
       ),
   );
-  return html("div", { class: "columns" }, ...sections);
+  return html("div", { id: "summaries", class: "columns" }, ...sections);
 }

@@ -1,28 +1,35 @@
 // The page of a sweep: its summary, its figures, and the cell that the reader has chosen.
 import { cellTable, describeCell } from "./cells.js";
-import { html, refill } from "./dom.js";
+import { button, html, refill } from "./dom.js";
+import { listenForKeys } from "./keys.js";
 import { counted } from "./numbers.js";
 import { saveTable } from "./save.js";
 import { heading, reproduction, warningLines } from "./summary.js";
-import { sweepFigures } from "./sweep_figures.js";
+import { opposedMetric, sweepFigures } from "./sweep_figures.js";
 import { explained } from "./terms.js";
-import { chosen, chosenNumber, watch } from "./view.js";
+import { choose, chosen, chosenNumber, watch } from "./view.js";
 
 const mostCautions = 4;
+
+function closeCell() {
+  choose({ cell: null });
+}
 
 /** @param {Sweep} sweep @param {Metric} metric @param {number} cell @param {string} folder */
 function chosenCell(sweep, metric, cell, folder) {
   if (!sweep.cells[cell])
     return ["Choose a cell or a point for the command that replays its worst run. Keys: the arrows, then Enter."];
   const worstSeed = metric.cells[cell][3];
-  const { command, failure } = sweep.cells[cell];
+  const { id, command, failure } = sweep.cells[cell];
   /** @param {number} seed */
-  const replay = (seed) => reproduction(`${command} --seed ${seed} --out replay-${cell}-${seed}`, folder);
+  const replay = (seed) => reproduction(`${command} --seed ${seed} --out replay-${id.slice(0, 10)}-${seed}`, folder);
+  const metrics = [metric, opposedMetric(sweep, metric) ?? []].flat();
   return [
-    html("p", {}, ...explained(describeCell(sweep, [metric], cell)), worstSeed !== null && ". This replays the worst:"),
+    html("p", {}, ...explained(describeCell(sweep, metrics, cell)), worstSeed !== null && ". This replays the worst:"),
     worstSeed !== null && replay(worstSeed),
     failure !== null && html("p", { class: "omission" }, `This run failed: ${failure.reason}`),
     failure !== null && replay(failure.seed),
+    sweep.axes.length > 0 && button("close", "×", "Close. Key: Escape", closeCell),
   ];
 }
 
@@ -68,6 +75,7 @@ export function sweepSections(sweep, folder) {
     for (const mark of figures.querySelectorAll("[data-cell]"))
       mark.setAttribute("aria-pressed", String(mark.getAttribute("data-cell") === String(cell())));
   });
+  listenForKeys({ Escape: closeCell });
   const everything = saveTable("cells", () => cellTable(sweep, sweep.metrics));
   return [
     sweepSummary(sweep, folder),

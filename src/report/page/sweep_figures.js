@@ -135,22 +135,58 @@ function overKeys(sweep, metric, layout, across) {
   ];
 }
 
+/** The metric that the trade-off sets against the chosen one. @param {Sweep} sweep @param {Metric} metric @returns {Metric | undefined} */
+export function opposedMetric(sweep, metric) {
+  const others = sweep.metrics.filter((other) => other !== metric);
+  const wanted = [chosen("against", ""), sweep.against, sweep.metric, "battery_life_s", "messages_sent"];
+  return wanted.flatMap((name) => others.find((each) => each.name === name) ?? [])[0] ?? others[0];
+}
+
+/** The cells than which no other is as good by both metrics and better by one. @param {Metric[]} metrics */
+function unbeatenCells(metrics) {
+  const costs = metrics[0].cells
+    .map((_, cell) => [
+      ...metrics.map(({ cells, moreIsBetter }) => (cells[cell][0] ?? NaN) * (moreIsBetter ? -1 : 1)),
+      cell,
+    ])
+    .filter(([one, other]) => !Number.isNaN(one + other))
+    .sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+  /** @type {number[][]} */
+  const best = [];
+  for (const cost of costs) {
+    const [one, other] = best.at(-1) ?? [NaN, Infinity];
+    if (cost[1] < other || (cost[0] === one && cost[1] === other)) best.push(cost);
+  }
+  return new Set(best.map(([, , cell]) => cell));
+}
+
+/** @param {Sweep} sweep @param {Axis[]} named The keys in a point's label. @returns {LegendItem[]} */
+function tradeOffKey({ best }, named) {
+  const ring = () => svg("circle", { class: "unbeaten", cx: 8, cy: 6, r: 7 });
+  return [
+    named.length > 0 && remark(`A label gives ${named.map(({ key }) => key).join(", ")}.`),
+    { text: "no other setting is better by both", width: 16, swatch: ring },
+    best !== null && remark("★ is the one that the decision names"),
+  ].flatMap((item) => item || []);
+}
+
 /** Every cell, by two metrics. @param {Sweep} sweep @param {Metric} metric @param {Axis | undefined} up The key that colours them. */
 function tradeOff(sweep, metric, up) {
   const others = sweep.metrics.filter((other) => other !== metric);
-  const wanted = [chosen("against", ""), sweep.against, sweep.metric, "battery_life_s", "messages_sent"];
-  const other = wanted.flatMap((name) => others.find((each) => each.name === name) ?? [])[0] ?? others[0];
+  const other = opposedMetric(sweep, metric);
   if (!other) return undefined;
+  const unbeaten = unbeatenCells([metric, other]);
   const varied = sweep.axes.filter((axis) => axis !== up && axis.labels.length > 1);
   /** @param {number} cell @returns {Point[]} */
   const point = (cell) => {
     const [x, y] = [estimateOf(other, cell), estimateOf(metric, cell)];
     if (x.mean === null || y.mean === null) return [];
     const mark = cellMark(sweep, [metric, other], cell);
-    const names =
-      sweep.cells.length > mostNamedPoints ? [] : varied.map((axis) => axis.labels[placeOf(sweep, axis, cell)]);
-    const name = names.join(", ");
-    return [{ ...mark, name, x: x.mean, y: y.mean, xRange: x.bounds, yRange: y.bounds, hollow: x.unseen || y.unseen }];
+    const isNamed = sweep.cells.length <= mostNamedPoints || unbeaten.has(cell);
+    const name = isNamed ? varied.map((axis) => axis.labels[placeOf(sweep, axis, cell)]).join(", ") : "";
+    const label = mark.label + (cell === sweep.best ? "★" : "");
+    const place = { x: x.mean, y: y.mean, xRange: x.bounds, yRange: y.bounds };
+    return [{ ...mark, ...place, name, label, hollow: x.unseen || y.unseen, unbeaten: unbeaten.has(cell) }];
   };
   const series = (up ? sortedPlaces(up) : [0]).map((row) =>
     range(sweep.cells.length)
@@ -161,7 +197,7 @@ function tradeOff(sweep, metric, up) {
     {
       name: "trade-off",
       title: `Trade-off: ${metric.label} against ${other.label}`,
-      items: [...seriesItems(up, false), ...notes(sweep, [metric, other], [])],
+      items: [...seriesItems(up, false), ...tradeOffKey(sweep, varied), ...notes(sweep, [metric, other], [])],
       drawings: () => [
         drawPlot({
           title: "",

@@ -6,7 +6,7 @@ import { counted, duration } from "./numbers.js";
 import { CanvasPen, SvgPen } from "./pens.js";
 import { saveFigure } from "./save.js";
 import { shadeName } from "./site.js";
-import { describePoint } from "./timeline_hover.js";
+import { describePoint, timeMeant } from "./timeline_hover.js";
 import { axisHeight, layOut, timeAt } from "./timeline_layout.js";
 import { Painter, spellColours } from "./timeline_paint.js";
 import { watch } from "./view.js";
@@ -33,8 +33,9 @@ function followPointers(canvas, cursor, frame) {
     if (other === undefined) cursor.pan((before - offsetX) / frame().width);
     else cursor.zoom((Math.abs(before - other) + 20) / (Math.abs(offsetX - other) + 20), timeAt(frame(), other));
   };
-  canvas.onpointerup = ({ pointerId, offsetX }) => {
-    if (down.delete(pointerId) && travelled < 4) cursor.moveTo(timeAt(frame(), offsetX));
+  canvas.onpointerup = ({ pointerId, pointerType, offsetX }) => {
+    if (down.delete(pointerId) && travelled < 4)
+      cursor.moveTo(timeMeant(frame(), offsetX, pointerType === "touch" ? 16 : 8));
   };
   canvas.onpointercancel = ({ pointerId }) => down.delete(pointerId);
   canvas.onpointerleave = () => showTip("");
@@ -70,16 +71,19 @@ function timelineLegend(runs) {
   ];
 }
 
-/** Says what was left out of the page. @param {Run} run */
-function omissions(run) {
-  if (!run.replayed) return "This timeline is binned, from the stored tables.";
+/** Says what was left out of the page. @param {Run} run @param {Recording["asked"]} asked */
+function omissions(run, asked) {
+  if (!run.replayed) return "This timeline is from the stored tables.";
   const kept = run.details.reduce((sum, { from, to }) => sum + to - from, 0);
-  const where =
-    kept > 0
-      ? `Every message is kept for ${duration(kept)}: at the start and around the worst gaps and faults, where a grey bar lies under the timeline. The rest is binned.`
-      : "Its timeline is binned.";
+  const where = asked ? `from ${duration(asked[0])} on` : "at the start and around the worst gaps and faults";
+  const isShort = asked !== undefined && kept < Math.min(asked[1], run.duration) - asked[0];
   return [
-    kept < run.duration && `This run is too large to embed in full. ${where}`,
+    kept < run.duration && !asked && "This run is too large to embed in full.",
+    kept < run.duration &&
+      kept > 0 &&
+      `Every message is kept for ${duration(kept)}, ${where}, where a grey bar lies under the timeline.`,
+    isShort && "There was no room for all of the time that was asked for.",
+    kept < run.duration && !run.holdings && "Elsewhere the holders are binned.",
     run.gaps.length < run.gapCount &&
       `The longest ${counted(run.gaps.length, shadeName([run.algorithm]))} are drawn exactly; the others shade their whole bin.`,
     run.faults.length < run.faultCount &&
@@ -133,7 +137,10 @@ export function timelineSection(recording, cursor) {
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
   queueMicrotask(draw); // By then the canvas is in the page, and has a width.
 
-  const notes = runs.filter(omissions).map((run) => (runs.length > 1 ? `${run.summary.label}: ` : "") + omissions(run));
+  const notes = runs.flatMap((run) => {
+    const text = omissions(run, recording.asked);
+    return text ? (runs.length > 1 ? `${run.summary.label}: ` : "") + text : [];
+  });
   return section(
     "timeline",
     "Timeline",

@@ -1,7 +1,8 @@
 // What is under the pointer on the timeline, in exact figures.
-import { bisect, duration, seconds } from "./numbers.js";
-import { detailAt, nodeAfter } from "./recording.js";
-import { nameOf, stopName, stopsAt } from "./site.js";
+import { holdingsAt } from "./holdings.js";
+import { bisect, duration, range, seconds } from "./numbers.js";
+import { detailAt, nodeAfter, nodesInSpell } from "./recording.js";
+import { listNames, nameOf, stopName, stopsAt } from "./site.js";
 import { columnAt, messagesInView, nodesIn, strokesOf, timeAt, xOf } from "./timeline_layout.js";
 
 const reach = 4;
@@ -37,18 +38,18 @@ function exactly(detail, now, [first, last]) {
   ];
   for (const stop of first !== undefined && first === last ? stopsAt(algorithm, first) : [])
     lines.push(`node ${stopName(algorithm, stop)}: ${nodeAfter(detail, stop, ({ time }) => time <= now).state}`);
-  const held = detail.holdings.filter(
-    ([node, , from, length]) => first <= node && node <= last && from <= now && now < from + length,
-  );
-  return [
-    ...lines,
-    ...held
-      .slice(0, algorithm.tokens.length > 0 ? 8 : 0)
-      .map(
-        ([node, token, from, length]) =>
-          `node ${nameOf(algorithm, node)} holds ${algorithm.tokens[token]}: ${interval(from, from + length)}`,
-      ),
-  ];
+  return lines;
+}
+
+/** @param {Declaration} algorithm @param {Holding[]} holdings @param {number} now @param {number[]} nodes */
+function heldInLane(algorithm, holdings, now, [first, last]) {
+  return holdings
+    .filter(([node, , from, length]) => first <= node && node <= last && from <= now && now < from + length)
+    .slice(0, algorithm.tokens.length > 0 ? 8 : 0)
+    .map(
+      ([node, token, from, length]) =>
+        `node ${nameOf(algorithm, node)} holds ${algorithm.tokens[token]}: ${interval(from, from + length)}`,
+    );
 }
 
 /** @param {Run} run @param {number} now @param {number} lane */
@@ -74,12 +75,24 @@ export function describePoint(frame, x, y) {
   const touches = (from, to) => xOf(frame, from) - reach < x && x < xOf(frame, to) + reach;
   const lane = Math.floor((y - panel.lanesTop) / panel.laneHeight);
   const detail = detailAt(panel.details, now);
+  const holdings = detail?.holdings ?? holdingsAt(run, now);
+  const [first, last] = lane >= 0 && lane < panel.lanes ? nodesIn(panel, lane) : [];
   const gaps = run.gaps.filter(([from, length]) => touches(from, from + length)).sort((a, b) => b[1] - a[1]);
   return [
     `${seconds(now)} s`,
-    ...(detail
-      ? exactly(detail, now, lane >= 0 && lane < panel.lanes ? nodesIn(panel, lane) : [])
-      : roughly(run, now, lane)),
+    ...(first < last
+      ? [
+          `in this lane: ${listNames(
+            run.algorithm,
+            range(last - first + 1).map((place) => first + place),
+          )}`,
+        ]
+      : []),
+    ...(detail ? exactly(detail, now, [first, last]) : []),
+    ...(holdings ? heldInLane(run.algorithm, holdings, now, [first, last]) : roughly(run, now, lane)),
+    ...(nodesInSpell(run, "down", now).has(first) && first === last
+      ? [`node ${nameOf(run.algorithm, first)} is down`]
+      : []),
     ...(detail ? messageNear(frame, panel, detail, x, y) : []),
     ...gaps
       .slice(0, 1)
@@ -97,4 +110,15 @@ function spellName(cause, length) {
   return cause === "waking"
     ? `blind for ${duration(length)} while a holder woke`
     : `gap of ${duration(length)} (${cause})`;
+}
+
+/** The time that a click means. Near a gap that is too thin to hit, it is the gap's start. @param {Frame} frame @param {number} x @param {number} slack In pixels. */
+export function timeMeant(frame, x, slack) {
+  const thin = frame.panels
+    .flatMap(({ run }) => run.gaps)
+    .map(([from, length]) => ({ from, length, left: xOf(frame, from), right: xOf(frame, from + length) }))
+    .filter(({ left, right }) => right - left < slack && left - slack <= x && x <= right + slack);
+  // Gaps that share a mark are equally near, and the longest stands for them.
+  const pixelsOff = (/** @type {{left: number}} */ { left }) => Math.floor(Math.abs(left - x) / 3);
+  return thin.sort((a, b) => pixelsOff(a) - pixelsOff(b) || b.length - a.length)[0]?.from ?? timeAt(frame, x);
 }

@@ -1,11 +1,16 @@
 // Where things are on the timeline's canvas.
-import { bisect, clamp, range } from "./numbers.js";
+import { widthOf } from "./dom.js";
+import { fails } from "./frames.js";
+import { holdingsWithin } from "./holdings.js";
+import { timeUnits } from "./house.js";
+import { bisect, clamp, range, seconds, ticks } from "./numbers.js";
 import { detailAt, focusNode } from "./recording.js";
 import { realNode, stopsAt } from "./site.js";
 
 export const axisHeight = 38;
 export const countsHeight = 44;
 const closeUpLanes = 16;
+const mostLanesSplit = 32;
 
 /** @param {Detail} detail @param {{from: number, to: number}} window */
 export function changesWithin({ changes }, { from, to }) {
@@ -15,13 +20,44 @@ export function changesWithin({ changes }, { from, to }) {
   );
 }
 
-/** Lanes of a large ring hold many nodes each, until so little is in view that a few nodes tell it all. @param {Detail[]} details @param {{from: number, to: number}} window */
-function firstNodeInView(details, window) {
+/** @typedef {{from: number, to: number}} Window */
+
+/** The nodes round the holder, if few changes are in view. @param {Detail[]} details @param {Window} window */
+function stretchOfRing(details, window) {
   const middle = (window.from + window.to) / 2;
   const detail = detailAt(details, middle);
-  if (!detail || detail.run.algorithm.site || detail.run.overview.shares.length === detail.run.nodes) return null;
-  if (detail.from > window.from || detail.to < window.to || changesWithin(detail, window).length > 100) return null;
-  return (focusNode(detail, middle) - closeUpLanes / 2 + detail.run.nodes) % detail.run.nodes;
+  if (!detail || detail.from > window.from || detail.to < window.to || changesWithin(detail, window).length > 100)
+    return null;
+  const { nodes } = detail.run;
+  const first = focusNode(detail, middle) - closeUpLanes / 2 + nodes;
+  return range(closeUpLanes).map((lane) => (first + lane) % nodes);
+}
+
+/** The nodes that hold a token or change in view, if they are few. @param {Run} run @param {Detail[]} details @param {Window} window */
+function busyNodes(run, details, window) {
+  const whole = details.find(({ from, to }) => from <= window.from && window.to <= to);
+  const held = whole?.holdings.filter(([, , from, length]) => from < window.to && window.from < from + length);
+  const holdings = held ?? holdingsWithin(run, window, run.nodes + 4000) ?? [];
+  const busy = holdings.filter(([, , from]) => run.algorithm.tokens.length > 0 || from > window.from);
+  const nodes = [...new Set(busy.map(([node]) => node))].sort((a, b) => a - b);
+  return nodes.length > 0 && nodes.length <= mostLanesSplit ? nodes : null;
+}
+
+/** Lanes of a large network hold many nodes each, until so little is in view that a few nodes tell it all. @param {Run} run @param {Detail[]} details @param {Window} window */
+function ownLanes(run, details, window) {
+  if (run.overview.shares.length === run.nodes || (window.from === 0 && window.to >= run.duration)) return null;
+  return run.algorithm.site ? busyNodes(run, details, window) : stretchOfRing(details, window);
+}
+
+/** @type {WeakMap<Run, number>} */
+const nameWidths = new WeakMap();
+
+/** @param {Run} run */
+function widthOfNames(run) {
+  const longest = () => [...(run.algorithm.site?.names ?? [])].sort((a, b) => b.length - a.length).slice(0, 20);
+  const sharing = run.overview.shares.length < run.nodes ? 36 : 0;
+  if (!nameWidths.has(run)) nameWidths.set(run, Math.max(0, ...longest().map((name) => widthOf(name) + sharing)));
+  return nameWidths.get(run) ?? 0;
 }
 
 /** @param {Recording} recording @param {{from: number, to: number}} window @param {number} width @returns {Frame} */
@@ -29,9 +65,9 @@ export function layOut({ runs, details }, window, width) {
   let top = 0;
   const panels = runs.map((run, index) => {
     const all = run.overview.shares.length;
-    const height = all * clamp(Math.floor(160 / all), 8, 34);
-    const firstNode = firstNodeInView(details[index], window);
-    const lanes = firstNode === null ? all : closeUpLanes;
+    const height = all * clamp(Math.floor(160 / all), run.algorithm.site ? 13 : 8, 34);
+    const own = ownLanes(run, details[index], window);
+    const lanes = own?.length ?? all;
     const lanesTop = top + (runs.length > 1 ? 38 : 16);
     const countsTop = lanesTop + height + 12;
     const panel = {
@@ -39,16 +75,17 @@ export function layOut({ runs, details }, window, width) {
       details: details[index],
       top,
       lanesTop,
-      laneHeight: height / lanes,
+      laneHeight: Math.min(height / lanes, 34),
       lanes,
-      firstNode,
+      own,
       countsTop,
       bottom: countsTop + countsHeight,
     };
     top = panel.bottom + 8;
     return panel;
   });
-  const left = width < 500 ? 62 : 78;
+  const names = Math.ceil(Math.max(...runs.map(widthOfNames))) + 12;
+  const left = clamp(names, width < 500 ? 62 : 78, Math.max(78, Math.round(0.3 * width)));
   return { ...window, left, width: width - left - 10, panels };
 }
 
@@ -62,14 +99,29 @@ export function timeAt(frame, x) {
   return frame.from + clamp((x - frame.left) / frame.width, 0, 1) * (frame.to - frame.from);
 }
 
+/** In seconds, as in the tables, unless many minutes are in view. @param {Frame} frame @returns {[time: number, text: string][]} */
+export function timeMarks({ from, to, width }) {
+  const most = width / (to / (to - from) > 1e3 ? 130 : 70);
+  const unit = timeUnits.find(({ size }) => size > 1e9 && to - from > 10 * size);
+  if (unit)
+    return ticks(from / unit.size, to / unit.size, most, 1).values.map((count) => [
+      count * unit.size,
+      `${count} ${unit.name}`,
+    ]);
+  const { step, values } = ticks(from, to, most, 1);
+  const places = Math.max(0, 9 - Math.floor(Math.log10(step) + 1e-9));
+  return values.map((time) => [time, `${seconds(time).slice(0, places > 0 ? places - 9 || undefined : -10)} s`]);
+}
+
 /** It may be past the last lane. @param {Panel} panel @param {number} node */
-export function laneOf({ run, lanes, firstNode }, node) {
-  return firstNode === null ? Math.floor((node * lanes) / run.nodes) : (node - firstNode + run.nodes) % run.nodes;
+export function laneOf({ run, lanes, own }, node) {
+  if (own === null) return Math.floor((node * lanes) / run.nodes);
+  return own.includes(node) ? own.indexOf(node) : lanes;
 }
 
 /** The first and last node in a lane. @param {Panel} panel @param {number} lane */
-export function nodesIn({ run, lanes, firstNode }, lane) {
-  if (firstNode !== null) return [(firstNode + lane) % run.nodes, (firstNode + lane) % run.nodes];
+export function nodesIn({ run, lanes, own }, lane) {
+  if (own !== null) return [own[lane], own[lane]];
   return [Math.ceil((lane * run.nodes) / lanes), Math.ceil(((lane + 1) * run.nodes) / lanes) - 1];
 }
 
@@ -86,7 +138,7 @@ export function columnAt(run, time) {
 
 /** The messages in view, if they are few enough to tell apart. @param {Frame} frame @param {Panel} panel @param {Detail} detail */
 export function messagesInView(frame, panel, detail) {
-  if (panel.firstNode === null && panel.lanes < panel.run.nodes) return [];
+  if (panel.own === null && panel.lanes < panel.run.nodes) return [];
   /** @type {Message[]} */
   const found = [];
   const stops = range(panel.lanes).flatMap((lane) => stopsAt(panel.run.algorithm, nodesIn(panel, lane)[0]));
@@ -114,6 +166,6 @@ export function strokesOf(frame, panel, message) {
   const drop = panel.run.algorithm.site ? y1 - y0 : (message.side ? 1 : -1) * panel.laneHeight;
   /** @param {number} y @param {number} a @param {number} b */
   const part = (y, a, b) => [x0 + a * (x1 - x0), y + a * drop, x0 + b * (x1 - x0), y + b * drop];
-  if (message.fate === "is lost") return [part(y0, 0, 0.55)];
+  if (fails(message)) return [part(y0, 0, 0.55)];
   return Math.abs(y1 - y0 - drop) < 1 ? [part(y0, 0, 1)] : [part(y0, 0, 0.55), part(y1 - drop, 0.45, 1)];
 }

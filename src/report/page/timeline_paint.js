@@ -1,5 +1,8 @@
 // Paints the timeline: exactly where a part was kept whole and there is room, and from the overview elsewhere.
-import { bisect, range, seconds, ticks } from "./numbers.js";
+import { shortened, widthOf } from "./dom.js";
+import { fails } from "./frames.js";
+import { countHolders, holdingsWithin } from "./holdings.js";
+import { bisect, range } from "./numbers.js";
 import { nameOf, realNode } from "./site.js";
 import {
   axisHeight,
@@ -11,6 +14,7 @@ import {
   nodesIn,
   strokesOf,
   timeAt,
+  timeMarks,
   xOf,
   yOf,
 } from "./timeline_layout.js";
@@ -19,7 +23,7 @@ const mostChangesDrawn = 4000;
 const narrowestDetail = 12;
 
 /** As `Run.spellNames`: down, waking, and with a neighbour that is absent. */
-export const spellColours = ["soft", "colour-4", "colour-3"];
+export const spellColours = ["soft", "colour-4", "colour-2"];
 
 export class Painter {
   /** @param {Pen} pen @param {Frame} frame */
@@ -50,44 +54,23 @@ export class Painter {
     const x = this.frame.left - 8;
     if (this.frame.panels.length > 1)
       this.pen.use("ink").write(panel.run.summary.label, this.frame.left, panel.top + 14, "left", 600);
-    for (let lane = 0; lane < panel.lanes; lane += Math.ceil(15 / panel.laneHeight)) {
+    const { algorithm } = panel.run;
+    for (let lane = 0; lane < panel.lanes; lane += Math.ceil(13 / panel.laneHeight)) {
       const [first, last] = nodesIn(panel, lane);
-      this.pen
-        .use("soft")
-        .write(
-          first < last
-            ? `${first}…`
-            : panel.run.algorithm.site?.names.length
-              ? nameOf(panel.run.algorithm, first).slice(-10)
-              : `node ${first}`,
-          x,
-          panel.lanesTop + (lane + 0.5) * panel.laneHeight,
-          "right",
-        );
+      const others = first < last ? ` +${last - first}` : "";
+      const name = algorithm.site?.names.length || others ? nameOf(algorithm, first) : `node ${first}`;
+      const y = panel.lanesTop + (lane + 0.5) * panel.laneHeight;
+      this.pen.use("soft").write(shortened(name, x - widthOf(others)) + others, x, y, "right");
     }
   }
 
   /** @param {number} y */
   axis(y) {
     const { frame } = this;
-    const { step, values } = ticks(
-      frame.from,
-      frame.to,
-      frame.width / (frame.to / (frame.to - frame.from) > 1e3 ? 130 : 70),
-      1,
-    );
-    const places = Math.max(0, 9 - Math.floor(Math.log10(step) + 1e-9));
-    for (const time of values) {
-      this.pen.use("soft").fillRect(xOf(frame, time) - 0.5, y + 6, 1, 4);
-      const text = seconds(time).slice(0, places > 0 ? places - 9 || undefined : -10);
-      this.pen
-        .use("soft")
-        .write(
-          `${text} s`,
-          xOf(frame, time),
-          y + axisHeight / 2,
-          xOf(frame, time) > frame.left + frame.width - 25 ? "right" : "center",
-        );
+    for (const [time, text] of timeMarks(frame)) {
+      const x = xOf(frame, time);
+      this.pen.use("soft").fillRect(x - 0.5, y + 6, 1, 4);
+      this.pen.write(text, x, y + axisHeight / 2, x > frame.left + frame.width - 25 ? "right" : "center");
     }
   }
 
@@ -130,8 +113,17 @@ export class Painter {
           xOf(frame, run.duration) - frame.left,
           0.76 * panel.laneHeight,
         );
-    this.overview(panel, exact, level);
-    for (const detail of exact) this.detail(panel, detail, level);
+    const holdings = holdingsWithin(run, frame, mostChangesDrawn + (panel.own ? run.nodes : 0));
+    if (holdings) this.bars(panel, { ...frame, holdings });
+    else this.binnedBars(panel, exact);
+    for (const detail of holdings ? [] : exact) this.bars(panel, detail);
+    if (holdings && run.algorithm.level === "holders") {
+      const counts = countHolders(holdings, frame.from);
+      this.levels(panel, { from: frame.from, to: Math.min(frame.to, run.duration), counts }, level);
+    } else {
+      this.binnedLevels(panel, exact, level);
+      for (const detail of exact) this.levels(panel, detail, level);
+    }
     this.spells(panel);
     for (const [from, length] of run.gaps) this.markBlind(from, from + length);
     this.gaps(panel);
@@ -153,22 +145,33 @@ export class Painter {
       .fillRect(x, panel.lanesTop + (lane + 0.12) * panel.laneHeight + token * height, width, height);
   }
 
-  /** @param {Panel} panel @param {Detail[]} exact @param {(holders: number) => number} level */
-  overview(panel, exact, level) {
+  /** The strips of two pixels outside the exact parts, with their columns. @param {Run} run @param {Detail[]} exact */
+  *strips(run, exact) {
     const { frame } = this;
-    const { run } = panel;
-    const { shares, fewest, most } = run.overview;
     for (let x = frame.left; x < Math.min(frame.left + frame.width, xOf(frame, run.duration)); x += 2) {
       const [from, to] = [timeAt(frame, x), timeAt(frame, x + 2)];
-      if (exact.some((detail) => detail.from < to && from < detail.to)) continue;
-      const [first, end] = [columnAt(run, from), columnAt(run, to) + 1];
-      shares.forEach((tokens, lane) => {
+      if (!exact.some((detail) => detail.from < to && from < detail.to))
+        yield [x, columnAt(run, from), columnAt(run, to) + 1];
+    }
+  }
+
+  /** @param {Panel} panel @param {Detail[]} exact */
+  binnedBars(panel, exact) {
+    for (const [x, first, end] of this.strips(panel.run, exact)) {
+      panel.run.overview.shares.forEach((tokens, lane) => {
         tokens.forEach((columns, token) => {
           let sum = 0;
           for (let column = first; column < end; column++) sum += columns[column];
           if (sum > 0) this.bar(panel, lane, token, x, 2, 0.2 + (0.008 * sum) / (end - first));
         });
       });
+    }
+  }
+
+  /** @param {Panel} panel @param {Detail[]} exact @param {(holders: number) => number} level */
+  binnedLevels({ run }, exact, level) {
+    const { fewest, most } = run.overview;
+    for (const [x, first, end] of this.strips(run, exact)) {
       const [low, high] = [Math.min(...fewest.slice(first, end)), Math.max(...most.slice(first, end))];
       this.pen.use("ink", low === high ? 1 : 0.3).fillRect(x, level(high) - 0.75, 2, level(low) - level(high) + 1.5);
       const shaded = run.algorithm.level === "holders" ? low === 0 : run.algorithm.level === "unsafe" && high > 0;
@@ -177,8 +180,8 @@ export class Painter {
     }
   }
 
-  /** @param {Panel} panel @param {Detail} detail @param {(holders: number) => number} level */
-  detail(panel, detail, level) {
+  /** @param {Panel} panel @param {Pick<Detail, "from" | "to" | "holdings">} detail */
+  bars(panel, detail) {
     const { frame } = this;
     const [from, to] = [Math.max(frame.from, detail.from), Math.min(frame.to, detail.to)];
     for (const [node, token, start, length] of detail.holdings) {
@@ -186,6 +189,12 @@ export class Painter {
       const x = xOf(frame, Math.max(start, from));
       this.bar(panel, laneOf(panel, node), token, x, Math.max(0.5, xOf(frame, Math.min(start + length, to)) - x));
     }
+  }
+
+  /** @param {Panel} panel @param {{from: number, to: number, counts: ReturnType<typeof countHolders>}} detail @param {(holders: number) => number} level */
+  levels(panel, detail, level) {
+    const { frame } = this;
+    const [from, to] = [Math.max(frame.from, detail.from), Math.min(frame.to, detail.to)];
     const { counts } = detail;
     const corners = [];
     for (let index = bisect(counts, ({ time }) => time <= from) - 1; counts[index]?.time < to; index++) {
@@ -258,7 +267,7 @@ export class Painter {
     const messages = messagesInView(frame, panel, detail);
     for (const message of messages) {
       const strokes = strokesOf(frame, panel, message);
-      const lost = message.fate === "is lost";
+      const lost = fails(message);
       const [x0, y0, x, y] = strokes[strokes.length - 1];
       this.pen
         .use(lost ? "gap" : "ink", lost ? 1 : 0.55)

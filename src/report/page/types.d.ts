@@ -1,8 +1,9 @@
 // What the page makes of the embedded report.
 
 interface NodeState {
-  /** By port. */
-  caches: string[];
+  node: number;
+  /** Among the node's changes, or -1 at the start. */
+  place: number;
   state: string;
   tokens: number;
   down: boolean;
@@ -10,7 +11,8 @@ interface NodeState {
 
 interface Change extends NodeState {
   time: number;
-  node: number;
+  /** How many nodes are unsafe after it. */
+  unsafe: number;
   kind: "cache" | "move" | "misled move" | "fault begins" | "fault ends" | "link cut" | "link back";
   /** The port of a cache or link, the number of a rule, or the kind of a fault. */
   note: number;
@@ -26,7 +28,15 @@ interface Message {
   entered: number;
   due: number;
   state: string;
-  fate: "arrives" | "is lost" | "is garbled" | "is a copy" | "is still in flight" | "is discarded" | "collides";
+  fate:
+    | "arrives"
+    | "is lost"
+    | "is garbled"
+    | "is a copy"
+    | "is still in flight"
+    | "is discarded"
+    | "collides"
+    | "is lost at a node that is down";
   /** Its place among the steps, if sending it is one. */
   order?: number;
 }
@@ -36,15 +46,19 @@ interface Detail {
   from: number;
   to: number;
   start: NodeState[];
+  unsafe: number;
+  /** By node and port: what the cache held, from which of the node's changes on. */
+  caches: { place: number; state: string }[][][];
   changes: Change[];
   changesOf: Change[][];
   messages: Message[];
   /** By sender and port. */
   messagesOn: Message[][][];
   counts: { time: number; holders: number; truly: number; unsafe: number }[];
-  holdings: PackedDetail["holdings"];
-  cuts: Cut[];
+  holdings: Holding[];
 }
+
+type Holding = PackedDetail["holdings"][number];
 
 interface Step {
   time: number;
@@ -59,6 +73,7 @@ interface Recording {
   details: Detail[][];
   steps: Step[];
   end: number;
+  asked?: [from: number, to: number];
 }
 
 /** Where a run is on the timeline's canvas. */
@@ -69,8 +84,8 @@ interface Panel {
   lanesTop: number;
   laneHeight: number;
   lanes: number;
-  /** Of a large ring seen close up: the node in the first lane. Null if lanes cover the ring. */
-  firstNode: number | null;
+  /** Of a large network seen close up: the node in each lane. Null if the lanes cover all nodes. */
+  own: number[] | null;
   countsTop: number;
   bottom: number;
 }
@@ -90,6 +105,8 @@ interface Card {
   tokens: number;
   down: boolean;
   waking?: boolean;
+  /** Its class of states, where the state itself was not kept. */
+  mark?: number;
   active: boolean;
   lines: { text: string; stale: boolean; absent?: boolean; of?: number }[];
 }
@@ -98,8 +115,15 @@ interface Card {
 interface Cut {
   from: number;
   to: number;
-  since: number;
-  until: number;
+}
+
+/** Where a site's nodes and their names go in a drawing. */
+interface SiteLayout {
+  points: number[][];
+  radius: number;
+  /** By node. One is missing where there is no room. */
+  labels: ({ x: number; y: number; angle: number } | undefined)[];
+  box: { left: number; top: number; right: number; bottom: number };
 }
 
 /** What a drawing of the ring or network shows. */
@@ -165,6 +189,8 @@ interface Scale {
   /** From 0 to 1. */
   place: (value: number) => number;
   isLog: boolean;
+  /** Whether the value has a true place on it. */
+  shows?: (value: number) => boolean;
 }
 
 interface PlotAxis extends Scale {
@@ -178,6 +204,8 @@ interface Point {
   xRange?: number[];
   yRange?: number[];
   hollow?: boolean;
+  /** No other is better by both metrics. */
+  unbeaten?: boolean;
   /** Beside it, if there is room. */
   name?: string;
   /** The signs of its verdict and caution. */
