@@ -1,5 +1,5 @@
-// gapsim as a library. It prints nothing and starts no process. Any number of threads may use it at once, on one
-// Scenario too. What your own functions throw passes through it.
+// gapsim as a library. It prints nothing and starts no process. Any number of threads may use it at once, on
+// one Scenario too. What your own functions throw passes through it.
 #pragma once
 
 #include <chrono>

@@ -22,8 +22,8 @@ Json glossary_json(std::string_view page) {
   for (const std::string_view line : lines_of(page)) {
     std::cmatch cells;
     if (!std::regex_match(line.begin(), line.end(), cells, row)) continue;
-    if (!is_one_of(cells.str(1),
-                   {"cell", "configuration", "enabled", "hold", "move", "round", "scenario", "seed", "sweep", "token"}))
+    if (!is_one_of(cells.str(1), {"cell", "configuration", "enabled", "hold", "move", "round", "scenario",
+                                  "seed", "sweep", "token"}))
       meanings[cells.str(1)] = std::regex_replace(cells.str(2), markup, "");
   }
   return meanings;

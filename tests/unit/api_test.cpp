@@ -208,16 +208,17 @@ Algorithm ways_home() {
   const auto first_weight = [](const std::vector<Values>& /*states*/, const Network& net) {
     return net.weights.at(0).at(0);
   };
-  return {.name = "ways-home",
-          .variables = {{.name = "role", .values = {"root", "leaf"}},
-                        {.name = "way",
-                         .size = [](std::uint32_t /*id*/, const Network& /*net*/) { return 2; },
-                         .longest = [](std::uint32_t /*id*/, const Network& net) { return net.n - 1; }}},
-          .rules = {{"mend", [=](const View& seen) { return seen.self != wanted(seen); }, wanted}},
-          .reads_neighbours = true,
-          .silent = true,
-          .correct = [=](const std::vector<Values>& states, const Network& net) { return hops(states, net) == 2; },
-          .measures = {{"hops", hops}, {"weight", first_weight}}};
+  return {
+      .name = "ways-home",
+      .variables = {{.name = "role", .values = {"root", "leaf"}},
+                    {.name = "way",
+                     .size = [](std::uint32_t /*id*/, const Network& /*net*/) { return 2; },
+                     .longest = [](std::uint32_t /*id*/, const Network& net) { return net.n - 1; }}},
+      .rules = {{"mend", [=](const View& seen) { return seen.self != wanted(seen); }, wanted}},
+      .reads_neighbours = true,
+      .silent = true,
+      .correct = [=](const std::vector<Values>& states, const Network& net) { return hops(states, net) == 2; },
+      .measures = {{"hops", hops}, {"weight", first_weight}}};
 }
 
 TEST_CASE("the library has named values, lists, weights, a specification and measures") {
@@ -234,7 +235,8 @@ TEST_CASE("the library has named values, lists, weights, a specification and mea
 
 TEST_CASE("the library checks under a fair daemon, and with read/write atomicity") {
   const Scenario twin("dijkstra-k-twin", 3, 1s);
-  CHECK(check(twin, {.model = Model::state_reading, .fair = true}).text.find("weakly fair") != std::string::npos);
+  CHECK(check(twin, {.model = Model::state_reading, .fair = true}).text.find("weakly fair") !=
+        std::string::npos);
   const Scenario ring("dijkstra-k", 3, 1s);
   CHECK(check(ring.with("k", "4"), {.model = Model::read_write}).convergence == false);
   CHECK(check(ring.with("k", "5"), {.model = Model::read_write}).convergence == true);
