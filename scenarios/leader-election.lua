@@ -55,7 +55,9 @@ return {
     { name = "freeze", guard = must_freeze, action = function() return { status = "freezing" } end },
     {
       name = "answer",
-      guard = function(me, neighbours) return me.status == "freezing" and not has_child(me, neighbours, is_unfrozen) end,
+      guard = function(me, neighbours)
+        return me.status == "freezing" and not has_child(me, neighbours, is_unfrozen)
+      end,
       action = function() return { status = "frozen" } end,
     },
     {

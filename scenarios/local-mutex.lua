@@ -25,7 +25,8 @@ end
 
 local function lent(me, neighbours)
   local first = missing(me, neighbours)
-  return passed(me, neighbours, function(other, port) return first > 0 and port > first and other.asks == other.back end)
+  local function is_owed(other, port) return first > 0 and port > first and other.asks == other.back end
+  return passed(me, neighbours, is_owed)
 end
 
 return {

@@ -33,7 +33,9 @@ local refuse_item = function() error("writes to a list of an argument; make a ne
 function arguments.read(slot, variable)
   local value, words = loan.value_at(slot, variable.place), variable.values
   if not variable.is_list then return words and words[value + 1] or value end
-  for place = 1, words and #value or 0 do value[place] = words[value[place] + 1] end
+  if words then
+    for place = 1, #value do value[place] = words[value[place] + 1] end
+  end
   return fixed_list(value, refuse_item)
 end
 

@@ -219,7 +219,7 @@ function host.outcome(place) return results[place] end
 
 --- The node's blank state has been lent.
 function host.start(id)
-  asked, role, item, node, ports = declared.start, "start", nil, id, nil
+  asked, role, item, node, ports = assert(declared.start), "start", nil, id, nil
   return state_after(asked(id, ring))
 end
 
