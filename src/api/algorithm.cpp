@@ -150,14 +150,14 @@ std::shared_ptr<const Network> network_of(const Setting& setting, std::span<cons
   return std::make_shared<const Network>(std::move(network));
 }
 
-View view_of(const gapsim::Algorithm& algorithm, std::shared_ptr<const Network> network,
+View view_of(const gapsim::Algorithm& algorithm, const std::shared_ptr<const Network>& network,
              const gapsim::View& view) {
   const Declaration& declared = algorithm.declared();
   const Topology& topology = algorithm.topology();
   View seen{.ring = {network->n, network->k},
             .id = view.id,
             .self = values_of(algorithm, view.self),
-            .network = std::move(network)};
+            .network = network};
   if (declared.reads != Reads::neighbours) seen.left = values_of(algorithm, view.left());
   if (declared.reads == Reads::both) seen.right = values_of(algorithm, view.right());
   for (Port port = 0; declared.reads == Reads::neighbours && port < view.neighbours.size(); ++port)

@@ -31,7 +31,7 @@ struct Inside {
 AlgorithmMaker maker_of(Algorithm algorithm);
 
 std::shared_ptr<const Network> network_of(const Setting& setting, std::span<const gapsim::Variable> variables);
-View view_of(const gapsim::Algorithm& algorithm, std::shared_ptr<const Network> network,
+View view_of(const gapsim::Algorithm& algorithm, const std::shared_ptr<const Network>& network,
              const gapsim::View& view);
 
 /// Turns gapsim's own errors into the API's.

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <deque>
+#include <numeric>
 #include <utility>
 
 #include "check/state_reading.hpp"
@@ -62,7 +63,13 @@ ConfigurationGraph::ConfigurationGraph(const Algorithm& algorithm, Daemon daemon
     algorithm.topology().is_ring() ? label(algorithm.topology().as<Ring>(), index)
                                    : label(algorithm.topology(), index);
   }
-  if (has_counters_) follow_counters(memory_limit, progress);
+  if (!has_counters_) return;
+  const std::uint64_t bytes_each = 160 + 2 * sizeof(State) * nodes_.size();
+  // So many take a script a few seconds by default, and a larger limit follows further.
+  most_beyond_ = std::min(std::max(16 * bounded_, memory_limit >> 15U), memory_limit / 2 / bytes_each);
+  std::vector<Index> all(bounded_);
+  std::iota(all.begin(), all.end(), Index{0});
+  follow_counters(all, progress);
 }
 
 template <class Shape>
@@ -134,34 +141,34 @@ ConfigurationGraph::Index ConfigurationGraph::beyond_after(Index from, const Opt
   return number_of(states);
 }
 
-/// The illegitimate go first, since a counter may well grow for ever once it is legitimate.
-void ConfigurationGraph::follow_counters(std::uint64_t memory_limit, const OnProgress& progress) {
-  const std::uint64_t bytes_each = 160 + 2 * sizeof(State) * nodes_.size();
-  // So many take a script a few seconds by default, and a larger limit follows further.
-  const std::uint64_t most_beyond =
-      std::min(std::max(16 * bounded_, memory_limit >> 15U), memory_limit / 2 / bytes_each);
-  open_.assign(size(), true);
-  frontier_.resize(size());
+/// From those of the starts that are not yet open. The illegitimate go first, since a counter may well grow for
+/// ever once it is legitimate.
+void ConfigurationGraph::follow_counters(std::span<const Index> starts, const OnProgress& progress) {
   std::array<std::deque<Index>, 2> waiting;
-  for (Index index = 0; index < size(); ++index) waiting.at(legitimate(index) ? 1 : 0).push_back(index);
+  const auto open = [&](std::span<const Index> found) {
+    for (std::vector<bool>* marks : {&legitimate_, &open_, &frontier_})
+      marks->resize(bounded_ + beyond_.size());
+    for (const Index index : found) {
+      if (open_[index]) continue;
+      open_[index] = true;
+      if (index >= bounded_) {
+        ++reached_;
+        label(algorithm_->topology(), index);
+      }
+      waiting.at(legitimate(index) ? 1 : 0).push_back(index);
+    }
+  };
+  open(starts);
   std::vector<Index> successors;
   while (!waiting[0].empty() || !waiting[1].empty()) {
     std::deque<Index>& queue = waiting[0].empty() ? waiting[1] : waiting[0];
     const Index from = queue.front();
     queue.pop_front();
     if (from % (1U << 10U) == 0) progress(0.2);
-    frontier_[from] = from >= bounded_ && beyond_.size() > most_beyond;
+    frontier_[from] = from >= bounded_ && beyond_.size() > most_beyond_;
     successors.clear();
     Part(*this).add_successors(from, successors);
-    for (std::vector<bool>* marks : {&legitimate_, &open_, &frontier_})
-      marks->resize(bounded_ + beyond_.size());
-    for (const Index to : successors) {
-      if (open_[to]) continue;
-      open_[to] = true;
-      ++reached_;
-      label(algorithm_->topology(), to);
-      waiting.at(legitimate(to) ? 1 : 0).push_back(to);
-    }
+    open(successors);
   }
 }
 
@@ -314,8 +321,29 @@ void ConfigurationGraph::keep_to(std::vector<bool> open) {
   }
 }
 
-std::vector<bool> ConfigurationGraph::widened(const std::vector<bool>& configurations) const {
+void ConfigurationGraph::add_faults_beyond(Index index, std::vector<Index>& struck) {
+  throw_if_interrupted();
+  struck.push_back(index);
+  has_missed_faults_ |= is_frontier(index) || beyond_.size() > most_beyond_;
+  for (NodeId id = 0; id < nodes_.size() && !has_missed_faults_; ++id) {
+    Configuration states = configuration(index);
+    for (const State state : nodes_[id].states) {
+      states[id] = state;
+      struck.push_back(number_of(states));
+    }
+  }
+}
+
+std::vector<bool> ConfigurationGraph::widened(const std::vector<bool>& configurations,
+                                              const OnProgress& progress) {
+  std::vector<Index> struck;
+  for (Index index = bounded_; index < configurations.size(); ++index) {
+    if (configurations[index]) add_faults_beyond(index, struck);
+  }
+  if (!struck.empty()) follow_counters(struck, progress);
+
   std::vector<bool> wider(size());
+  for (const Index index : struck) wider[index] = true;
   for (Index index = 0; index < bounded_; ++index) {
     if (!configurations[index]) continue;
     throw_if_interrupted();

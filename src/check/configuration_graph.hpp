@@ -68,8 +68,12 @@ class ConfigurationGraph {
   void keep_to(std::vector<bool> open);
   [[nodiscard]] bool is_open(Index index) const { return open_.empty() || open_[index]; }
 
-  /// Those that differ from one of the given ones at one node at most.
-  [[nodiscard]] std::vector<bool> widened(const std::vector<bool>& configurations) const;
+  /// Those that differ from one of the given ones at one node at most, whose state is then within bounds. Any
+  /// that are new are followed too.
+  [[nodiscard]] std::vector<bool> widened(const std::vector<bool>& configurations, const OnProgress& progress);
+
+  /// Counters had grown too far for widened() to give all.
+  [[nodiscard]] bool has_missed_faults() const { return has_missed_faults_; }
   [[nodiscard]] const std::vector<bool>& legitimate_ones() const { return legitimate_; }
 
   /// An illegitimate one if there is any.
@@ -107,7 +111,8 @@ class ConfigurationGraph {
   }
   [[nodiscard]] Index beyond_after(Index from, const Option& option) const;
   [[nodiscard]] Index number_of(const Configuration& states) const;
-  void follow_counters(std::uint64_t memory_limit, const OnProgress& progress);
+  void follow_counters(std::span<const Index> starts, const OnProgress& progress);
+  void add_faults_beyond(Index index, std::vector<Index>& struck);
   void add_option(const Option& option) const;
 
   /// False if the daemon has no step that leaves the node idle.
@@ -130,6 +135,8 @@ class ConfigurationGraph {
   Index bounded_;
   Index reached_;
   bool has_counters_;
+  Index most_beyond_ = 0;
+  bool has_missed_faults_ = false;
   Index legitimate_count_ = 0;
   std::optional<Index> deadlock_;
   mutable bool has_choice_ = false;

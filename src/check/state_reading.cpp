@@ -119,7 +119,7 @@ class Examination {
   [[nodiscard]] Index worst_start(const Value& value, double slack = 0) const {
     std::optional<Index> worst;
     double most = 0;
-    for (Index index = 0; index < graph_->bounded_count(); ++index) {
+    for (Index index = 0; index < (starts_->empty() ? graph_->bounded_count() : starts_->size()); ++index) {
       if (!starts_->empty() && !(*starts_)[index]) continue;
       if (const double own = value(index); !worst || own > most * (1 + slack))
         std::tie(worst, most) = std::pair(index, own);
@@ -177,7 +177,7 @@ class Examination {
 
 /// What held only as far as counters were followed is not known to hold, and no worst case is.
 void note_frontier(const Declaration& declared, const ConfigurationGraph& graph, StateReadingResult& result) {
-  const bool while_illegitimate = graph.has_frontier(false);
+  const bool while_illegitimate = graph.has_frontier(false) || graph.has_missed_faults();
   if (!while_illegitimate && !graph.has_frontier(true)) return;
   for (const Claim& claim : claims) {
     const bool is_open = claim.key != "convergence" || while_illegitimate;
@@ -194,6 +194,12 @@ void note_frontier(const Declaration& declared, const ConfigurationGraph& graph,
 StateReadingResult check_state_reading(const Algorithm& algorithm, const StateReading& question,
                                        std::uint64_t memory_limit, const OnProgress& progress) {
   ConfigurationGraph graph(algorithm, question.daemon, memory_limit, progress);
+  if (question.faults > 0 && graph.legitimate_count() == 0)
+    throw BadInput("--faults: no configuration is legitimate, so there is none for a fault to strike");
+  std::vector<bool> starts = question.faults > 0 ? graph.legitimate_ones() : std::vector<bool>();
+  for (unsigned fault = 0; fault < std::min(question.faults, algorithm.n()); ++fault)
+    starts = graph.widened(starts, progress);
+
   StateReadingResult result{.configurations = graph.reached_count(),
                             .legitimate = graph.legitimate_count(),
                             .beyond_bounds = graph.reached_count() - graph.bounded_count()};
@@ -201,12 +207,6 @@ StateReadingResult check_state_reading(const Algorithm& algorithm, const StateRe
   for (ConfigurationGraph::Index index = 0; index < graph.size(); ++index) {
     if (graph.legitimate(index)) examine_legitimate(algorithm, graph, index, result);
   }
-
-  std::vector<bool> starts;
-  if (question.faults > 0 && result.legitimate == 0)
-    throw BadInput("--faults: no configuration is legitimate, so there is none for a fault to strike");
-  for (unsigned fault = 0; fault < std::min(question.faults, algorithm.n()); ++fault)
-    starts = graph.widened(fault == 0 ? graph.legitimate_ones() : starts);
   if (question.faults > 0) follow_faults(algorithm, graph, starts, memory_limit, result);
 
   const Examination examination(algorithm, graph, starts, question.fair, memory_limit, progress);
@@ -230,6 +230,22 @@ StateReadingResult check_state_reading(const Algorithm& algorithm, const StateRe
   note_frontier(algorithm.declared(), graph, result);
   result.has_choice = graph.has_choice();
   return result;
+}
+
+Correctness check_correctness(const Algorithm& algorithm, std::uint64_t memory_limit,
+                              const OnProgress& progress) try {
+  constexpr std::uint64_t room_for_the_listed = 200'000'000;
+  const ConfigurationGraph graph(algorithm, Daemon::central, std::min(memory_limit, room_for_the_listed),
+                                 progress);
+  for (ConfigurationGraph::Index index = 0; index < graph.size(); ++index) {
+    if (graph.legitimate(index) && !algorithm.is_correct(graph.configuration(index)))
+      return {false, graph.configuration(index)};
+  }
+  return {true};
+} catch (const Inconclusive&) {
+  return {};
+} catch (const BeyondAnySearch&) {
+  return {};
 }
 
 Picker make_picker(const Algorithm& algorithm, const Adversary& adversary, Seed seed,

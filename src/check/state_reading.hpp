@@ -109,4 +109,13 @@ void refuse_if_all_dead(const Algorithm& algorithm, RuleSet dead);
 void refuse_time_outs(const Algorithm& algorithm);
 void refuse_wide_states(const Algorithm& algorithm);
 
+/// Whether every legitimate configuration meets the algorithm's `correct`, which is the same in every model.
+struct Correctness {
+  std::optional<bool> holds{};  ///< Nothing if they are too many to list.
+  Configuration broken_in{};
+};
+
+Correctness check_correctness(const Algorithm& algorithm, std::uint64_t memory_limit,
+                              const OnProgress& progress);
+
 }  // namespace gapsim

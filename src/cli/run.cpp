@@ -104,6 +104,14 @@ std::optional<std::string> draw_figures(const Path& folder) try {
   return error.what();
 }
 
+void warn_of_idle_jobs(const CheckedScenario& checked, const RunOptions& options) {
+  if (options.native.jobs == 1) return;
+  if (options.engine != Engine::native || !checked.is_timed())
+    warn("--jobs speeds up only a timed run with --engine native");
+  if (checked.algorithm().table() != nullptr)
+    warn("an algorithm with states wider than 62 bits runs on one thread, whatever --jobs says");
+}
+
 Status run(const RunArguments& arguments) {
   CheckedScenario checked = load(arguments);
   Progress progress("simulating");
@@ -120,10 +128,7 @@ Status run(const RunArguments& arguments) {
                            .progress = on_progress,
                            .native = {.jobs = static_cast<unsigned>(
                                           whole_argument("--jobs", arguments.jobs.value_or("1"), 1, 1024))}};
-  if (options.native.jobs > 1 && (options.engine != Engine::native || !checked.is_timed()))
-    warn("--jobs speeds up only a timed run with --engine native");
-  if (options.native.jobs > 1 && checked.algorithm().table() != nullptr)
-    warn("an algorithm with states wider than 62 bits runs on one thread, whatever --jobs says");
+  warn_of_idle_jobs(checked, options);
   check_engine(checked.scenario, options);
   const Path by_default =
       Path("results") / fmt::format("{}-{}", arguments.scenario.stem(), short_hash(checked, arguments.cfg));

@@ -50,6 +50,13 @@ void say_what_is_worst(Cost cost, const Algorithm& algorithm, TraceTable::Format
   format == TraceTable::Format::text ? print(line + "\n") : tell(line);
 }
 
+Configuration start_argument(const std::string& text, const Algorithm& algorithm, Seed seed) {
+  const std::string word = lower_case(text);
+  if (word == "random" || word == "legitimate")
+    return draw_states(algorithm, {.random_states = word == "random"}, seed);
+  return of_flag("--start", [&] { return parse_configuration(algorithm, text); });
+}
+
 Status trace(const TraceArguments& arguments) {
   const auto format =
       static_cast<TraceTable::Format>(choice_argument("--format", arguments.format.value_or("text"), formats));
@@ -69,10 +76,7 @@ Status trace(const TraceArguments& arguments) {
 
   Progress progress("solving");
   const OnProgress on_progress = progress.updater();
-  const bool random_start = lower_case(arguments.start.value_or("")) == "random";
-  Configuration start = draw_states(algorithm, {.random_states = random_start}, seed);
-  if (arguments.start && !random_start && lower_case(*arguments.start) != "legitimate")
-    start = of_flag("--start", [&] { return parse_configuration(algorithm, *arguments.start); });
+  Configuration start = start_argument(arguments.start.value_or("legitimate"), algorithm, seed);
   if (arguments.maximize && adversary.pick != Pick::worst) throw BadInput("--maximize is for --pick worst");
   const auto cost =
       static_cast<Cost>(choice_argument("--maximize", arguments.maximize.value_or("steps"), cost_names));

@@ -20,7 +20,8 @@ MetricScale::MetricScale(const MetricGrid& grid, bool intervals) {
   for (const Estimate& cell : grid.cells) {
     if (!cell.mean || cell.none_seen) continue;
     values.push_back(*cell.mean);
-    if (intervals) values.push_back(cell.high.value_or(*cell.mean));
+    // A band with no top needs room to be seen to leave the figure.
+    if (intervals) values.push_back(cell.high.value_or(cell.low ? 2 * *cell.mean : *cell.mean));
   }
   if (intervals && grid.target) values.push_back(*grid.target);
   if (values.empty()) return;

@@ -310,6 +310,15 @@ class TableLog {
     return false;
   }
 
+  /// Whether a column goes round its values in turn, three times at least.
+  [[nodiscard]] bool repeats_every(std::size_t period, std::span<const std::size_t> rows,
+                                   std::size_t column) const {
+    for (std::size_t i = period; i < rows.size(); ++i) {
+      if (table_.cell(rows[i], column) != table_.cell(rows[i - period], column)) return false;
+    }
+    return rows.size() >= 3 * period;
+  }
+
   /// A column that was not understood may yet be the loss, or tell links apart.
   void doubt_unused(const Rows& all) {
     const std::span<const std::size_t> rows = std::span(all).first(std::min<std::size_t>(all.size(), 5000));
@@ -320,9 +329,7 @@ class TableLog {
       const auto cell = [&](std::size_t i) { return table_.cell(rows[i], column.index); };
       std::set<std::string_view> values;
       for (std::size_t i = 0; i < rows.size(); ++i) values.insert(cell(i));
-      std::size_t repeats = 0;
-      for (std::size_t i = values.size(); i < rows.size(); ++i)
-        repeats += cell(i) == cell(i - values.size()) ? 1U : 0U;
+
       const auto is_outcome = [](std::string_view value) {
         return value == "0" || value == "1" || is_outcome_word(value);
       };
@@ -343,8 +350,7 @@ class TableLog {
                         options.flag("columns.success", column.name), options.flag("columns.loss", "false"));
         if (!reading_->log.has_loss) refuse(table_.first_line(), doubt);
         reading_->warn(table_.first_line(), doubt);
-      } else if (reading_->log.format != LogFormat::k7 && rows.size() >= 3 * values.size() &&
-                 repeats == rows.size() - values.size()) {
+      } else if (reading_->log.format != LogFormat::k7 && repeats_every(values.size(), rows, column.index)) {
         reading_->warn(table_.first_line(),
                        fmt::format("column {} takes {} values in turn, and all their rows are read as one "
                                    "link. Pick one with {}, or keep all with {}",

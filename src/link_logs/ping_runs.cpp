@@ -29,6 +29,7 @@ void PingRuns::take(const PingLine& said, std::optional<Time> sent, std::size_t 
   using enum PingLine::Kind;
   line_ = line;
   const bool arrived = said.kind == reply || said.kind == flagged;
+  const bool failed = said.kind == loss || said.kind == time_out;
   const Probe probe{sent, arrived ? said.time : std::nullopt, arrived, arrived, said.kind == time_out};
   if (said.kind == garbled)
     refuse(line, fmt::format("found {}, which is of ping but cannot be read. Mend or remove that line",
@@ -44,11 +45,11 @@ void PingRuns::take(const PingLine& said, std::optional<Time> sent, std::size_t 
   } else if (said.kind == no_start && !was_opened_ && run_.empty()) {
     run_.emplace_back();
     end_run();
-  } else if (said.number && (arrived || said.kind == loss || said.kind == time_out)) {
+  } else if (said.number && (arrived || failed)) {
     take_numbered(said, probe);
   } else if (said.kind == time_out && numbered_) {
     ++unnumbered_time_outs_;
-  } else if (arrived || (!numbered_ && (said.kind == loss || said.kind == time_out))) {
+  } else if (arrived || (!numbered_ && failed)) {
     // Where probes are numbered, an error without a number is one that the numbers already tell of.
     last_answered_ = run_.size();
     run_.push_back(probe);

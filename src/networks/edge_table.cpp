@@ -154,11 +154,13 @@ void read_edge_table(std::string_view text, NetworkBuilder& builder) {
   };
   builder.say(fmt::format("an edge list, with its ends in the columns {} and {}", heading(columns.from),
                           heading(columns.to)));
+  const std::optional<std::size_t> weights = columns.cost ? columns.cost : columns.weight;
+  if (weights) builder.say("weights, for a script that reads them, in the column " + heading(*weights));
   if (columns.weight_is_chance) {
-    builder.note(fmt::format("a row with 0 for {} is no edge, and other values play no part",
+    builder.note(fmt::format("a row with 0 for {} is no edge, and its other values do not set a link's loss",
                              heading(columns.weight.value())));
-  } else if (names.size() > 2) {
-    builder.note("only two columns name nodes; weights and the like play no part");
+  } else if (names.size() > (weights ? 3 : 2)) {
+    builder.note("only two columns name nodes, and those that are not weights play no part");
   }
   check_titles(table, edges, builder);
   check_size(size_in_comments(text, is_konect), builder.size(), edges);

@@ -22,7 +22,10 @@ constexpr std::size_t room_for_spells = 20'000;
 Outline outline_of(const TimedScenario& scenario, double messages, double moves) {
   const NodeId nodes = std::max(scenario.algorithm->n(), scenario.topology().port_count() / 2);
   const double width = 1.0 * nodes / scenario.algorithm->n();
-  return {scenario.duration, nodes, messages + 5 * moves * width + nodes};
+  // A frame takes a row for each neighbour.
+  const double receivers =
+      scenario.radio ? 1.0 * scenario.topology().port_count() / scenario.algorithm->real_nodes() : 1;
+  return {scenario.duration, nodes, messages * receivers + 5 * moves * width + nodes};
 }
 
 Outline outline_of(const SavedRun& run) {
@@ -88,7 +91,7 @@ Json summary_of(const SavedRun& run, std::span<const SavedRun> runs, std::string
   return {
       {"title", narrative.title},
       {"label", fmt::format("{}: {}", distinct_name(run, runs), describe_instance(run.checked().algorithm()))},
-      {"outcome", verdict},
+      {"outcome", run.summary().value("correct", Json()) == false ? "not correct" : verdict},
       {"warnings", run.checked().warnings},
       {"headline", narrative.headline},
       {"verdict", narrative.verdict},
@@ -194,8 +197,11 @@ Json from_tables(const SavedRun& run, std::span<const SavedRun> runs) {
   json.update(overview.json());
   json.update(faults_in_table(run, room_for_faults / runs.size()));
   json["holdings"] = overview.holdings_json();
-  json.update(
-      {{"details", Json::array()}, {"cuts", Json::array()}, {"states", Json::array()}, {"replayed", false}});
+  json.update({{"details", Json::array()},
+               {"cuts", Json::array()},
+               {"states", Json::array()},
+               {"stateMarks", Json::array()},
+               {"replayed", false}});
   json["summary"] = summary_of(run, runs, "outdated", narrate_tables(run));
   return json;
 }

@@ -152,6 +152,7 @@ class Recorder::Packer {
   explicit Packer(const TimedScenario& scenario) : scenario_(&scenario) {}
 
   [[nodiscard]] const std::vector<std::string>& states() const { return texts_; }
+  [[nodiscard]] const std::vector<State>& marks() const { return marks_; }
 
   Json pack(const Detail& detail) {
     const auto rows = [&](const auto& items, const auto& make_row) {
@@ -205,7 +206,10 @@ class Recorder::Packer {
 
   std::int64_t number(State state) {
     const auto [entry, is_new] = numbers_.try_emplace(state, std::ssize(texts_));
-    if (is_new) texts_.push_back(format_state(*scenario_->algorithm, state));
+    if (is_new) {
+      texts_.push_back(format_state(*scenario_->algorithm, state));
+      marks_.push_back(state % mark_count_);
+    }
     return entry->second;
   }
 
@@ -221,6 +225,8 @@ class Recorder::Packer {
   const TimedScenario* scenario_;
   std::map<State, std::int64_t> numbers_;
   std::vector<std::string> texts_;
+  std::vector<State> marks_;
+  std::size_t mark_count_ = lane_marks(*scenario_->algorithm).size();
   Time last_{};
 };
 
@@ -233,6 +239,7 @@ Json Recorder::json() const {
         {topology.sender(link), topology.receiver(link), window.from.count(), window.to.count()});
   for (const Detail& detail : details_) json["details"].push_back(packer.pack(detail));
   json["states"] = packer.states();
+  json["stateMarks"] = packer.marks();
   return json;
 }
 

@@ -34,7 +34,7 @@ class Recorder final : public Observer {
     return !details_.empty() && details_.front().window.length() == scenario_->duration;
   }
 
-  /// The keys `details`, `cuts` and `states`.
+  /// The keys `details`, `cuts`, `states` and `stateMarks`.
   [[nodiscard]] Json json() const;
 
  private:

@@ -24,6 +24,16 @@ Json witness_json(const Check& check, std::string_view name, const Witness& witn
   return json;
 }
 
+void add_worst_runs(const Check& check, const StateReadingResult& result, Json& json) {
+  for (const Cost cost : {Cost::steps, Cost::moves, Cost::rounds}) {
+    const auto worst = result.worst.find(cost);
+    const bool has_bound = worst != result.worst.end();
+    json[fmt::format("worst_case_{}", name_of(cost))] = has_bound ? Json(worst->second.count) : Json();
+    json[worst_run_keys.at(static_cast<std::size_t>(cost))] =
+        has_bound ? witness_json(check, name_of(cost), worst->second.witness) : Json();
+  }
+}
+
 Json result_json(const Check& check, const StateReadingResult& result) {
   const Algorithm& algorithm = check.subject.instance.algorithm();
   const auto holders = [&](NodeId count) {
@@ -46,13 +56,7 @@ Json result_json(const Check& check, const StateReadingResult& result) {
     json[std::string(claim.key)] = is_known ? Json(!fails) : Json();
     if (fails) failures[std::string(claim.key)] = witness_json(check, claim.key, result.failures.at(claim.key));
   }
-  for (const Cost cost : {Cost::steps, Cost::moves, Cost::rounds}) {
-    const auto worst = result.worst.find(cost);
-    const bool has_bound = worst != result.worst.end();
-    json[fmt::format("worst_case_{}", name_of(cost))] = has_bound ? Json(worst->second.count) : Json();
-    json[worst_run_keys.at(static_cast<std::size_t>(cost))] =
-        has_bound ? witness_json(check, name_of(cost), worst->second.witness) : Json();
-  }
+  add_worst_runs(check, result, json);
   if (result.lacked_memory) json["moves_and_rounds_too_large"] = true;
   json["failures"] = failures;
   if (const auto& expected = result.worst_expected; algorithm.declared().coins != 0) {
@@ -266,6 +270,11 @@ Json check_json(const Check& check) {
   Json json = subject_json(check.subject);
   json["holds"] = check.is_undecided() ? Json() : Json(check.holds());
   json.update(std::visit([&](const auto& result) { return result_json(check, result); }, check.result));
+  if (const std::optional<Correctness>& found = check.correctness) {
+    json["correct"] = answer_json(found->holds);
+    if (check.is_incorrect())
+      json["not_correct_in"] = format_configuration(check.subject.instance.algorithm(), found->broken_in);
+  }
   if (check.dead_rules != 0) json["rules_never_enabled"] = rules_in(check.dead_rules);
   if (std::visit([](const auto& result) { return result.has_choice; }, check.result))
     json["several_rules_enabled"] = true;
@@ -295,6 +304,12 @@ Check read_check(const Path& folder) {
   } else {
     check.subject.question = FromLegitimate{messaging};
     check.result = message_passing_in(saved, folder);
+  }
+  if (!saved.contains("daemon") && saved.contains("correct")) {
+    check.correctness = {answer_in(saved, "correct")};
+    if (check.is_incorrect())
+      check.correctness->broken_in =
+          parse_configuration(instance.algorithm(), saved.at("not_correct_in").get<std::string>());
   }
   std::visit([&](auto& result) { result.has_choice = saved.contains("several_rules_enabled"); }, check.result);
   for (const Rule rule : saved.value("rules_never_enabled", std::vector<Rule>())) {

@@ -29,6 +29,8 @@ Check run_check(const CheckSubject& subject, const SearchOptions& options, const
     check.result = check_message_passing(algorithm, subject.messaging(), options);
   if (subject.asks<FromEveryStart>()) check.result = check_every_start(algorithm, subject.messaging(), options);
   if (subject.asks<ReadWrite>()) check.result = check_read_write(algorithm, options);
+  if (algorithm.declared().has_correct && !subject.asks<StateReading>())
+    check.correctness = check_correctness(algorithm, options.memory_limit, progress);
   check.dead_rules = dead_rules(algorithm);
   if (!subject.is_on_every_graph()) refuse_if_all_dead(algorithm, check.dead_rules);
   return check;

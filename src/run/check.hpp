@@ -61,6 +61,9 @@ struct Check {
   std::uint64_t graphs = 0;
   std::map<std::string_view, CheckedScenario> graph_of;
 
+  /// Of an algorithm with `correct`, in a model with caches.
+  std::optional<Correctness> correctness{};
+
   [[nodiscard]] CheckSubject subject_for(std::string_view name) const {
     CheckSubject own = subject;
     if (graph_of.contains(name)) own.instance = graph_of.at(name);
@@ -68,11 +71,19 @@ struct Check {
   }
 
   [[nodiscard]] bool holds() const {
+    return holds_in_its_model() && (!correctness || correctness->holds == true);
+  }
+
+  [[nodiscard]] bool is_incorrect() const { return correctness && correctness->holds == false; }
+
+  [[nodiscard]] bool holds_in_its_model() const {
     return std::visit([](const auto& any) { return any.holds(); }, result);
   }
 
   /// Nothing failed, but some question was too large.
   [[nodiscard]] bool is_undecided() const {
+    if (is_incorrect()) return false;
+    if (holds_in_its_model()) return !holds();
     if (const auto* found = std::get_if<StateReadingResult>(&result))
       return found->failures.empty() && !found->holds();
     const auto* every_start = std::get_if<EveryStartResult>(&result);

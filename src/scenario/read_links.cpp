@@ -28,7 +28,9 @@ void read_loss(const Field& field, const Algorithm* algorithm, LinkLaw& law) {
   }
   if (field["by_distance"].given()) {
     law.by_distance = read_loss_curve(field["by_distance"], algorithm);
-    if (law.by_distance) law.loss = Probability(std::ranges::max(law.by_distance->points | std::views::values));
+    if (law.by_distance)
+      law.loss =
+          Probability(std::ranges::max(law.by_distance->points, {}, &std::pair<double, double>::second).second);
     return;
   }
   const bool bursts = field["model"].choice(models, field["burst_length"].given() ? 1 : 0) == 1;

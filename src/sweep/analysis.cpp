@@ -90,6 +90,24 @@ Analysis::Analysis(const Store& store)
   }
 }
 
+static void add_cautions_from_runs(Analysis::CellResult& result) {
+  if (result.stalled > 0) {
+    result.cautions.emplace_back(
+        "the token stalled in some runs, and a ring that stands still has no gap: see longest_idle_s");
+  }
+  if (2 * result.impatient > result.runs)
+    result.cautions.emplace_back(
+        "false time-outs are as common as handovers, so turns are unequal: lengthen the time-out");
+  if (result.incorrect > 0)
+    result.cautions.emplace_back("some runs stabilized on a result that is not correct: see runs.csv");
+  if (result.outdated > 0)
+    result.cautions.emplace_back(
+        "some runs are from gapsim 1.0, and may have flattered: sweep again to redo them");
+  if (result.failed > 0 && result.runs > 0)
+    result.cautions.emplace_back(
+        "some runs failed, and they may have been the worst: runs.csv has the reasons");
+}
+
 Analysis::CellResult Analysis::gather(std::size_t cell, std::vector<bool>& seen) {
   CellResult result;
   result.worst.resize(metrics().size());
@@ -119,21 +137,7 @@ Analysis::CellResult Analysis::gather(std::size_t cell, std::vector<bool>& seen)
   missing_ += there.replications - there.rows.size();
 
   result.cautions = cautions_of(risks, result.runs, result.with_gaps);
-  if (result.stalled > 0) {
-    result.cautions.emplace_back(
-        "the token stalled in some runs, and a ring that stands still has no gap: see longest_idle_s");
-  }
-  if (2 * result.impatient > result.runs)
-    result.cautions.emplace_back(
-        "false time-outs are as common as handovers, so turns are unequal: lengthen the time-out");
-  if (result.incorrect > 0)
-    result.cautions.emplace_back("some runs stabilized on a result that is not correct: see runs.csv");
-  if (result.outdated > 0)
-    result.cautions.emplace_back(
-        "some runs are from gapsim 1.0, and may have flattered: sweep again to redo them");
-  if (result.failed > 0 && result.runs > 0)
-    result.cautions.emplace_back(
-        "some runs failed, and they may have been the worst: runs.csv has the reasons");
+  add_cautions_from_runs(result);
   return result;
 }
 

@@ -118,7 +118,7 @@ std::string latex_cells(const Analysis& analysis) {
   table[0].emplace_back("runs");
   for (const std::size_t metric : analysis.main_metrics())
     table[0].push_back(latex_text(analysis.label(analysis.metrics()[metric])));
-  std::string notes = "% Each figure is a mean, with its 95% interval.\n";
+  std::string notes;
   for (std::size_t cell = 0; cell < plan.cells.size(); ++cell) {
     const Analysis::CellResult& result = analysis.cells()[cell];
     std::vector<std::string>& row = table.emplace_back();
@@ -131,9 +131,11 @@ std::string latex_cells(const Analysis& analysis) {
                                 latex_number(estimate.high)));
     }
     for (const std::string& caution : result.cautions)
-      notes += fmt::format("% Row {}: {}.\n", cell + 1, caution);
+      notes += fmt::format("\\par ! Row {}: {}.\n", cell + 1, latex_text(caution));
+    if (!result.cautions.empty()) row[plan.settings(cell).size()] += " !";
   }
-  return notes + latex_table(table, plan.settings(0).size());
+  return "% Each figure is a mean, with its 95% interval.\n" + latex_table(table, plan.settings(0).size()) +
+         notes;
 }
 
 }  // namespace

@@ -30,6 +30,7 @@ std::string result_words(const CheckRow& row) {
     for (const auto& [claim, witness] : found->failures) failures.push_back(claim);
   }
   if (const Counterexample* found = row.check->counterexample()) failures.push_back(found->failure);
+  if (row.check->is_incorrect()) failures.emplace_back("correct");
   return failures.empty() ? "FAILS" : fmt::format("FAILS: {}", fmt::join(failures, ", "));
 }
 

@@ -264,8 +264,11 @@ std::string reservations(const Check& check) {
                     printable(declared.rules[rule - 1]), check.graphs > 0 ? "these graphs" : "this network");
 
   const bool starts_at_rest = check.subject.asks<FromLegitimate>();
-  if (declared.has_correct && !check.subject.asks<StateReading>() && check.holds())
-    return "\n" + text + "Whether its result is correct is for --model state-reading.\n";
+  if (check.correctness && !check.is_incorrect())
+    text +=
+        check.correctness->holds
+            ? "Every legitimate configuration is correct.\n"
+            : "Undecided: there are too many configurations to see whether every legitimate one is correct.\n";
   if (shows_only_termination(check))
     text += fmt::format(
         "{}. The algorithm has no specification, such as `safe` or `correct`, so its result may be wrong.\n",
@@ -323,7 +326,12 @@ std::string check_title(const CheckSubject& subject) {
 }
 
 std::string check_findings(const Check& check, bool with_events) {
-  return std::visit([&](const auto& result) { return findings(check, result, with_events); }, check.result) +
+  std::string text;
+  if (check.correctness && check.is_incorrect())
+    text = fmt::format("Fails: the configuration {} is legitimate, and not correct. Apart from that:\n\n",
+                       format_configuration(check.subject.instance.algorithm(), check.correctness->broken_in));
+  return text +
+         std::visit([&](const auto& result) { return findings(check, result, with_events); }, check.result) +
          reservations(check);
 }
 

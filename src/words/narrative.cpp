@@ -210,7 +210,12 @@ std::string describe_battery(const TimedScenario& scenario, const Summary& summa
   const std::string life = first->after_s >= 2 * day_s ? short_number(first->after_s / day_s) + " days"
                            : first->after_s >= 3600    ? short_number(first->after_s / 3600) + " hours"
                                                        : describe_duration(round_to_time(first->after_s * 1e9));
-  if (ran_out(summary)) return fmt::format("node {} ran out after {}, and went down", node, life);
+  const auto emptied =
+      std::ranges::count_if(summary.devices, [](const DeviceUse& use) { return use.empty_at.has_value(); });
+  if (emptied > 1)
+    return fmt::format("{} of {} ran out and went down, and the first was node {} after {}", emptied,
+                       summary.devices.size(), node, life);
+  if (emptied > 0) return fmt::format("node {} ran out after {}, and went down", node, life);
   if (summary.stalls.at_the_end)
     return fmt::format("node {} runs out first, after {}, if the token stays stalled", node, life);
   return fmt::format("node {} runs out first, after {}; it is awake {} of the time", node, life,

@@ -189,3 +189,31 @@ def test_a_legitimate_configuration_that_is_not_correct_fails():
         found["convergence"] and found["correct"] is False and found["failures"]["correct"]["start"].split()[1] == "3"
     )
     assert check("dijkstra-k", 3, "state-reading")["correct"] is None
+
+
+def test_a_fault_strikes_where_a_counter_rests_beyond_its_size():
+    paths = SCENARIOS / "shortest-paths.lua"
+    found = [check(paths, nodes, "state-reading", "--topology", "line", "--faults", 1) for nodes in (3, 4, 5)]
+    assert [each["worst_case_steps"] for each in found[:2]] == [7, 11] and found[2]["worst_case_steps"] >= 7
+    Path("spin.lua").write_text(
+        """return { name = "spin", reads = "neighbours", silent = true,
+        variables = { { name = "count", size = 2, grows = true }, { name = "flag", size = 3 } },
+        rules = { { name = "up", guard = function(me) return me.count < 3 end, action = function(me) return { count = me.count + 1 } end },
+          { name = "spin", guard = function(me) return me.flag > 0 end, action = function(me) return { flag = 3 - me.flag } end } } }"""
+    )
+    assert check("spin.lua", 2, "state-reading", "--topology", "line", "--faults", 1, status=1)["convergence"] is False
+
+
+@pytest.mark.parametrize("model", [["message-passing"], ["message-passing", "--start", "any"], ["read-write"]])
+def test_a_wrong_result_fails_in_every_model(model):
+    text = (SCENARIOS / "network.lua").read_text()
+    for name, bound, status in (("right.lua", 4, 0), ("wrong.lua", 3, 1)):
+        Path(name).write_text(
+            text.replace(
+                "silent = true,", f"silent = true, correct = function(states) return states[0].x < {bound} end,"
+            )
+        )
+        found = check(name, 3, *model, "--out", name[:-4], status=status)
+        assert found["holds"] is found["correct"] is (status == 0)
+    gapsim("report", "wrong")
+    assert "3 3 3 is legitimate, and not correct" in Path("wrong/report.html").read_text()

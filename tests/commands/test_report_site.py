@@ -8,7 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from helpers import gapsim, nanoseconds, rows, write
+from helpers import SCENARIOS, gapsim, nanoseconds, rows, sweep, write
 from pages import emulated, overlap, run
 from selenium.webdriver import Keys
 
@@ -120,7 +120,7 @@ def test_the_summary_has_what_a_manager_needs_on_one_sheet(page):
     page.open("o")
     facts = dict(zip(page.texts(".summary dt"), page.texts(".summary dd")))
     assert f"in {result['gaps_by_cause']['fault']} spell" in facts["blind from"] and "waking" in facts["blind from"]
-    assert "ran out after" in facts["battery"] and "wake up 300ms" in facts["device"]
+    assert "ran out" in facts["battery"] and "wake up 300ms" in facts["device"]
     assert "crash of a random node about every" in facts["failures"] and ", for good" in facts["failures"]
     assert len(page.texts(".summary .warning")) == len(result["warnings"]) > 0
     page.js("window.print = () => {}; document.getElementById('print').click()")
@@ -141,3 +141,21 @@ def test_the_page_of_a_star_grows_with_its_edges(page):
         assert page.texts(".events li")
         sizes.append(Path(f"star{nodes}/report.html").stat().st_size)
     assert sizes[1] < min(11 * sizes[0], 8_000_000)
+
+
+def test_a_long_run_on_a_radio_keeps_the_frames_of_its_worst_gap(page):
+    run("radio-sweep", "--set", "duration=20min", "--set", "hold=2min")
+    page.open("o")
+    assert page.texts(".events li") and page["#gaps .hint"].text.startswith(f"{len(rows('o/gaps.csv'))} gaps. ")
+
+
+def test_a_wrong_result_is_marked_in_the_page_and_the_latex(page):
+    text = (SCENARIOS / "network.lua").read_text()
+    Path("wrong.lua").write_text(
+        text.replace("silent = true,", "silent = true, correct = function() return false end,")
+    )
+    gapsim("run", write(algorithm="wrong.lua", topology="line"), "--out", "o", "--no-plot")
+    page.open("o")
+    assert page.texts(".badge") == ["not correct"] and "gap" not in page.texts("#timeline .legend span")
+    sweep(vary={"nodes": [3]}, algorithm="wrong.lua", topology="line")
+    assert "\\par ! Row 1: some runs stabilized on a result that is not correct" in Path("s/cells.tex").read_text()

@@ -212,3 +212,12 @@ def test_the_panel_of_a_cell_leaves_room_and_closes(page):
     page.open("s", view="cell=2")
     page.press(Keys.ESCAPE)
     assert not page.texts("#picked .command")
+
+
+def test_runs_that_never_stabilized_are_marked_and_leave_the_interval_open(page):
+    keys = {"algorithm": "bfs-tree", "topology": "line", "start": "random", "duration": "250ms", "links": {"loss": 0.3}}
+    sweep(vary={"nodes": [3, 8]}, replications=8, **keys)
+    assert 0 < int(rows("s/cells.csv")[1]["never_stabilized"]) < 7
+    page.open("s")
+    assert "never stabilized" in page[".summary .omission"].text and "*" in page.texts("#curves .label")
+    assert "m-4 6" in page.each("#curves .interval", "e.getAttribute('d')")[0]

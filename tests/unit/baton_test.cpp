@@ -111,6 +111,13 @@ TEST_CASE_METHOD(BatonSteps, "the steps of baton's argument hold for every n", "
 
 enum class Mishap : std::uint8_t { none, crash, corruption };
 
+/// A random state is nearly always far ahead, so half of them are `nearby`.
+State corrupted(const Algorithm& algorithm, NodeId id, State state, bool nearby, std::mt19937_64& dice) {
+  const std::uint64_t near = values_of(algorithm, state)[0] + 3 * algorithm.n();
+  const std::array values{dice() % near, dice() % algorithm.n(), dice() % near, dice() % near, dice() % near};
+  return nearby ? state_with(algorithm, id, values).value() : random_state(algorithm, id, dice());
+}
+
 /// Any cache may at any time expire, or show any state that its neighbour ever had.
 NodeId fewest_holders_in_hostile_run(std::uint64_t seed, int watchers, Mishap mishap) {
   std::mt19937_64 dice(seed);
@@ -149,13 +156,8 @@ NodeId fewest_holders_in_hostile_run(std::uint64_t seed, int watchers, Mishap mi
       pasts[id].push_back(next);
     }
     if (step == struck_at && mishap == Mishap::crash) crashed = id;
-    if (step == struck_at && mishap == Mishap::corruption) {
-      const std::uint64_t near = values_of(*algorithm, pasts[id].back())[0] + 3 * topology.size();
-      const std::array values{dice() % near, dice() % topology.size(), dice() % near, dice() % near,
-                              dice() % near};
-      pasts[id].push_back(seed % 2 == 0 ? state_with(*algorithm, id, values).value()
-                                        : random_state(*algorithm, id, dice()));
-    }
+    if (step == struck_at && mishap == Mishap::corruption)
+      pasts[id].push_back(corrupted(*algorithm, id, pasts[id].back(), seed % 2 == 0, dice));
     NodeId holders = 0;
     for (NodeId each = 0; each < topology.size(); ++each)
       holders += each != crashed && algorithm->evaluate(view_of(each)).tokens != 0 ? 1U : 0U;

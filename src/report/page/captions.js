@@ -38,7 +38,7 @@ export function tell({ detail, change, sent, lost }) {
   const name = (stop = 0) => stopName(detail.run.algorithm, stop);
   if (sent) return `Node ${name(sent.from)} sends ${sent.state} to node ${name(sent.to)}.`;
   if (detail.run.hasRadio)
-    return `The frame with ${lost?.state} from node ${name(lost?.from)} ${lost?.fate} at node ${name(lost?.to)}.`;
+    return `The frame with ${lost?.state} from node ${name(lost?.from)} ${lost?.fate === "collides" ? "collides" : "is lost"} at node ${name(lost?.to)}${lost?.fate.endsWith("down") ? ", which is down" : ""}.`;
   return `The message ${lost?.state} from node ${name(lost?.from)} to node ${name(lost?.to)} ${lost?.fate}.`;
 }
 

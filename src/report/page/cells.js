@@ -22,7 +22,7 @@ function describeValue({ cells }, metric, cell) {
     const assumed = metric.ofTime || metric.isTime ? `, if an unseen gap lasts at most ${cells[cell].longestGap}` : "";
     return `${metric.label}: none seen${high === null ? "" : `; at 95%, at most ${spell(metric, high)}${assumed}`}`;
   }
-  const bounds = low !== null && high !== null ? ` (95%: ${spell(metric, low)} to ${spell(metric, high)})` : "";
+  const bounds = low === null ? "" : ` (95%: ${spell(metric, low)} to ${high === null ? "?" : spell(metric, high)})`;
   return `${metric.label}: mean ${metric.ofTime ? `${short(mean)}, or ` : ""}${spell(metric, mean)}${bounds}`;
 }
 
@@ -53,11 +53,11 @@ export function describeCell(sweep, metrics, cell) {
 
 /** What every figure shows of a cell. @param {Sweep} sweep @param {Metric[]} metrics @param {number} cell */
 export function cellMark(sweep, metrics, cell) {
-  const { cautions } = sweep.cells[cell];
+  const { cautions, unstabilized } = sweep.cells[cell];
   const outcome = outcomeBeside(sweep, metrics, cell);
   return {
     cell,
-    label: (outcome ? signs[outcome] : "") + (cautions.length > 0 ? "!" : ""),
+    label: (outcome ? signs[outcome] : "") + (unstabilized > 0 ? "*" : "") + (cautions.length > 0 ? "!" : ""),
     text: describeCell(sweep, metrics, cell),
     pick: () => choose({ cell }),
   };

@@ -84,6 +84,8 @@ interface Run {
   /** Those that fell lowest first. */
   charges: { node: number; samples: [time: number, percent: number][] }[];
   states: string[];
+  /** The place of each among the `marks`, if there are no tokens. */
+  stateMarks: number[];
   /** Four numbers for each: wait, node, token and length. Null if they are too many, or all in `details`. */
   holdings: number[] | null;
   cuts: [from: number, to: number, since: number, until: number][];

@@ -2,25 +2,20 @@
 import { html, section } from "./dom.js";
 import { drawList } from "./list.js";
 import { counted, seconds } from "./numbers.js";
-import { detailAt } from "./recording.js";
+
 import { nameOf, shadeName } from "./site.js";
 
 /** @param {Recording} recording @param {import("./cursor.js").Cursor} cursor */
-export function gapsSection({ runs, details }, cursor) {
+export function gapsSection({ runs }, cursor) {
   if (runs.every(({ algorithm }) => algorithm.level === "stale_caches")) return undefined;
   const shade = shadeName(runs.map(({ algorithm }) => algorithm));
   const title = `${shade[0].toUpperCase()}${shade.slice(1).replace(" or ", "s and ")}s`;
   const total = runs.reduce((sum, { gapCount }) => sum + gapCount, 0);
   if (total === 0) return section("gaps", title, html("p", {}, "There was none."));
 
-  // A gap is worth a row if one can watch it begin. The longest is listed in any case.
-  const gaps = runs.flatMap((run, index) => {
-    const longest = run.gaps.reduce((most, [, length]) => Math.max(most, length), 0);
-    const worst = run.gaps.find(([, length]) => length === longest);
-    return run.gaps
-      .filter((gap) => gap === worst || details[index].length === 0 || detailAt(details[index], gap[0]))
-      .map(([from, length, last, next, cause]) => ({ run, from, length, last, next, cause: run.causes[cause] }));
-  });
+  const gaps = runs.flatMap((run) =>
+    run.gaps.map(([from, length, last, next, cause]) => ({ run, from, length, last, next, cause: run.causes[cause] })),
+  );
   /** @type {Column<(typeof gaps)[number]>[]} */
   const columns = [
     { key: "from", title: "from (s)", value: (gap) => gap.from, text: seconds },
@@ -37,12 +32,9 @@ export function gapsSection({ runs, details }, cursor) {
     );
   if (runs.length > 1) columns.push({ key: "run", title: "run", value: (gap) => gap.run.summary.label });
 
-  const which = details.some((own) => own.length > 0)
-    ? "the longest, and others around which every message was kept"
-    : "the longest";
   const listed =
     gaps.length < total
-      ? `, of which ${gaps.length.toLocaleString("en")} are listed: ${which}. The run's tables have all`
+      ? `, of which the ${gaps.length.toLocaleString("en")} longest are listed. The run's tables have all`
       : "";
   return section(
     "gaps",

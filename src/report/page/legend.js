@@ -6,6 +6,13 @@ export function patch(colour, text) {
   return { text, width: 12, swatch: () => svg("rect", { width: 12, height: 12, rx: 2, fill: `var(--${colour})` }) };
 }
 
+/** Wide states have no names for their colours. @param {string[]} names */
+export function markPatches(names) {
+  if (names.length > 1 && new Set(names).size === 1)
+    return [remark("Equal states have one colour, and others may share it.")];
+  return names.map((name, mark) => patch(`colour-${mark % 6}`, name));
+}
+
 /** @param {string} text @returns {LegendItem} */
 export function remark(text) {
   return { text, width: 0, swatch: () => svg("g") };

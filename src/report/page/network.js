@@ -1,7 +1,7 @@
 // Draws a network at its positions, and messages on its edges.
 import { svg, widthOf } from "./dom.js";
 import { drawFrames, fails } from "./frames.js";
-import { patch } from "./legend.js";
+import { markPatches, patch } from "./legend.js";
 import { condition, drawCard, drawCut, sizeOfCard } from "./ring.js";
 import { listNames, nameOf, realNode } from "./site.js";
 import { labelOf, layOutSite } from "./site_layout.js";
@@ -166,7 +166,7 @@ export function networkLegend({ tokens, marks }, site, { cards, cuts, flights, h
   const edge = (text, kind) => sign(text, "network", `edge ${kind}`, "M0 6h24");
   const lines = cards.flatMap((card) => card.lines);
   return [
-    ...[...new Set(marks)].map((name, mark) => patch(`colour-${mark % 6}`, tokens.length > 0 ? `holds ${name}` : name)),
+    ...markPatches(marks.map((name) => (tokens.length > 0 ? `holds ${name}` : name))),
     cards.some(({ waking }) => waking) && patch("colour-4", "waking"),
     cards.some(({ down }) => down) && sign("down", "node", "cross", "M7 1l10 10m0-10l-10 10"),
     edge("link", ""),

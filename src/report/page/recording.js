@@ -28,6 +28,7 @@ function unpackDetail(run, packed) {
     node,
     place,
     state: states[self],
+    mark: run.stateMarks[self],
     tokens,
     down: down > 0,
   });

@@ -36,6 +36,7 @@ function chosenCell(sweep, metric, cell, folder) {
 /** @param {Sweep} sweep @param {string} folder */
 function sweepSummary(sweep, folder) {
   const failed = sweep.cells.reduce((sum, cell) => sum + cell.failed, 0);
+  const unstabilized = sweep.cells.reduce((sum, cell) => sum + cell.unstabilized, 0);
   return html(
     "section",
     { class: "summary" },
@@ -45,6 +46,12 @@ function sweepSummary(sweep, folder) {
     sweep.missing > 0 &&
       html("p", { class: "omission" }, `Unfinished: ${counted(sweep.missing, "run")} without a result.`),
     failed > 0 && html("p", { class: "omission" }, `${counted(failed, "run")} failed. Choose a cell to see why.`),
+    unstabilized > 0 &&
+      html(
+        "p",
+        { class: "omission" },
+        `${counted(unstabilized, "run")} never stabilized, in cells marked *. A mean time to stabilize leaves those out, and so is too low.`,
+      ),
     sweep.decision !== "" && html("p", { class: "decision" }, ...explained(sweep.decision)),
     ...[...new Set(sweep.cells.flatMap(({ cautions }) => cautions))]
       .slice(0, mostCautions)

@@ -57,7 +57,13 @@ function scaleMenu(key, label) {
 function metricAxis({ target }, metric, key, mostMarks = 7) {
   const aim = target?.metric === metric.name ? target.value : undefined;
   const values = metric.cells.flatMap(([mean, low, high]) =>
-    mean === null ? [] : [mean, high ?? mean, ...(low !== null && (low === 0 || 30 * low > mean) ? [low] : [])],
+    mean === null
+      ? []
+      : [
+          mean,
+          high ?? (low === null ? mean : 2 * mean),
+          ...(low !== null && (low === 0 || 30 * low > mean) ? [low] : []),
+        ],
   );
   const scale = valueScale(metric, aim === undefined ? values : [...values, aim], chosen(key, "auto"), mostMarks);
   return { ...scale, title: `mean ${metric.label}`, target: aim };
@@ -66,7 +72,7 @@ function metricAxis({ target }, metric, key, mostMarks = 7) {
 /** @param {Metric} metric @param {number} cell */
 function estimateOf(metric, cell) {
   const [mean, low, high] = metric.cells[cell];
-  const bounds = mean === null || high === null ? undefined : [low ?? mean, high];
+  const bounds = mean === null || (high ?? low) === null ? undefined : [low ?? mean, high ?? Infinity];
   return { mean, bounds, unseen: metric.rare && mean === 0 };
 }
 
@@ -79,6 +85,7 @@ function notes({ target, cells }, plotted, fixed) {
     plotted.some(({ rare }) => rare) && remark("A hollow one saw none."),
     target && plotted.some(({ name }) => name === target.metric) && { text: "target", width: 26, swatch: line },
     target && remark(`${target.words}: ✓ met, ✗ missed, ? undecided`),
+    cells.some(({ unstabilized }) => unstabilized > 0) && remark("* has runs that never stabilized"),
     cells.some(({ cautions }) => cautions.length > 0) && remark("! has a caution"),
   ].flatMap((item) => item || []);
 }

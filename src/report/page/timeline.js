@@ -1,7 +1,7 @@
 // The timeline's section: its canvas, and how pointers and keys move it.
 import { button, html, section, showTip, svg } from "./dom.js";
 import { listenForKeys } from "./keys.js";
-import { legend, patch, remark } from "./legend.js";
+import { legend, markPatches, patch, remark } from "./legend.js";
 import { counted, duration } from "./numbers.js";
 import { CanvasPen, SvgPen } from "./pens.js";
 import { saveFigure } from "./save.js";
@@ -61,8 +61,10 @@ function timelineLegend(runs) {
     });
   }
   return [
-    ...names.map((same, token) => patch(`colour-${token % 6}`, [...same].join(" or ").replace(/ or token/g, " or"))),
-    patch("gap", shadeName(runs.map(({ algorithm }) => algorithm))),
+    ...markPatches(names.map((same) => [...same].join(" or ").replace(/ or token/g, " or"))),
+    ...(runs.some(({ algorithm }) => algorithm.level !== "stale_caches")
+      ? [patch("gap", shadeName(runs.map(({ algorithm }) => algorithm)))]
+      : []),
     ...(runs.some(({ faultCount }) => faultCount > 0) ? [patch("colour-3", "fault")] : []),
     ...runs[0].spellNames.flatMap((name, kind) =>
       runs.some(({ spells }) => spells.some(([, own]) => own === kind)) ? patch(spellColours[kind], name) : [],
@@ -75,7 +77,9 @@ function timelineLegend(runs) {
 function omissions(run, asked) {
   if (!run.replayed) return "This timeline is from the stored tables.";
   const kept = run.details.reduce((sum, { from, to }) => sum + to - from, 0);
-  const where = asked ? `from ${duration(asked[0])} on` : "at the start and around the worst gaps and faults";
+  const where = asked
+    ? `from ${duration(asked[0])} on`
+    : `at the start${run.details.length > 1 ? " and around the worst gaps and faults" : ""}`;
   const isShort = asked !== undefined && kept < Math.min(asked[1], run.duration) - asked[0];
   return [
     kept < run.duration && !asked && "This run is too large to embed in full.",

@@ -5,6 +5,7 @@ interface NodeState {
   /** Among the node's changes, or -1 at the start. */
   place: number;
   state: string;
+  mark: number;
   tokens: number;
   down: boolean;
 }
@@ -105,7 +106,7 @@ interface Card {
   tokens: number;
   down: boolean;
   waking?: boolean;
-  /** Its class of states, where the state itself was not kept. */
+  /** Its class of states. */
   mark?: number;
   active: boolean;
   lines: { text: string; stale: boolean; absent?: boolean; of?: number }[];
