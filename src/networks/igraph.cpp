@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <igraph.h>
 
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <mutex>
@@ -77,19 +78,28 @@ std::string_view first_two_words(std::string_view line) {
   return line.substr(0, line.find_first_of(" \t", second));
 }
 
-/// An edge's two ends and its weight, without how to draw it.
-std::string_view ends_and_weight(std::string_view line) {
-  const std::string_view ends = first_two_words(line);
-  const std::size_t third = line.find_first_not_of(" \t", ends.size());
-  if (third == std::string_view::npos) return ends;
-  const std::string_view longer = line.substr(0, line.find_first_of(" \t", third));
-  return parse_number(longer.substr(third)) ? longer : ends;
+/// Of an edge's line, the numbers of its two ends and its weight. Empty if it has none.
+std::optional<std::array<double, 3>> weighted_edge(std::string_view line) {
+  std::array<double, 3> numbers{};
+  for (double& number : numbers) {
+    const std::string_view word = line.substr(0, line.find_first_of(" \t"));
+    const std::optional<double> parsed = parse_number(word);
+    if (!parsed) return std::nullopt;
+    number = *parsed;
+    line = trimmed(line.substr(word.size()));
+  }
+  return numbers;
 }
 
-/// Without what igraph cannot read: titles, names of relations, and the other sections of a project.
-std::string plain_pajek(std::string_view text) {
-  constexpr std::uint64_t most_vertices = 1'000'000;  // igraph makes room for all that a file declares.
+struct Pajek {
   std::string plain;
+  std::vector<std::array<double, 3>> weighted;  ///< igraph loses count of these beside a list of neighbours.
+};
+
+/// Without what igraph cannot read: titles, names of relations, and the other sections of a project.
+Pajek plain_pajek(std::string_view text) {
+  constexpr std::uint64_t most_vertices = 1'000'000;  // igraph makes room for all that a file declares.
+  Pajek pajek;
   std::string section;
   bool has_vertices = false;
   bool is_over = false;
@@ -110,11 +120,12 @@ std::string plain_pajek(std::string_view text) {
     } else if (is_heading) {
       line = section;
     } else if (is_one_of(section, {"*arcs", "*edges"})) {
-      line = ends_and_weight(line);
+      if (const auto edge = weighted_edge(line)) pajek.weighted.push_back(*edge);
+      line = first_two_words(line);
     }
-    plain.append(line).push_back('\n');
+    pajek.plain.append(line).push_back('\n');
   }
-  return plain;
+  return pajek;
 }
 
 }  // namespace
@@ -123,11 +134,11 @@ void read_pajek(std::string_view text, NetworkBuilder& builder) {
   // igraph cannot be stopped.
   constexpr std::size_t largest_file = std::size_t{16} << 20U;
   if (text.size() > largest_file) throw BadInput("is over 16 MiB, which is the limit for Pajek");
-  std::string copy = plain_pajek(text);
+  auto [plain, weighted] = plain_pajek(text);
   builder.say("Pajek");
 
   Igraph igraph;
-  const File file(fmemopen(copy.data(), copy.size(), "r"));
+  const File file(fmemopen(plain.data(), plain.size(), "r"));
   if (!file) throw_system_error("read Pajek");
   igraph.made(igraph_read_graph_pajek(&igraph.graph, file.get()));
   for (igraph_integer_t node = 0; node < igraph_vcount(&igraph.graph); ++node) {
@@ -135,12 +146,14 @@ void read_pajek(std::string_view text, NetworkBuilder& builder) {
     builder.describe(id, "label", igraph.attribute("id", node));
     for (const char* key : {"x", "y"}) builder.describe(id, key, igraph.attribute(key, node));
   }
-  const bool has_weights = igraph_cattribute_has_attr(&igraph.graph, IGRAPH_ATTRIBUTE_EDGE, "weight");
+  for (const auto& [from, to, weight] : weighted)
+    builder.weigh(static_cast<NodeId>(from) - 1, static_cast<NodeId>(to) - 1, weight);
+  const bool has_matrix = igraph_cattribute_has_attr(&igraph.graph, IGRAPH_ATTRIBUTE_EDGE, "weight");
   for (igraph_integer_t edge = 0; edge < igraph_ecount(&igraph.graph); ++edge) {
     const auto from = static_cast<NodeId>(IGRAPH_FROM(&igraph.graph, edge));
     const auto to = static_cast<NodeId>(IGRAPH_TO(&igraph.graph, edge));
     builder.add_edge(from, to, igraph_is_directed(&igraph.graph));
-    if (has_weights && std::isfinite(EAN(&igraph.graph, "weight", edge)))
+    if (has_matrix && std::isfinite(EAN(&igraph.graph, "weight", edge)))
       builder.weigh(from, to, EAN(&igraph.graph, "weight", edge));
   }
 }

@@ -80,6 +80,7 @@ WEIGHTED = {
         }
     ),
     "w.net": '*Vertices 3\n1 "a"\n2 "b"\n3 "c"\n*Edges\n1 2 2\n2 3 3\n1 3 9\n',
+    "mixed.net": '*Vertices 3\n1 "a"\n2 "b"\n3 "c"\n*Edgeslist\n1 2\n*Edges\n2 3 3\n1 3 9\n1 2 2\n',
     "drawn.net": '*Vertices 3\n1 "a"\n2 "b"\n3 "c"\n*Edges\n1 2 2 c Blue\n2 3 3.0 l "x"\n1 3 9\n',
 }
 

@@ -228,8 +228,9 @@ TEST_CASE("the library has named values, lists, weights, a specification and mea
   CHECK(summary.measures == std::map<std::string, double>{{"hops", 2}, {"weight", 2.5}});
 
   const CheckResult found = check(line, {.model = Model::state_reading, .daemon = Daemon::locally_central});
-  CHECK((found.holds && found.worst_case_moves == 6 && found.worst_case_rounds == 3));
-  CHECK(found.text.find("leaf.[") != std::string::npos);
+  // Node 0 moves once and the others twice. After one round, all that node 2 reads of node 1 is final.
+  CHECK((found.holds && found.worst_case_moves == 5 && found.worst_case_rounds == 2));
+  CHECK(found.text.find("root.[0] root.[] root.[]") != std::string::npos);
   CHECK_FALSE(check(line.with("topology", "complete"), {.model = Model::state_reading}).holds);
 }
 
