@@ -129,8 +129,8 @@ add_folder(report ON figures)
 # Compiled apart, so that the library takes in nothing that calls SimGrid.
 set_source_files_properties(src/run/simulate.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# These spend no time worth saving, and compile much sooner so.
-set(lightly_optimized $<$<CONFIG:Release>:-O1>)
+# These spend no time worth saving, and compile much sooner so. tools/release-check builds as `None`.
+set(lightly_optimized $<$<CONFIG:Release>:-O1> $<$<CONFIG:None>:-O0>)
 foreach(folder cluster figures report words)
   target_compile_options(gapsim_${folder} PRIVATE ${lightly_optimized})
 endforeach()

@@ -1,5 +1,7 @@
 #include "check/state_reading.hpp"
 
+#include <fmt/format.h>
+
 #include "check/configuration_graph.hpp"
 #include "model/property.hpp"
 #include "text/wording.hpp"

@@ -1,5 +1,7 @@
 #include "link_logs/ping_line.hpp"
 
+#include <cmath>
+
 #include "quantities/quantities.hpp"
 #include "text/strings.hpp"
 

@@ -1,5 +1,7 @@
 #include "link_logs/ping_runs.hpp"
 
+#include <utility>
+
 namespace gapsim {
 
 namespace {
@@ -126,10 +128,10 @@ void PingRuns::take_numbered(const PingLine& said, const Probe& probe) {
   if (run_.empty() && !(first_ <= number && first_)) first_ = number;
   std::optional<std::int64_t> place = place_of(number, probe);
   if (!place) {
-    const std::optional<std::int64_t> counts_from = first_ <= 1 && first_ <= number ? first_ : std::nullopt;
+    const std::int64_t earlier_first = first_.value_or(number);
     end_run();
     ++restarts_;
-    first_ = counts_from.value_or(number);
+    first_ = earlier_first <= 1 ? std::min(earlier_first, number) : number;
     place = number;
   }
   lose(*place - next());

@@ -1,6 +1,7 @@
 // Unit-disk graphs.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 

@@ -1,6 +1,8 @@
 // Adjacency matrices, with or without the nodes' names at the top and on the left.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "networks/readers.hpp"
 #include "system/interrupt.hpp"
 #include "text/wording.hpp"

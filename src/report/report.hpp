@@ -1,6 +1,7 @@
 // The HTML report. Its data has the form that page/embedded.d.ts declares.
 #pragma once
 
+#include "results/columns.hpp"
 #include "results/saved_run.hpp"
 
 namespace gapsim {

@@ -1,5 +1,7 @@
 #include "results/spells.hpp"
 
+#include <utility>
+
 #include "transform/draw_start.hpp"
 
 namespace gapsim {

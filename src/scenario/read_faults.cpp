@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "scenario/sections.hpp"
 #include "text/wording.hpp"
 

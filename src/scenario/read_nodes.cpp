@@ -1,5 +1,6 @@
 // Nodes and links, as a scenario names them.
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "model/states.hpp"
 #include "scenario/sections.hpp"

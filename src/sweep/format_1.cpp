@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "results/format_1.hpp"
+#include "system/errors.hpp"
 
 namespace gapsim {
 

@@ -36,7 +36,8 @@ class Narrator {
     const auto& [event, message, overtaken, rule, after] = scene;
     now_ = after;
     last_ = event.node;
-    const std::string other = name(topology_.neighbour(event.node, event.port));
+    const bool has_port = event.kind != Event::Kind::rule;
+    const std::string other = has_port ? name(topology_.neighbour(event.node, event.port)) : "";
     if (event.kind == Event::Kind::send)
       return fmt::format("{} sends {} to {}.", subject(last_), text(message), other);
 

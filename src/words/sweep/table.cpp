@@ -1,5 +1,7 @@
 // A sweep in a terminal.
 
+#include <fmt/format.h>
+
 #include "text/strings.hpp"
 #include "text/wording.hpp"
 #include "words/sweep/sweep_words.hpp"
