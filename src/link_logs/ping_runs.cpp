@@ -55,12 +55,19 @@ void PingRuns::take(const PingLine& said, std::optional<Time> sent, std::size_t 
     // Where probes are numbered, an error without a number is one that the numbers already tell of.
     last_answered_ = run_.size();
     run_.push_back(probe);
-  } else if (said.kind == other && !numbered_ && !reading_->options.lost && !(was_counted_ && run_.empty())) {
-    if (!doubt_) doubt_ = {line, quoted_cell(text)};
-    run_.push_back({.timed_out = said.address.empty(), .is_doubtful = true});
   } else if (said.kind == other) {
-    ++others_;
+    take_other(said, text);
   }
+}
+
+/// Where probes have no numbers, a line in an unknown language may tell of a loss.
+void PingRuns::take_other(const PingLine& said, std::string_view text) {
+  if (numbered_ || reading_->options.lost || (was_counted_ && run_.empty())) {
+    ++others_;
+    return;
+  }
+  if (!doubt_) doubt_ = {line_, quoted_cell(text)};
+  run_.push_back({.timed_out = said.address.empty(), .is_doubtful = true});
 }
 
 void PingRuns::open_run(std::optional<std::int64_t> first_number) {

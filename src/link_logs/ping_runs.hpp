@@ -36,6 +36,7 @@ class PingRuns {
   [[nodiscard]] std::int64_t next() const { return first_.value_or(0) + std::ssize(run_); }
 
   void take_numbered(const PingLine& said, const Probe& probe);
+  void take_other(const PingLine& said, std::string_view text);
   [[nodiscard]] std::optional<std::int64_t> place_by_time(std::int64_t number, const Probe& probe) const;
   [[nodiscard]] std::optional<std::int64_t> place_of(std::int64_t number, const Probe& probe) const;
   void lose(std::int64_t count, bool at_start = false);

@@ -87,6 +87,7 @@ def test_the_default_time_out_and_hold_follow_the_timer():
     assert (resolved["timeout"], resolved["hold"]) == ("20.3s", "40s")
 
 
+@pytest.mark.slow
 def test_the_yard_is_never_blind_with_baton_and_blind_for_good_with_ssrmin_fresh(page):
     run = json.loads(gapsim("run", SCENARIOS / "yard.json", "--json", "--out", "o").stdout)
     assert (run["engine"], run["verdict"], run["blind_time_s"], run["faults_unrecovered"]) == ("simgrid", "held", 0, 0)

@@ -147,6 +147,7 @@ def test_read_write_atomicity_needs_k_of_2n_minus_1(nodes):
     assert "not-stabilized" in gapsim("run", "o/counterexample.json", "--json", "--summary-only").stdout
 
 
+@pytest.mark.slow
 def test_with_no_model_every_check_is_in_one_table_with_its_command():
     lines = [
         line

@@ -196,6 +196,7 @@ def test_the_battery_sweep_marks_exactly_the_unbeaten_settings():
     assert 2 < len(unbeaten) < len(table) / 2
 
 
+@pytest.mark.slow
 def test_measured_links_call_for_a_short_timer_and_the_folder_stands_alone():
     table = cells("measured-links", "--set", "sweep.replications=4")
     assert float(table[0]["gap_time_s_mean"]) == 0 < float(table[-1]["gap_time_s_mean"])

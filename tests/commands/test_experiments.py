@@ -110,6 +110,7 @@ def test_a_script_reads_a_files_other_columns():
 
 
 @pytest.mark.parametrize("name", ["shortest-paths", "depth-first", "leader-election", "bounded-election"])
+@pytest.mark.slow
 def test_the_shipped_silent_scripts_are_correct_in_checks_and_on_both_engines(name):
     assert check(shipped(name), 3, "state-reading", "--topology", "line")["correct"]
     scenario = {**SETTLING, "algorithm": shipped(name), "topology": "geometric", "nodes": 30, "backoff": "5ms"}

@@ -143,6 +143,7 @@ def test_what_is_refused(keys, cause):
     assert cause in gapsim("validate", write({**AT_REST, **LINE, "radio": ALOHA}, **keys), status=2).stderr
 
 
+@pytest.mark.slow
 def test_the_shipped_sweep_fails_at_both_ends_and_names_the_best_between():
     done = gapsim("sweep", SCENARIOS / "radio-sweep.json", "--out", "s", "--json")
     outcomes = [cell["target"] for cell in json.loads(done.stdout)["cells"]]

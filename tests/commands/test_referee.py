@@ -86,6 +86,7 @@ def test_two_messages_that_may_overtake_blind_three_nodes_after_8_events():
         ("dijkstra-4", 4, None, False),
     ],
 )
+@pytest.mark.slow
 def test_every_start(algorithm, nodes, k, converges):
     found = check(
         algorithm, nodes, "message-passing", "--start", "any", "--out", "found", *(["--k", k] if k else []), status=1

@@ -67,6 +67,7 @@ def test_lingering_is_never_blind_and_wakes_the_most():
         )
 
 
+@pytest.mark.slow
 def test_the_campus_is_covered_by_ssrmin_fresh_alone():
     fresh, published = summary("campus"), summary("campus", "--set", "algorithm=ssrmin")
     assert (fresh["verdict"], fresh["gap_count"], fresh["max_holders"]) == ("held", 0, 2) and fresh["moves"] > 1000

@@ -114,6 +114,7 @@ def test_other_settings_are_never_mixed_in():
 
 
 @pytest.mark.parametrize("stop, status", [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.slow
 def test_a_stopped_sweep_carries_on(stop, status):
     sweep(out="undisturbed", replications=12, duration="1000s")
     with subprocess.Popen(
@@ -156,6 +157,7 @@ def test_shards_merge_to_the_whole():
     sweep("--shard", "4/3", status=2)
 
 
+@pytest.mark.slow
 def test_the_shipped_sweep_shows_where_ssrmin_fails():
     gapsim("sweep", SCENARIOS / "loss-delay-sweep.json", "--out", "s", "--set", "sweep.replications=2")
     gaps = {
