@@ -55,7 +55,10 @@ void fuzz_quantity(const std::string& text) {
 }
 
 void fuzz_states(const std::string& text) {
-  const auto algorithm = built_ins()[text.size() % built_ins().size()].make({3, 12});
+  const BuiltIn& built_in = built_ins()[text.size() % built_ins().size()];
+  Setting setting{3, 12};
+  setting.parameters = built_in.defaults();
+  const auto algorithm = built_in.make(setting);
   const Configuration states = parse_configuration(*algorithm, text);
   require(parse_configuration(*algorithm, format_configuration(*algorithm, states)) == states);
 }
