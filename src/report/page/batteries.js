@@ -4,7 +4,7 @@ import { timeUnits } from "./house.js";
 import { remark } from "./legend.js";
 import { duration, seconds } from "./numbers.js";
 import { drawPlot, seriesItem } from "./plot.js";
-import { valueScale } from "./scales.js";
+import { plainAxis } from "./scales.js";
 import { nameOf } from "./site.js";
 
 const mostNamed = 6;
@@ -20,8 +20,8 @@ export function batterySection({ algorithm, charges, summary, duration: end }, i
       text: `${nameOf(algorithm, node)}: ${y}% after ${duration(time)}`,
     })),
   );
-  const across = { ...valueScale(null, [0, end / unit.size], "linear"), title: `time (${unit.name})` };
-  const up = { ...valueScale(null, [0, 100], "linear"), title: "charge (%)" };
+  const across = plainAxis(`time (${unit.name})`, [0, end / unit.size]);
+  const up = plainAxis("charge (%)", [0, 100]);
   const [series, others] = [curves.slice(0, mostNamed), curves.slice(mostNamed)];
   return figureSection({
     name: `batteries${index || ""}`,

@@ -1,8 +1,7 @@
 // What the checker found, and its counterexamples step by step.
 import { primer } from "./captions.js";
-import { button, html, menu, refill, section } from "./dom.js";
+import { button, html, refill, section } from "./dom.js";
 import { listenForKeys } from "./keys.js";
-
 import { clamp, counted, range } from "./numbers.js";
 import { nodesShown } from "./ring.js";
 import { saveFigure, saveTable } from "./save.js";
@@ -10,7 +9,7 @@ import { stopName } from "./site.js";
 import { drawScene, sceneLegend, showCaptions, showScene } from "./stage.js";
 import { heading, reproduction } from "./summary.js";
 import { explained } from "./terms.js";
-import { choose, chosenNumber, watch } from "./view.js";
+import { choose, chosenPlace, menu, watch } from "./view.js";
 
 /** Event i of a message-passing counterexample happens at i times this. */
 const eventPitch = 1e6;
@@ -74,13 +73,7 @@ export function tellStory({ story, isLoop }, cursor) {
   return {
     /** @param {1 | -1} direction */
     step: (direction) => show(current() + direction),
-    element: section(
-      "story",
-      "The counterexample, step by step",
-      list,
-      notice,
-      html("span", { class: "save" }, "save as", save),
-    ),
+    element: section("story", "The counterexample, step by step", list, notice, save),
   };
 }
 
@@ -99,9 +92,9 @@ function sceneOfRow(algorithm, { cells, legitimate, moves }) {
 
 /** @param {Check} check */
 export function witnessSection({ algorithm: first, witnesses }) {
-  const which = () => clamp(Math.floor(chosenNumber("witness", 0)), 0, witnesses.length - 1);
+  const which = () => chosenPlace("witness", witnesses);
   const rows = () => witnesses[which()].rows;
-  const row = () => clamp(Math.floor(chosenNumber("row", 0)), 0, rows().length - 1);
+  const row = () => chosenPlace("row", rows());
   /** @param {number} by */
   const step = (by) => () => choose({ row: clamp(row() + by, 0, rows().length - 1) });
   const configurations = () => rows().map(({ cells }) => cells.map(([state]) => state).join(" "));
@@ -144,6 +137,7 @@ export function witnessSection({ algorithm: first, witnesses }) {
     drawings: () => [drawScene(witnesses[which()].algorithm, nodes(), scene())],
     table: () => [["step", "states"], ...configurations().map((states, index) => [index + 1, states])],
   };
+  const titles = witnesses.map(({ title }) => title);
   return section(
     "player",
     "Step by step",
@@ -152,13 +146,7 @@ export function witnessSection({ algorithm: first, witnesses }) {
       { class: "controls" },
       button("back", "‹ Back", "Key: comma", step(-1)),
       button("forward", "Next ›", "Key: full stop", step(1)),
-      menu(
-        "witness",
-        "showing",
-        witnesses.map(({ title }, index) => [String(index), title]),
-        String(which()),
-        (witness) => choose({ witness, row: null }),
-      ),
+      menu("witness", "showing", [...titles.entries()], which(), { row: null }),
       saveFigure(figure),
     ),
     html("div", { class: "single" }, stage),

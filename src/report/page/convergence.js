@@ -2,29 +2,17 @@
 import { figureSection } from "./figure.js";
 import { counted } from "./numbers.js";
 import { drawPlot, seriesItem } from "./plot.js";
-import { valueScale } from "./scales.js";
+import { plainAxis } from "./scales.js";
 
 /** @param {Convergence[]} convergences */
 export function convergenceSection(convergences) {
   const series = convergences.map(({ enabled }) =>
     enabled.map(([x, y]) => ({ x, y, text: `${y} enabled after ${counted(x, "step")}` })),
   );
-  const across = {
-    ...valueScale(
-      null,
-      series.flat().map(({ x }) => x),
-      "linear",
-    ),
-    title: "steps",
-  };
-  const up = {
-    ...valueScale(
-      null,
-      series.flat().map(({ y }) => y),
-      "auto",
-    ),
-    title: "nodes",
-  };
+  const steps = series.flat().map(({ x }) => x);
+  const nodes = series.flat().map(({ y }) => y);
+  const across = plainAxis("steps", steps);
+  const up = plainAxis("nodes", nodes, "auto");
   return figureSection({
     name: "enabled",
     title: "Nodes that have a rule to run",

@@ -28,13 +28,9 @@ export function button(id, text, help, onclick) {
   return html("button", { id: id || undefined, type: "button", title: help, onclick }, text);
 }
 
-/**
- * @param {string} id @param {string} label @param {[value: string, text: string][]} options
- * @param {string} chosen @param {(value: string) => void} choose
- */
-export function menu(id, label, options, chosen, choose) {
-  const items = options.map(([value, text]) => html("option", { value, selected: value === chosen }, text));
-  return html("label", {}, label, html("select", { id, onchange: (event) => choose(event.target.value) }, ...items));
+/** Says what was left out, or went wrong. @param {string} text */
+export function omission(text) {
+  return html("p", { class: "omission" }, text);
 }
 
 /** @param {string} id @param {string} title @param {...Child} children */

@@ -2,7 +2,6 @@
 import { html, section } from "./dom.js";
 import { drawList } from "./list.js";
 import { counted, seconds } from "./numbers.js";
-
 import { nameOf, shadeName } from "./site.js";
 
 /** @param {Recording} recording @param {import("./cursor.js").Cursor} cursor */

@@ -70,12 +70,7 @@ export function drawList({ name, prefix, columns, rows, firstOrder, jump }) {
     refill(
       element,
       html("div", { class: "scroller" }, table),
-      html(
-        "div",
-        { class: "controls" },
-        ...(pages > 1 ? paging : []),
-        html("span", { class: "save" }, "save as", save),
-      ),
+      html("div", { class: "controls" }, ...(pages > 1 ? paging : []), save),
     );
   });
   return element;

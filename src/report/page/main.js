@@ -4,7 +4,7 @@ import { batterySection } from "./batteries.js";
 import { checkSection, lengthOfStory, tellStory, witnessSection } from "./check.js";
 import { convergenceSection } from "./convergence.js";
 import { Cursor } from "./cursor.js";
-import { html, menu, refill } from "./dom.js";
+import { html, refill } from "./dom.js";
 import { faultsSection } from "./faults.js";
 import { gapsSection } from "./gaps.js";
 import { playerSection } from "./player.js";
@@ -13,20 +13,13 @@ import { summarySections } from "./summary.js";
 import { sweepSections } from "./sweep.js";
 import { termsUsedIn } from "./terms.js";
 import { timelineSection } from "./timeline.js";
-import { choose, chosen, watch } from "./view.js";
+import { chosen, menu, watch } from "./view.js";
 
 /** @param {Report} report */
 function sectionsOf(report) {
   const { runs, convergences, sweep, check, folder } = report;
   if (sweep) return sweepSections(sweep, folder);
-  if (convergences.length > 0)
-    return [
-      summarySections(
-        convergences.map(({ summary }) => summary),
-        folder,
-      ),
-      convergenceSection(convergences),
-    ];
+  if (convergences.length > 0) return [summarySections(convergences, folder), convergenceSection(convergences)];
   if (check && runs.length === 0)
     return [checkSection(check, folder), check.witnesses.length > 0 && witnessSection(check)];
   const recording = unpack(report);
@@ -51,11 +44,7 @@ function sectionsOf(report) {
     playerSection(recording, cursor, { aside }),
   );
   return [
-    summarySections(
-      runs.map(({ summary }) => summary),
-      folder,
-      runs,
-    ),
+    summarySections(runs, folder),
     desk,
     faultsSection(recording, cursor),
     gapsSection(recording, cursor),
@@ -83,13 +72,7 @@ refill(
     "footer",
     { class: "controls" },
     `gapsim ${report.version}. The address of this page holds your view, so a link shares it.`,
-    menu(
-      "theme",
-      "theme",
-      ["auto", "light", "dark"].map((name) => [name, name]),
-      chosen("theme", "auto"),
-      (theme) => choose({ theme }),
-    ),
+    menu("theme", "theme", ["auto", "light", "dark"]),
   ),
 );
 document.title = `${(report.sweep ?? report.check ?? report.runs[0]?.summary ?? report.convergences[0].summary).title} · gapsim`;

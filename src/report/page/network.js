@@ -97,10 +97,8 @@ function drawEdges(algorithm, site, points, { cards, cuts }) {
 /** The real nodes that hold, by name. @param {Declaration} algorithm @param {Scene} scene */
 export function holderNames(algorithm, { holders }) {
   const nodes = [...new Set(holders.map((stop) => realNode(algorithm, stop)))];
-  return listNames(
-    algorithm,
-    nodes.sort((a, b) => a - b),
-  );
+  nodes.sort((a, b) => a - b);
+  return listNames(algorithm, nodes);
 }
 
 /** @param {Declaration} algorithm @param {Site} site @param {Scene} scene With a card for each stop. @param {number[]} room Its width and height. */

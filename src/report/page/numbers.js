@@ -26,7 +26,7 @@ export function parseTime(text) {
 }
 
 /** A share of time as people think of it. @param {number} share */
-export function perYear(share) {
+function perYear(share) {
   const day = 86400e9;
   return share * day >= 60e9 ? `${duration(share * day)} a day` : `${duration(share * day * 365.25)} a year`;
 }

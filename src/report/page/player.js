@@ -1,6 +1,6 @@
 // The ring at the cursor's time, with the controls that move the cursor.
 import { primer } from "./captions.js";
-import { button, html, menu, refill, section } from "./dom.js";
+import { button, html, omission, refill, section } from "./dom.js";
 import { listenForKeys } from "./keys.js";
 import { holderNames } from "./network.js";
 import { duration, parseTime, seconds } from "./numbers.js";
@@ -9,7 +9,7 @@ import { saveFigure } from "./save.js";
 import { captionMoment, sceneInFull, sceneInOutline } from "./scene.js";
 import { drawScene, sceneLegend, showCaptions, showScene } from "./stage.js";
 import { explained } from "./terms.js";
-import { choose, chosenNumber, watch } from "./view.js";
+import { chosenNumber, menu, watch } from "./view.js";
 
 /** @typedef {import("./cursor.js").Cursor} Cursor */
 
@@ -65,7 +65,7 @@ function leftOut({ replayed, meanDelay }, time) {
   const reach = Math.min(Math.max(100 * meanDelay, 1e9), 6e10);
   const [from, to] = [Math.max(0, time - reach), time + reach].map((end) => `${Number((end / 1e9).toFixed(3))}s`);
   const advice = replayed ? ` To see them, make the report again with --from ${from} --to ${to}.` : "";
-  return html("p", { class: "omission" }, `States and messages were not kept here.${advice}`);
+  return omission(`States and messages were not kept here.${advice}`);
 }
 
 /** @param {Recording} recording @param {Cursor} cursor @returns {Figure} */
@@ -95,7 +95,7 @@ function stagesOf(recording, cursor, aside) {
   /** @param {HTMLElement} stage @param {number} index */
   const drawStage = (stage, index) => {
     const run = recording.runs[index];
-    if (cursor.time >= run.duration) return refill(stage, html("p", { class: "omission" }, "This run has ended."));
+    if (cursor.time >= run.duration) return refill(stage, omission("This run has ended."));
     const { detail, scene } = sceneOf(recording, index, cursor);
     const words = detail ? captionMoment(detail, cursor) : [leftOut(run, cursor.time)];
     const captions = showCaptions(run.algorithm, scene, ...words);
@@ -153,11 +153,9 @@ export function playerSection(recording, cursor, { aside, takeStep = (direction)
   const stages = stagesOf(recording, cursor, aside);
   const notice = html("div");
   watch(["at", "step"], () => refill(notice, edgeNotice(cursor)));
-  /** @type {[string, string][]} */
-  const speeds = [0.1, 0.3, 1, 3, 10, 100].map((factor) => [
-    String(usual * factor),
-    `${duration(usual * factor)} a second`,
-  ]);
+  const speeds = [0.1, 0.3, 1, 3, 10, 100].map((factor) => usual * factor);
+  /** @type {[number, string][]} */
+  const paces = speeds.map((pace) => [pace, `${duration(pace)} a second`]);
   const algorithms = new Map(runs.map(({ algorithm }) => [algorithm.name, algorithm]));
   const title = runs[0].algorithm.site ? "The network" : "The ring";
   return section(
@@ -170,7 +168,7 @@ export function playerSection(recording, cursor, { aside, takeStep = (direction)
       play,
       button("forward", "Next ›", "The next event. Key: full stop", step(1)),
       html("label", {}, "time", clock),
-      menu("speed", "speed", speeds, String(speed()), (value) => choose({ speed: value })),
+      menu("speed", "speed", paces, speed()),
       saveFigure(momentFigure(recording, cursor)),
     ),
     notice,

@@ -1,6 +1,7 @@
 // Points with their intervals, in a frame with two scales.
 import { shortened, showTip, svg, tipped, widthOf } from "./dom.js";
 import { roveAmong } from "./keys.js";
+import { clamp } from "./numbers.js";
 
 /** Series differ in shape and dash as well as colour, so that they read in grey. */
 const shapes = [
@@ -142,12 +143,10 @@ export function drawPlot(plot) {
     top,
     bottom: top + height,
   };
-  /** @param {number} share */
-  const inside = (share) => Math.max(0, Math.min(1, share));
   /** @type {Placing} */
   const placing = {
-    x: (value) => box.left + 14 + inside(across.place(value)) * (box.right - box.left - 28),
-    y: (value) => box.bottom - inside(up.place(value)) * (box.bottom - box.top),
+    x: (value) => box.left + 14 + clamp(across.place(value), 0, 1) * (box.right - box.left - 28),
+    y: (value) => box.bottom - clamp(up.place(value), 0, 1) * (box.bottom - box.top),
   };
   const marks = series.map((points, index) =>
     points.map((point) => {
@@ -161,7 +160,9 @@ export function drawPlot(plot) {
       return { x, y, point, element, pick: () => point.pick?.() };
     }),
   );
-  const { labels, omission } = drawLabels(marks.flat(), box);
+  const all = marks.flat();
+  const pickable = all.filter(({ point }) => point.pick);
+  const { labels, omission } = drawLabels(all, box);
   const drawing = svg(
     "svg",
     { class: "plot", width, viewBox: `0 0 ${width} ${box.bottom + (omission ? 62 : 46)}` },
@@ -180,16 +181,11 @@ export function drawPlot(plot) {
         ...(plot.bare ? [] : own.map(({ element }) => element)),
       ),
     ),
-    ...marks
-      .flat()
-      .map(({ x, y, point }) => point.unbeaten && svg("circle", { class: "unbeaten", cx: x, cy: y, r: 9 })),
+    ...all.map(({ x, y, point }) => point.unbeaten && svg("circle", { class: "unbeaten", cx: x, cy: y, r: 9 })),
     ...labels,
     omission,
   );
-  pickNearest(drawing, marks.flat());
-  roveAmong(
-    drawing,
-    marks.flat().filter(({ point }) => point.pick),
-  );
+  pickNearest(drawing, all);
+  roveAmong(drawing, pickable);
   return drawing;
 }

@@ -92,13 +92,17 @@ export function nodeBefore(detail, change, node) {
   return nodeAfter(detail, node, ({ order }) => order < change.order);
 }
 
+/** @param {{changes: Change[]}} detail @param {{from: number, to: number}} window */
+export function changesWithin({ changes }, { from, to }) {
+  return changes.slice(
+    bisect(changes, ({ time }) => time < from),
+    bisect(changes, ({ time }) => time <= to),
+  );
+}
+
 /** The change of its instant that made a node send the message, if one did. @param {Detail} detail @param {Message} message */
 export function causeOf(detail, { from, entered, state, fate }) {
-  const changes = detail.changesOf[from];
-  const own = changes.slice(
-    bisect(changes, ({ time }) => time < entered),
-    bisect(changes, ({ time }) => time <= entered),
-  );
+  const own = changesWithin({ changes: detail.changesOf[from] }, { from: entered, to: entered });
   if (fate === "is garbled") return own.at(-1);
   const isNew = nodeAfter(detail, from, ({ time }) => time < entered).state !== state;
   return isNew || !detail.run.scripted ? own.find((change) => change.state === state) : undefined;
@@ -107,17 +111,12 @@ export function causeOf(detail, { from, entered, state, fate }) {
 /** Most messages repeat what their receiver knows, so a loss is a step only if it kept news back. @param {Detail} detail @returns {Step[]} */
 function stepsOf(detail) {
   const sends = detail.run.scripted ? detail.messages.map((sent) => ({ time: sent.entered, detail, sent })) : [];
-  const losses = detail.messages.filter(
-    ({ fate, from, to, side, state, due }) =>
-      fails({ fate }) &&
-      (detail.run.scripted ||
-        state !==
-          cacheOf(
-            detail,
-            nodeAfter(detail, to, ({ time }) => time < due),
-            backPort(detail.run, from, side),
-          )),
-  );
+  /** @param {Message} message */
+  const isNews = ({ from, to, side, state, due }) => {
+    const receiver = nodeAfter(detail, to, ({ time }) => time < due);
+    return state !== cacheOf(detail, receiver, backPort(detail.run, from, side));
+  };
+  const losses = detail.messages.filter((message) => fails(message) && (detail.run.scripted || isNews(message)));
   return [
     ...sends.filter(({ sent }) => !causeOf(detail, sent)),
     ...losses.map((lost) => ({ time: lost.due, detail, lost })),

@@ -1,6 +1,6 @@
 // Draws a ring of cards, and messages between them.
 import { svg, widthOf } from "./dom.js";
-import { drawFrames, fails } from "./frames.js";
+import { drawFrames, drawSign, fails } from "./frames.js";
 import { range } from "./numbers.js";
 import { stopName } from "./site.js";
 
@@ -94,14 +94,10 @@ export function drawCard(algorithm, card, [x, y], cardWidth) {
   );
 }
 
-/** A cross, and words for the tip. @param {Declaration} algorithm @param {Cut} cut @param {number[]} centre */
+/** @param {Declaration} algorithm @param {Cut} cut @param {number[]} centre */
 export function drawCut(algorithm, { from, to }, centre) {
-  return svg(
-    "g",
-    { class: "cut", transform: `translate(${centre})` },
-    svg("title", {}, `the link from node ${stopName(algorithm, from)} to node ${stopName(algorithm, to)} is cut`),
-    svg("path", { d: "M-7-7l14 14m0-14l-14 14" }),
-  );
+  const words = `the link from node ${stopName(algorithm, from)} to node ${stopName(algorithm, to)} is cut`;
+  return drawSign("cut", centre, "M-7-7l14 14m0-14l-14 14", words);
 }
 
 /** @param {Declaration} algorithm @param {number} nodes How many the whole ring has. @param {Scene} scene */

@@ -31,11 +31,16 @@ function csvCell(cell) {
 }
 
 /** @param {string} name @param {() => Cell[][]} rows The heading first. */
-export function saveTable(name, rows) {
+function csvButton(name, rows) {
   return button(`save-${name}-csv`, "CSV", "Save the numbers as a table", () => {
     const lines = rows().map((row) => `${row.map(csvCell).join(",")}\r\n`);
     download(`${name}.csv`, new Blob(lines, { type: "text/csv" }));
   });
+}
+
+/** @param {string} name @param {() => Cell[][]} rows */
+export function saveTable(name, rows, label = "save as") {
+  return html("span", { class: "save" }, label, csvButton(name, rows));
 }
 
 /** Lays boxes out in lines. @param {{element: SVGElement, width: number, height: number}[]} boxes @param {number} top @param {number} width */
@@ -118,6 +123,6 @@ export function saveFigure(figure) {
       download(`${name}.svg`, new Blob([standalone(figure).text], { type: "image/svg+xml" })),
     ),
     button(`save-${name}-png`, "PNG", "Save the figure for a slide", () => savePng(figure)),
-    table && saveTable(name, table),
+    table && csvButton(name, table),
   );
 }

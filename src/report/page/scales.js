@@ -73,6 +73,11 @@ export function valueScale(metric, values, kind, count = 7) {
   };
 }
 
+/** For numbers without a unit. @param {string} title @param {number[]} values @returns {PlotAxis} */
+export function plainAxis(title, values, kind = "linear") {
+  return { ...valueScale(null, values, kind), title };
+}
+
 /** The places of a key's values, the least quantity first. @param {Axis} axis */
 export function sortedPlaces({ labels, numbers }) {
   return range(labels.length).sort((a, b) => (numbers[a] ?? a) - (numbers[b] ?? b));

@@ -66,8 +66,9 @@ function printSummary() {
   print();
 }
 
-/** @param {Summary[]} summaries @param {string} folder @param {Run[]} runs Those of the summaries, if they are timed. */
-export function summarySections(summaries, folder, runs = []) {
+/** @param {(Run | Convergence)[]} runs @param {string} folder */
+export function summarySections(runs, folder) {
+  const summaries = runs.map(({ summary }) => summary);
   const several = summaries.length > 1;
   const differing = differences(summaries);
   const sections = summaries.map(
@@ -85,8 +86,8 @@ export function summarySections(summaries, folder, runs = []) {
         html(
           "div",
           { class: "columns" },
-          factList("What was found", findings, runs[run] ? causeFacts(runs[run]) : []),
-          factList("What was assumed", setting, runs[run] ? assumedFacts(runs[run]) : []),
+          factList("What was found", findings, "gaps" in runs[run] ? causeFacts(runs[run]) : []),
+          factList("What was assumed", setting, "gaps" in runs[run] ? assumedFacts(runs[run]) : []),
         ),
         reproduction(command, folder, scenario),
       ),

@@ -1,6 +1,6 @@
 // The page of a sweep: its summary, its figures, and the cell that the reader has chosen.
 import { cellTable, describeCell } from "./cells.js";
-import { button, html, refill } from "./dom.js";
+import { button, html, omission, refill } from "./dom.js";
 import { listenForKeys } from "./keys.js";
 import { counted } from "./numbers.js";
 import { saveTable } from "./save.js";
@@ -27,7 +27,7 @@ function chosenCell(sweep, metric, cell, folder) {
   return [
     html("p", {}, ...explained(describeCell(sweep, metrics, cell)), worstSeed !== null && ". This replays the worst:"),
     worstSeed !== null && replay(worstSeed),
-    failure !== null && html("p", { class: "omission" }, `This run failed: ${failure.reason}`),
+    failure !== null && omission(`This run failed: ${failure.reason}`),
     failure !== null && replay(failure.seed),
     sweep.axes.length > 0 && button("close", "×", "Close. Key: Escape", closeCell),
   ];
@@ -43,19 +43,16 @@ function sweepSummary(sweep, folder) {
     heading(sweep.title, ""),
     ...warningLines(sweep.warnings),
     html("p", { class: "headline" }, `${counted(sweep.cells.length, "cell")}, each with ${sweep.effort}.`),
-    sweep.missing > 0 &&
-      html("p", { class: "omission" }, `Unfinished: ${counted(sweep.missing, "run")} without a result.`),
-    failed > 0 && html("p", { class: "omission" }, `${counted(failed, "run")} failed. Choose a cell to see why.`),
+    sweep.missing > 0 && omission(`Unfinished: ${counted(sweep.missing, "run")} without a result.`),
+    failed > 0 && omission(`${counted(failed, "run")} failed. Choose a cell to see why.`),
     unstabilized > 0 &&
-      html(
-        "p",
-        { class: "omission" },
+      omission(
         `${counted(unstabilized, "run")} never stabilized, in cells marked *. A mean time to stabilize leaves those out, and so is too low.`,
       ),
     sweep.decision !== "" && html("p", { class: "decision" }, ...explained(sweep.decision)),
     ...[...new Set(sweep.cells.flatMap(({ cautions }) => cautions))]
       .slice(0, mostCautions)
-      .map((caution) => html("p", { class: "omission" }, `Caution, in cells marked !: ${caution}.`)),
+      .map((caution) => omission(`Caution, in cells marked !: ${caution}.`)),
     reproduction(sweep.command, folder, sweep.scenario),
   );
 }
@@ -83,15 +80,6 @@ export function sweepSections(sweep, folder) {
       mark.setAttribute("aria-pressed", String(mark.getAttribute("data-cell") === String(cell())));
   });
   listenForKeys({ Escape: closeCell });
-  const everything = saveTable("cells", () => cellTable(sweep, sweep.metrics));
-  return [
-    sweepSummary(sweep, folder),
-    figures,
-    html(
-      "div",
-      { class: "controls" },
-      html("span", { class: "save" }, "save every metric of every cell as", everything),
-    ),
-    picked,
-  ];
+  const everything = saveTable("cells", () => cellTable(sweep, sweep.metrics), "save every metric of every cell as");
+  return [sweepSummary(sweep, folder), figures, html("div", { class: "controls" }, everything), picked];
 }

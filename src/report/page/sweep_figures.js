@@ -1,16 +1,17 @@
 // A sweep's figures: one metric over two keys, and against another metric.
 import { cellMark, cellTable, placeOf, stride } from "./cells.js";
-import { html, menu, svg } from "./dom.js";
+import { html, svg } from "./dom.js";
 import { figureSection } from "./figure.js";
 import { drawHeatMap, heatScale } from "./heat_map.js";
 import { remark } from "./legend.js";
-import { clamp, range } from "./numbers.js";
+import { range } from "./numbers.js";
 import { drawPlot, seriesItem } from "./plot.js";
 import { keyScale, sortedPlaces, valueScale } from "./scales.js";
-import { choose, chosen, chosenNumber } from "./view.js";
+import { chosen, chosenPlace, menu } from "./view.js";
 
 const mostPanels = 12;
 const mostNamedPoints = 40;
+const scaleKinds = ["auto", "linear", "log"];
 
 /** Quantities that really vary make the best axes; what the reader names goes before them. @param {Axis[]} axes */
 function arrange(axes) {
@@ -18,21 +19,17 @@ function arrange(axes) {
   const rank = ({ labels, numbers }) => (labels.length === 1 ? 2 : Number(numbers.length === 0));
   const rest = [...axes].sort((a, b) => rank(a) - rank(b));
   /** @param {string} key @returns {Axis | undefined} */
-  const take = (key) =>
-    rest.splice(
-      Math.max(
-        0,
-        rest.findIndex((axis) => axis.key === chosen(key, "")),
-      ),
-      1,
-    )[0];
+  const take = (key) => {
+    const place = rest.findIndex((axis) => axis.key === chosen(key, ""));
+    return rest.splice(Math.max(0, place), 1)[0];
+  };
   const [across, up] = [take("x"), take("y")];
   return { across, up, split: rest[0]?.labels.length <= mostPanels ? rest.shift() : undefined, fixed: rest };
 }
 
 /** Of a key that no figure has room for. @param {Axis} axis */
 function fixedPlace(axis) {
-  return clamp(Math.floor(chosenNumber(`at.${axis.key}`, 0)), 0, axis.labels.length - 1);
+  return chosenPlace(`at.${axis.key}`, axis.labels);
 }
 
 /** @param {Sweep} sweep @param {Metric[]} metrics @param {ReturnType<typeof arrange>} layout @returns {Facet[]} */
@@ -46,11 +43,11 @@ function facetsOf(sweep, metrics, { across, up, split, fixed }) {
   }));
 }
 
-/** @param {string} key @param {string} label */
-function scaleMenu(key, label) {
+/** @param {string} key @param {Metric[]} metrics @param {Metric} current */
+function metricMenu(key, metrics, current) {
   /** @type {[string, string][]} */
-  const kinds = ["auto", "linear", "log"].map((kind) => [kind, kind]);
-  return menu(key, label, kinds, chosen(key, "auto"), (kind) => choose({ [key]: kind }));
+  const options = metrics.map(({ name, label }) => [name, label]);
+  return menu(key, key, options, current.name);
 }
 
 /** It takes in the means, their upper bounds and the target. @param {Sweep} sweep @param {Metric} metric @param {string} key Of its menu. @returns {PlotAxis} */
@@ -137,7 +134,7 @@ function overKeys(sweep, metric, layout, across) {
           ),
         table,
       },
-      across.numbers.length > 1 && scaleMenu("x-scale", "scale across"),
+      across.numbers.length > 1 && menu("x-scale", "scale across", scaleKinds),
     ),
   ];
 }
@@ -218,14 +215,8 @@ function tradeOff(sweep, metric, up) {
       ],
       table: () => cellTable(sweep, [metric, other]),
     },
-    menu(
-      "against",
-      "against",
-      others.map(({ name, label }) => [name, label]),
-      other.name,
-      (against) => choose({ against }),
-    ),
-    scaleMenu("against-scale", "scale across"),
+    metricMenu("against", others, other),
+    menu("against-scale", "scale across", scaleKinds),
   );
 }
 
@@ -233,33 +224,16 @@ function tradeOff(sweep, metric, up) {
 export function sweepFigures(sweep, metric) {
   const layout = arrange(sweep.axes);
   const { across, up, fixed } = layout;
-  /** @param {Axis[]} some @returns {[string, string][]} */
-  const keys = (some) => some.map(({ key }) => [key, key]);
+  const keys = sweep.axes.map(({ key }) => key);
+  const otherKeys = keys.filter((key) => key !== across?.key);
   const controls = html(
     "div",
     { class: "controls" },
-    menu(
-      "metric",
-      "metric",
-      sweep.metrics.map(({ name, label }) => [name, label]),
-      metric.name,
-      (name) => choose({ metric: name }),
-    ),
-    across && scaleMenu("scale", "its scale"),
-    across && up && menu("x", "across", keys(sweep.axes), across.key, (x) => choose({ x })),
-    up &&
-      menu("y", "up, and a curve for each", keys(sweep.axes.filter((axis) => axis !== across)), up.key, (y) =>
-        choose({ y }),
-      ),
-    ...fixed.map((axis, index) =>
-      menu(
-        `fixed-${index}`,
-        axis.key,
-        axis.labels.map((label, at) => [String(at), label]),
-        String(fixedPlace(axis)),
-        (at) => choose({ [`at.${axis.key}`]: at }),
-      ),
-    ),
+    metricMenu("metric", sweep.metrics, metric),
+    across && menu("scale", "its scale", scaleKinds),
+    across && up && menu("x", "across", keys, across.key),
+    up && menu("y", "up, and a curve for each", otherKeys, up.key),
+    ...fixed.map((axis) => menu(`at.${axis.key}`, axis.key, [...axis.labels.entries()], fixedPlace(axis))),
   );
   return across ? [controls, ...overKeys(sweep, metric, layout, across), tradeOff(sweep, metric, up)] : [controls];
 }

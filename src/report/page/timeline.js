@@ -1,5 +1,5 @@
 // The timeline's section: its canvas, and how pointers and keys move it.
-import { button, html, section, showTip, svg } from "./dom.js";
+import { button, html, omission, section, showTip, svg } from "./dom.js";
 import { listenForKeys } from "./keys.js";
 import { legend, markPatches, patch, remark } from "./legend.js";
 import { counted, duration } from "./numbers.js";
@@ -156,7 +156,7 @@ export function timelineSection(recording, cursor) {
       button("whole", "Whole run", "Key: Home", keys.Home),
       saveFigure({ name: "timeline", title: runs[0].summary?.title ?? "The counterexample", items, drawings }),
     ),
-    ...notes.map((note) => html("p", { class: "omission" }, note)),
+    ...notes.map(omission),
     canvas,
     legend(items),
     html(

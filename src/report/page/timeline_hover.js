@@ -80,14 +80,7 @@ export function describePoint(frame, x, y) {
   const gaps = run.gaps.filter(([from, length]) => touches(from, from + length)).sort((a, b) => b[1] - a[1]);
   return [
     `${seconds(now)} s`,
-    ...(first < last
-      ? [
-          `in this lane: ${listNames(
-            run.algorithm,
-            range(last - first + 1).map((place) => first + place),
-          )}`,
-        ]
-      : []),
+    ...(first < last ? [`in this lane: ${listNames(run.algorithm, range(last + 1).slice(first))}`] : []),
     ...(detail ? exactly(detail, now, [first, last]) : []),
     ...(holdings ? heldInLane(run.algorithm, holdings, now, [first, last]) : roughly(run, now, lane)),
     ...(nodesInSpell(run, "down", now).has(first) && first === last

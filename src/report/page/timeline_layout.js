@@ -4,21 +4,13 @@ import { fails } from "./frames.js";
 import { holdingsWithin } from "./holdings.js";
 import { timeUnits } from "./house.js";
 import { bisect, clamp, range, seconds, ticks } from "./numbers.js";
-import { detailAt, focusNode } from "./recording.js";
+import { changesWithin, detailAt, focusNode } from "./recording.js";
 import { realNode, stopsAt } from "./site.js";
 
 export const axisHeight = 38;
 export const countsHeight = 44;
 const closeUpLanes = 16;
 const mostLanesSplit = 32;
-
-/** @param {Detail} detail @param {{from: number, to: number}} window */
-export function changesWithin({ changes }, { from, to }) {
-  return changes.slice(
-    bisect(changes, ({ time }) => time < from),
-    bisect(changes, ({ time }) => time <= to),
-  );
-}
 
 /** @typedef {{from: number, to: number}} Window */
 
@@ -78,7 +70,6 @@ export function layOut({ runs, details }, window, width) {
       laneHeight: Math.min(height / lanes, 34),
       lanes,
       own,
-      countsTop,
       bottom: countsTop + countsHeight,
     };
     top = panel.bottom + 8;

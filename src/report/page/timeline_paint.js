@@ -3,10 +3,10 @@ import { shortened, widthOf } from "./dom.js";
 import { fails } from "./frames.js";
 import { countHolders, holdingsWithin } from "./holdings.js";
 import { bisect, range } from "./numbers.js";
+import { changesWithin } from "./recording.js";
 import { nameOf, realNode } from "./site.js";
 import {
   axisHeight,
-  changesWithin,
   columnAt,
   countsHeight,
   laneOf,
@@ -21,6 +21,7 @@ import {
 
 const mostChangesDrawn = 4000;
 const narrowestDetail = 12;
+const [trackTop, trackHeight] = [0.12, 0.76];
 
 /** As `Run.spellNames`: down, waking, and with a neighbour that is absent. */
 export const spellColours = ["soft", "colour-4", "colour-2"];
@@ -104,15 +105,8 @@ export class Painter {
       (detail) => detail.from < frame.to && frame.from < detail.to && isLegible(detail),
     );
     this.blind.fill(0);
-    for (const lane of range(panel.lanes))
-      this.pen
-        .use("track")
-        .fillRect(
-          frame.left,
-          panel.lanesTop + (lane + 0.12) * panel.laneHeight,
-          xOf(frame, run.duration) - frame.left,
-          0.76 * panel.laneHeight,
-        );
+    this.pen.use("track");
+    for (const lane of range(panel.lanes)) this.band(panel, lane, frame.left, xOf(frame, run.duration) - frame.left);
     const holdings = holdingsWithin(run, frame, mostChangesDrawn + (panel.own ? run.nodes : 0));
     if (holdings) this.bars(panel, { ...frame, holdings });
     else this.binnedBars(panel, exact);
@@ -137,12 +131,16 @@ export class Painter {
     }
   }
 
+  /** Fills a lane, or a share of its height. @param {Panel} panel @param {number} lane @param {number} x @param {number} width */
+  band({ lanesTop, laneHeight }, lane, x, width, [top, height] = [trackTop, trackHeight]) {
+    this.pen.fillRect(x, lanesTop + (lane + top) * laneHeight, width, height * laneHeight);
+  }
+
   /** @param {Panel} panel @param {number} lane @param {number} token @param {number} x @param {number} width */
   bar(panel, lane, token, x, width, alpha = 1) {
-    const height = (0.76 * panel.laneHeight) / panel.run.algorithm.marks.length;
-    this.pen
-      .use(`colour-${token % 6}`, alpha)
-      .fillRect(x, panel.lanesTop + (lane + 0.12) * panel.laneHeight + token * height, width, height);
+    const height = trackHeight / panel.run.algorithm.marks.length;
+    this.pen.use(`colour-${token % 6}`, alpha);
+    this.band(panel, lane, x, width, [trackTop + token * height, height]);
   }
 
   /** The strips of two pixels outside the exact parts, with their columns. @param {Run} run @param {Detail[]} exact */
@@ -215,15 +213,9 @@ export class Painter {
       const width = xOf(frame, Math.min(to, frame.to)) - x;
       const name = panel.run.spellNames[kind];
       if (name === "waking" && width < 1) continue;
-      const [top, height] = name === "down" || name === "waking" ? [0.12, 0.76] : [0.8, 0.2];
-      this.pen
-        .use(spellColours[kind], name === "down" ? 0.55 : 1)
-        .fillRect(
-          x,
-          panel.lanesTop + (laneOf(panel, node) + top) * panel.laneHeight,
-          Math.max(1, width),
-          height * panel.laneHeight,
-        );
+      const fills = name === "down" || name === "waking";
+      this.pen.use(spellColours[kind], name === "down" ? 0.55 : 1);
+      this.band(panel, laneOf(panel, node), x, Math.max(1, width), fills ? undefined : [0.8, 0.2]);
     }
   }
 

@@ -87,7 +87,6 @@ interface Panel {
   lanes: number;
   /** Of a large network seen close up: the node in each lane. Null if the lanes cover all nodes. */
   own: number[] | null;
-  countsTop: number;
   bottom: number;
 }
 

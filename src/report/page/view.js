@@ -1,4 +1,6 @@
 // What the reader has chosen to look at. It lives in the URL's fragment, so that a link shares it.
+import { html } from "./dom.js";
+import { clamp } from "./numbers.js";
 
 let choices = new URLSearchParams(location.hash.slice(1));
 
@@ -45,6 +47,11 @@ export function chosenNumber(key, fallback) {
   return Number.isFinite(number) ? number : fallback;
 }
 
+/** A place in a list, the first by default. @param {string} key @param {unknown[]} list */
+export function chosenPlace(key, list) {
+  return clamp(Math.floor(chosenNumber(key, 0)), 0, list.length - 1);
+}
+
 /** @param {Record<string, string | number | null>} changes Null forgets a choice. */
 export function choose(changes) {
   for (const [key, value] of Object.entries(changes)) {
@@ -59,4 +66,15 @@ export function choose(changes) {
 export function watch(keys, draw) {
   watchers.push({ keys, draw });
   redraw();
+}
+
+/**
+ * @param {string} key @param {string} label @param {(string | [value: string | number, text: string])[]} options
+ * @param {string | number} current @param {Record<string, null>} forgotten The choices that another option voids.
+ */
+export function menu(key, label, options, current = chosen(key, "auto"), forgotten = {}) {
+  const pairs = options.map((option) => (typeof option === "string" ? [option, option] : option));
+  const items = pairs.map(([value, text]) => html("option", { value, selected: value === current }, text));
+  const select = html("select", { id: key, onchange: () => choose({ [key]: select.value, ...forgotten }) }, ...items);
+  return html("label", {}, label, select);
 }
