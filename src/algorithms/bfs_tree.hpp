@@ -16,7 +16,6 @@ class BfsTree : public Algorithm {
             {.name = "bfs-tree",
              .variables = {{"depth", setting.topology.size()}},
              .rules = {"correct the depth"},
-             .holders = {0, 0},
              .k = UseOfK::none,
              .reads = Reads::neighbours,
              .silent = true,

@@ -1,6 +1,7 @@
 #include "algorithms/catalogue.hpp"
 
 #include "algorithms/concrete.hpp"
+#include "system/lists.hpp"
 
 namespace gapsim {
 namespace {
@@ -11,10 +12,6 @@ constexpr auto table = std::apply([](const auto&... entry) { return std::array{e
 
 std::span<const BuiltIn> built_ins() { return table; }
 
-std::vector<std::string_view> built_in_names() {
-  std::vector<std::string_view> names(table.size());
-  std::ranges::transform(table, names.begin(), &BuiltIn::name);
-  return names;
-}
+std::vector<std::string_view> built_in_names() { return mapped(table, &BuiltIn::name); }
 
 }  // namespace gapsim

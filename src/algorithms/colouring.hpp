@@ -13,7 +13,6 @@ class Colouring : public Algorithm {
       : Algorithm(setting, {.name = "colouring",
                             .variables = {{"colour", setting.topology.max_degree() + 1}},
                             .rules = {"take the least free colour"},
-                            .holders = {0, 0},
                             .k = UseOfK::none,
                             .reads = Reads::neighbours,
                             .silent = true,

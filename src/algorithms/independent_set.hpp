@@ -13,7 +13,6 @@ class IndependentSet : public Algorithm {
       : Algorithm(setting, {.name = "independent-set",
                             .variables = {{"in", 2}},
                             .rules = {"join", "leave"},
-                            .holders = {0, 0},
                             .k = UseOfK::none,
                             .reads = Reads::neighbours,
                             .silent = true,

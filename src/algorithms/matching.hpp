@@ -15,7 +15,6 @@ class Matching : public Algorithm {
             {.name = "matching",
              .variables = {{"pointer", setting.topology.max_degree() + 1}},
              .rules = {"accept, propose or withdraw"},
-             .holders = {0, 0},
              .k = UseOfK::none,
              .reads = Reads::neighbours,
              .silent = true,

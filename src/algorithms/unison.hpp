@@ -13,7 +13,6 @@ class Unison : public Algorithm {
       : Algorithm(setting, {.name = "unison",
                             .variables = {{"clock", setting.k + setting.topology.size()}},
                             .rules = {"tick", "reset", "step towards 0"},
-                            .holders = {0, 0},
                             .reads = Reads::neighbours,
                             .has_safe = true,
                             .primer = "Values below k are a clock, which ticks once no neighbour is behind. A "

@@ -58,9 +58,7 @@ Declaration checked(const Definition& definition) {
   Declaration declared = definition.declared;
   check_count("variables", declared.variables.size(), most_variables);
   check_count("rules", declared.rules.size(), std::numeric_limits<RuleSet>::digits);
-  if (declared.tokens.empty()) {
-    declared.holders = {0, 0};
-  } else {
+  if (!declared.tokens.empty()) {
     check_count("tokens", declared.tokens.size(), std::numeric_limits<TokenSet>::digits);
     require(declared.holders.min <= declared.holders.max && declared.holders.max > 0,
             "holders: max must be at least 1, and at least min");

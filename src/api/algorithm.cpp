@@ -91,9 +91,7 @@ class LinkedAlgorithm final : public UserAlgorithm {
 
  private:
   [[nodiscard]] std::vector<Values> all_values(std::span<const State> states) const {
-    std::vector<Values> all;
-    for (const State state : states) all.push_back(values_of(*this, state));
-    return all;
+    return mapped(states, [&](State state) { return values_of(*this, state); });
   }
 
   [[nodiscard]] Evaluation ask_evaluation(const gapsim::View& view) const override {

@@ -4,7 +4,6 @@
 
 #include <cmath>
 #include <deque>
-#include <numeric>
 #include <utility>
 
 #include "check/state_reading.hpp"
@@ -67,9 +66,7 @@ ConfigurationGraph::ConfigurationGraph(const Algorithm& algorithm, Daemon daemon
   const std::uint64_t bytes_each = 160 + 2 * sizeof(State) * nodes_.size();
   // So many take a script a few seconds by default, and a larger limit follows further.
   most_beyond_ = std::min(std::max(16 * bounded_, memory_limit >> 15U), memory_limit / 2 / bytes_each);
-  std::vector<Index> all(bounded_);
-  std::iota(all.begin(), all.end(), Index{0});
-  follow_counters(all, progress);
+  follow_counters(numbers_below(static_cast<Index>(bounded_)), progress);
 }
 
 template <class Shape>
@@ -286,9 +283,7 @@ std::vector<Step> ConfigurationGraph::steps_of(std::span<const Option> options) 
   };
   std::vector<Partial> partials;
   add_steps(options, Partial(), with_move, partials);
-  std::vector<Step> steps;
-  for (Partial& partial : partials) steps.push_back(std::move(partial.step));
-  return steps;
+  return mapped(partials, &Partial::step);
 }
 
 void ConfigurationGraph::Part::for_each_choice(

@@ -55,6 +55,7 @@ class ConfigurationGraph {
 
   /// How many of the first are within every counter's bound. Those are the starts.
   [[nodiscard]] Index bounded_count() const { return bounded_; }
+  [[nodiscard]] std::vector<bool> bounded_ones() const { return std::vector(bounded_, true); }
   [[nodiscard]] Index reached_count() const { return reached_; }
 
   /// It was reached, but counters had grown too far to follow it.

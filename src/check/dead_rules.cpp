@@ -13,10 +13,7 @@ namespace {
 /// Those of the rules that no view of the node enables. Each view is part of some configuration.
 RuleSet never_enabled_at(const Algorithm& algorithm, NodeId id, RuleSet rules) {
   const Topology& topology = algorithm.topology();
-  std::vector<NodeId> seen{id};
-  topology.for_each_port(id, [&](Port port) {
-    if (topology.hears_on(port)) seen.push_back(topology.neighbour(id, port));
-  });
+  const std::vector<NodeId> seen = nodes_seen_by(topology, id);
   Configuration states(algorithm.n());
   for (NodeId other = 0; other < states.size(); ++other) states[other] = nth_state(algorithm, other, 0);
   Odometer odometer(algorithm, seen);
@@ -27,26 +24,15 @@ RuleSet never_enabled_at(const Algorithm& algorithm, NodeId id, RuleSet rules) {
   return rules;
 }
 
-double count_views(const Algorithm& algorithm, NodeId id) {
-  const Topology& topology = algorithm.topology();
-  auto views = static_cast<double>(state_count(algorithm, id));
-  topology.for_each_port(id, [&](Port port) {
-    if (topology.hears_on(port))
-      views *= static_cast<double>(state_count(algorithm, topology.neighbour(id, port)));
-  });
-  return views;
-}
-
 }  // namespace
 
 RuleSet dead_rules(const Algorithm& algorithm) {
-  constexpr double most_views = 1e8;  // As many as the message-passing check takes.
-  const auto all = static_cast<RuleSet>((std::uint64_t{1} << algorithm.declared().rules.size()) - 1);
+  constexpr double most_views = 1e8;                  // As many as the message-passing check takes.
   if (algorithm.declared().has_counters()) return 0;  // A rule may be for values beyond their bounds.
-  RuleSet dead = all;
+  auto dead = static_cast<RuleSet>((std::uint64_t{1} << algorithm.declared().rules.size()) - 1);
   double views = 0;
   for (NodeId id = 0; id < algorithm.n() && dead != 0; ++id) {
-    views += count_views(algorithm, id);
+    views += count_ways(algorithm, nodes_seen_by(algorithm.topology(), id));
     if (views > most_views) return 0;
     dead = never_enabled_at(algorithm, id, dead);
   }

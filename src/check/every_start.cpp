@@ -1,8 +1,6 @@
-#include <cmath>
 
 #include "check/configuration_graph.hpp"
 #include "check/event_writer.hpp"
-#include "check/packed_model.hpp"
 #include "check/symbolic_model.hpp"
 #include "model/states.hpp"
 
@@ -66,6 +64,21 @@ void decide_convergence(const Algorithm& algorithm, const Messaging& messaging, 
         loop_within(algorithm, messaging, model, is_empty(directly) ? system : direct, staying);
 }
 
+/// Any states, caches and messages.
+double count_starts(const Algorithm& algorithm, const Messaging& messaging) {
+  double starts = 1;
+  for (NodeId id = 0; id < algorithm.n(); ++id) {
+    const auto states = static_cast<double>(state_count(algorithm, id));
+    double contents = 1;
+    double of_length = 1;
+    for (unsigned length = 1; length <= messaging.capacity; ++length)
+      contents += of_length *= messaging.overtakes() ? (states + length - 1) / length : states;
+    starts *= states;
+    algorithm.topology().for_each_output(id, [&](Port /*port*/) { starts *= states * contents; });
+  }
+  return starts;
+}
+
 /// Nothing if it is too large.
 std::optional<MessagePassingResult> check_once_settled(const Algorithm& algorithm, const Messaging& messaging,
                                                        const SearchOptions& options) {
@@ -85,17 +98,7 @@ std::optional<MessagePassingResult> check_once_settled(const Algorithm& algorith
 
 EveryStartResult check_every_start(const Algorithm& algorithm, const Messaging& messaging,
                                    const SearchOptions& options) {
-  const Topology& topology = algorithm.topology();
-  EveryStartResult result{1};
-  for (NodeId id = 0; id < algorithm.n(); ++id) {
-    const auto states = static_cast<double>(state_count(algorithm, id));
-    double contents = 1;
-    double of_length = 1;
-    for (unsigned length = 1; length <= messaging.capacity; ++length)
-      contents += of_length *= messaging.overtakes() ? (states + length - 1) / length : states;
-    result.states *= states;
-    topology.for_each_output(id, [&](Port /*port*/) { result.states *= states * contents; });
-  }
+  EveryStartResult result{count_starts(algorithm, messaging)};
   ConfigurationGraph::checked_size(algorithm, options.memory_limit);
 
   // Each question has a session of its own, so that one which is too large leaves room for the other.
@@ -106,7 +109,7 @@ EveryStartResult check_every_start(const Algorithm& algorithm, const Messaging& 
     try {
       const BddSession session(layout.bits, options.memory_limit,
                                [&](std::uint64_t nodes) { options.progress(nodes, question); });
-      const SymbolicModel model(algorithm, messaging, layout, options.memory_limit);
+      const SymbolicModel model(algorithm, messaging, layout);
       result.has_choice = model.has_choice();
       decide(model);
     } catch (const Inconclusive&) {
@@ -125,19 +128,13 @@ EveryStartResult check_every_start(const Algorithm& algorithm, const Messaging& 
 }
 
 ReadWriteResult check_read_write(const Algorithm& algorithm, const SearchOptions& options) {
-  ReadWriteResult result{1};
-  for (NodeId id = 0; id < algorithm.n(); ++id) {
-    const auto states = static_cast<double>(state_count(algorithm, id));
-    result.states *= states;
-    algorithm.topology().for_each_output(id, [&](Port /*port*/) { result.states *= states; });
-  }
+  const Messaging messaging{.with_hold = true, .capacity = 0};
+  ReadWriteResult result{count_starts(algorithm, messaging)};
   ConfigurationGraph::checked_size(algorithm, options.memory_limit);
-  const Messaging messaging{.with_hold = true};
-  const BitLayout layout(algorithm, /*capacity=*/0);
-  BddSession::require_room(layout.bits, options.memory_limit);
+  const BitLayout layout(algorithm, messaging.capacity);
   const BddSession session(layout.bits, options.memory_limit,
                            [&](std::uint64_t nodes) { options.progress(nodes, 1); });
-  const SymbolicModel model(algorithm, messaging, layout, options.memory_limit);
+  const SymbolicModel model(algorithm, messaging, layout);
   const System system = model.without_links();
   const bdd staying = system.staying_fairly(system.all - system.reachable_from(system.legitimate));
   if (!is_empty(staying)) result.counterexample = loop_within(algorithm, messaging, model, system, staying);

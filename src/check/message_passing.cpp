@@ -1,7 +1,5 @@
 #include "check/message_passing.hpp"
 
-#include <numeric>
-
 #include "check/event_writer.hpp"
 #include "check/odometer.hpp"
 #include "check/packed_model.hpp"
@@ -49,26 +47,15 @@ Counterexample run_along(const Algorithm& algorithm, const PackedModel& model, c
   return run;
 }
 
-/// Adds every legitimate configuration but the usual start. Gives how many, or nothing if there are too many
-/// configurations to look through.
-std::optional<std::uint64_t> add_other_starts(const Algorithm& algorithm, const PackedModel& model,
-                                              PackedSearch& search) {
-  constexpr double most_listed = 5e7;  // Some seconds.
-  double configurations = 1;
-  for (NodeId id = 0; id < algorithm.n(); ++id)
-    configurations *= static_cast<double>(state_count(algorithm, id));
-  if (configurations > most_listed) return std::nullopt;
-
-  std::vector<NodeId> nodes(algorithm.n());
-  std::iota(nodes.begin(), nodes.end(), NodeId{0});
+/// Adds every legitimate configuration but the usual start, and gives how many.
+std::uint64_t add_other_starts(const Algorithm& algorithm, const PackedModel& model, PackedSearch& search) {
   const Configuration usual = legitimate_configuration(algorithm);
   std::uint64_t added = 0;
-  Odometer odometer(algorithm, nodes);
-  do {
-    if (odometer.states() == usual || !is_legitimate(algorithm, odometer.states())) continue;
-    search.add_start(model.pack(odometer.states()).data());
+  for_each_legitimate(algorithm, [&](const Configuration& states) {
+    if (states == usual) return;
+    search.add_start(model.pack(states).data());
     ++added;
-  } while (odometer.advance());
+  });
   return added;
 }
 
@@ -98,9 +85,8 @@ MessagePassingResult check_message_passing(const Algorithm& algorithm, const Mes
   if (!found.failure && must_move && totals.frozen) {
     found = from_usual_start(algorithm, model, search.emplace(model, options));
   } else if (!found.failure) {
-    const std::optional<std::uint64_t> others = add_other_starts(algorithm, model, *search);
-    result.starts += others.value_or(0);
-    result.has_every_start = others.has_value();
+    result.has_every_start = can_list_configurations(algorithm);
+    if (result.has_every_start) result.starts += add_other_starts(algorithm, model, *search);
     found = search->run();
     totals = found.totals;
   }

@@ -2,6 +2,7 @@
 
 #include "model/states.hpp"
 #include "system/interrupt.hpp"
+#include "system/lists.hpp"
 
 namespace gapsim {
 
@@ -36,5 +37,33 @@ class Odometer {
   std::vector<std::size_t> places_;
   std::vector<State> states_;
 };
+
+/// How many ways there are to give these nodes their states.
+inline double count_ways(const Algorithm& algorithm, std::span<const NodeId> nodes) {
+  double ways = 1;
+  for (const NodeId id : nodes) ways *= static_cast<double>(state_count(algorithm, id));
+  return ways;
+}
+
+/// The node, and then the neighbours that it hears.
+inline std::vector<NodeId> nodes_seen_by(const Topology& topology, NodeId id) {
+  std::vector<NodeId> seen{id};
+  topology.for_each_port(id, [&](Port port) {
+    if (topology.hears_on(port)) seen.push_back(topology.neighbour(id, port));
+  });
+  return seen;
+}
+
+inline bool can_list_configurations(const Algorithm& algorithm) {
+  constexpr double most_listed = 5e7;  // Some seconds.
+  return count_ways(algorithm, numbers_below(algorithm.n())) <= most_listed;
+}
+
+void for_each_legitimate(const Algorithm& algorithm, const auto& visit) {
+  Odometer odometer(algorithm, numbers_below(algorithm.n()));
+  do {
+    if (is_legitimate(algorithm, odometer.states())) visit(odometer.states());
+  } while (odometer.advance());
+}
 
 }  // namespace gapsim

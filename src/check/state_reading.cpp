@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "check/configuration_graph.hpp"
+#include "check/odometer.hpp"
 #include "model/property.hpp"
 #include "text/wording.hpp"
 
@@ -76,12 +77,11 @@ class Examination {
  public:
   using Index = ConfigurationGraph::Index;
 
-  /// `starts` is empty for all.
-  Examination(const Algorithm& algorithm, const ConfigurationGraph& graph, const std::vector<bool>& starts,
-              bool fair, std::uint64_t memory_limit, const OnProgress& progress)
+  Examination(const Algorithm& algorithm, const ConfigurationGraph& graph, std::vector<bool> starts, bool fair,
+              std::uint64_t memory_limit, const OnProgress& progress)
       : has_coins_(algorithm.declared().coins != 0),
         graph_(&graph),
-        starts_(&starts),
+        starts_(std::move(starts)),
         fair_(fair),
         memory_limit_(memory_limit),
         progress_(&progress) {}
@@ -121,8 +121,8 @@ class Examination {
   [[nodiscard]] Index worst_start(const Value& value, double slack = 0) const {
     std::optional<Index> worst;
     double most = 0;
-    for (Index index = 0; index < (starts_->empty() ? graph_->bounded_count() : starts_->size()); ++index) {
-      if (!starts_->empty() && !(*starts_)[index]) continue;
+    for (Index index = 0; index < starts_.size(); ++index) {
+      if (!starts_[index]) continue;
       if (const double own = value(index); !worst || own > most * (1 + slack))
         std::tie(worst, most) = std::pair(index, own);
     }
@@ -171,7 +171,7 @@ class Examination {
 
   bool has_coins_;
   const ConfigurationGraph* graph_;
-  const std::vector<bool>* starts_;
+  std::vector<bool> starts_;
   bool fair_;
   std::uint64_t memory_limit_;
   const OnProgress* progress_;
@@ -198,7 +198,7 @@ StateReadingResult check_state_reading(const Algorithm& algorithm, const StateRe
   ConfigurationGraph graph(algorithm, question.daemon, memory_limit, progress);
   if (question.faults > 0 && graph.legitimate_count() == 0)
     throw BadInput("--faults: no configuration is legitimate, so there is none for a fault to strike");
-  std::vector<bool> starts = question.faults > 0 ? graph.legitimate_ones() : std::vector<bool>();
+  std::vector<bool> starts = question.faults > 0 ? graph.legitimate_ones() : graph.bounded_ones();
   for (unsigned fault = 0; fault < std::min(question.faults, algorithm.n()); ++fault)
     starts = graph.widened(starts, progress);
 
@@ -211,7 +211,7 @@ StateReadingResult check_state_reading(const Algorithm& algorithm, const StateRe
   }
   if (question.faults > 0) follow_faults(algorithm, graph, starts, memory_limit, result);
 
-  const Examination examination(algorithm, graph, starts, question.fair, memory_limit, progress);
+  const Examination examination(algorithm, graph, std::move(starts), question.fair, memory_limit, progress);
   const std::optional<ConfigurationGraph::Index> stuck = graph.a_deadlock();
   const bool silent = algorithm.declared().silent;
   if (stuck && !(silent && graph.legitimate(*stuck)))
@@ -234,20 +234,13 @@ StateReadingResult check_state_reading(const Algorithm& algorithm, const StateRe
   return result;
 }
 
-Correctness check_correctness(const Algorithm& algorithm, std::uint64_t memory_limit,
-                              const OnProgress& progress) try {
-  constexpr std::uint64_t room_for_the_listed = 200'000'000;
-  const ConfigurationGraph graph(algorithm, Daemon::central, std::min(memory_limit, room_for_the_listed),
-                                 progress);
-  for (ConfigurationGraph::Index index = 0; index < graph.size(); ++index) {
-    if (graph.legitimate(index) && !algorithm.is_correct(graph.configuration(index)))
-      return {false, graph.configuration(index)};
-  }
-  return {true};
-} catch (const Inconclusive&) {
-  return {};
-} catch (const BeyondAnySearch&) {
-  return {};
+Correctness check_correctness(const Algorithm& algorithm) {
+  if (!can_list_configurations(algorithm)) return {};
+  Correctness found{true};
+  for_each_legitimate(algorithm, [&](const Configuration& states) {
+    if (found.holds == true && !algorithm.is_correct(states)) found = {false, states};
+  });
+  return found;
 }
 
 Picker make_picker(const Algorithm& algorithm, const Adversary& adversary, Seed seed,
@@ -274,8 +267,7 @@ Picker make_picker(const Algorithm& algorithm, const Adversary& adversary, Seed 
 Configuration worst_start(const Algorithm& algorithm, Daemon daemon, const OnProgress& progress) {
   const ConfigurationGraph graph(algorithm, daemon, default_memory_limit(), progress);
   StateReadingResult result;
-  const std::vector<bool> all;
-  Examination(algorithm, graph, all, /*fair=*/false, default_memory_limit(), progress)
+  Examination(algorithm, graph, graph.bounded_ones(), /*fair=*/false, default_memory_limit(), progress)
       .decide_convergence(result);
   if (result.worst_expected) return result.worst_expected->start;
   return result.worst.contains(Cost::steps) ? result.worst[Cost::steps].witness.start
@@ -287,8 +279,8 @@ Witness worst_run(const Algorithm& algorithm, Daemon daemon, Cost cost,
   if (algorithm.declared().coins != 0) throw BadInput("with coins only the expected steps have a worst case");
   const ConfigurationGraph graph(algorithm, daemon, default_memory_limit(), progress);
   const ConfigurationGraph::Part illegitimate(graph);
-  const std::vector<bool> all;
-  const Examination examination(algorithm, graph, all, /*fair=*/false, default_memory_limit(), progress);
+  const Examination examination(algorithm, graph, graph.bounded_ones(), /*fair=*/false, default_memory_limit(),
+                                progress);
   const WorstCases cases = examination.solve(illegitimate, progress);
   const bool is_unbounded = cases.fair_loop() || graph.has_frontier(false);
   const auto most = [&](ConfigurationGraph::Index index) {

@@ -56,9 +56,8 @@ struct WorstRun {
 
 struct StateReading {
   Daemon daemon = Daemon::distributed;
-  unsigned faults =
-      0;  ///< Above 0, it starts only from legitimate configurations with up to so many nodes changed.
-  bool fair = false;  ///< Otherwise the daemon may pass over an enabled node for ever.
+  unsigned faults = 0;  ///< Above 0, it starts legitimate but for up to so many nodes.
+  bool fair = false;    ///< Otherwise the daemon may pass over an enabled node for ever.
   bool every_graph = false;
 };
 
@@ -115,7 +114,6 @@ struct Correctness {
   Configuration broken_in{};
 };
 
-Correctness check_correctness(const Algorithm& algorithm, std::uint64_t memory_limit,
-                              const OnProgress& progress);
+Correctness check_correctness(const Algorithm& algorithm);
 
 }  // namespace gapsim

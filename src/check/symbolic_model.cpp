@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "check/configuration_graph.hpp"
+#include "check/odometer.hpp"
 #include "model/process.hpp"
-#include "model/states.hpp"
 
 namespace gapsim {
 namespace {
@@ -61,12 +60,11 @@ BitLayout::BitLayout(const Algorithm& algorithm, unsigned capacity) {
   }
 }
 
-SymbolicModel::SymbolicModel(const Algorithm& algorithm, const Messaging& messaging, const BitLayout& layout,
-                             std::uint64_t memory_limit)
+SymbolicModel::SymbolicModel(const Algorithm& algorithm, const Messaging& messaging, const BitLayout& layout)
     : algorithm_(&algorithm),
       messaging_(messaging),
       layout_(&layout),
-      legitimate_(legitimate_configurations(memory_limit)) {
+      legitimate_(legitimate_configurations()) {
   for (NodeId id = 0; id < algorithm.n(); ++id) rules_.push_back(rule_of(id));
 }
 
@@ -89,17 +87,13 @@ bdd SymbolicModel::any_state(const Register& place, NodeId owner) const {
   return any;
 }
 
-bdd SymbolicModel::legitimate_configurations(std::uint64_t memory_limit) const {
-  const ConfigurationGraph graph(*algorithm_, Daemon::central, memory_limit,
-                                 [](double /*done*/) { throw_if_interrupted(); });
+bdd SymbolicModel::legitimate_configurations() const {
   bdd all = bddfalse;
-  for (ConfigurationGraph::Index index = 0; index < graph.size(); ++index) {
-    if (!graph.legitimate(index)) continue;
+  for_each_legitimate(*algorithm_, [&](const Configuration& states) {
     bdd cube = bddtrue;
-    NodeId id = 0;
-    for (const State state : graph.configuration(index)) cube &= holds(layout_->states[id++], state);
+    for (NodeId id = 0; id < states.size(); ++id) cube &= holds(layout_->states[id], states[id]);
     all |= cube;
-  }
+  });
   return all;
 }
 
@@ -107,12 +101,7 @@ bdd SymbolicModel::legitimate_configurations(std::uint64_t memory_limit) const {
 Update SymbolicModel::rule_of(NodeId id) {
   constexpr double most_views = 2e6;
   const Topology& topology = algorithm_->topology();
-  auto views = static_cast<double>(state_count(*algorithm_, id));
-  topology.for_each_port(id, [&](Port port) {
-    views *= topology.hears_on(port)
-                 ? static_cast<double>(state_count(*algorithm_, topology.neighbour(id, port)))
-                 : 1;
-  });
+  const double views = count_ways(*algorithm_, nodes_seen_by(topology, id));
   if (views > most_views)
     throw BeyondAnySearch(
         fmt::format("node {} can see {:.2g} different views, and every start can be checked only up to {:.0g}; "

@@ -38,8 +38,7 @@ class SymbolicModel {
   };
 
   /// There must be a BddSession for the layout.
-  SymbolicModel(const Algorithm& algorithm, const Messaging& messaging, const BitLayout& layout,
-                std::uint64_t memory_limit);
+  SymbolicModel(const Algorithm& algorithm, const Messaging& messaging, const BitLayout& layout);
 
   /// Links are always full here: a free slot and one with the sender's state can each become the other.
   [[nodiscard]] System with_links() const;
@@ -58,7 +57,7 @@ class SymbolicModel {
 
   [[nodiscard]] bdd holds(const Register& place, State state, int next = 0) const;
   [[nodiscard]] bdd any_state(const Register& place, NodeId owner) const;
-  [[nodiscard]] bdd legitimate_configurations(std::uint64_t memory_limit) const;
+  [[nodiscard]] bdd legitimate_configurations() const;
   [[nodiscard]] bdd current_links() const;
   Update rule_of(NodeId id);
   void add(System& system, Meaning meaning, std::vector<Update> updates) const;

@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "model/states.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim::cli {
 namespace {
@@ -22,7 +23,7 @@ Status list_algorithms() {
     const Declaration declared = built_in.make({.parameters = built_in.defaults()})->declared();
 
     table += fmt::format(row, built_in.name, variable_names(declared),
-                         declared.tokens.empty() ? "-" : fmt::format("{}", fmt::join(declared.tokens, " ")),
+                         declared.tokens.empty() ? "-" : joined(declared.tokens, " "),
                          describe(declared.holders), built_in.summary);
   }
   print(table);

@@ -101,8 +101,12 @@ std::size_t choice_argument(std::string_view flag, const std::string& text,
   return static_cast<std::size_t>(found - names.begin());
 }
 
-Window window_argument(const std::optional<std::string>& from, const std::optional<std::string>& to,
-                       std::span<const SavedRun> runs) {
+Path FolderArguments::file(const Path& name) const {
+  if (out) return *out;
+  return folders.size() == 1 ? folders.front() / name : Path("comparison").replace_extension(name.extension());
+}
+
+Window FolderArguments::window(std::span<const SavedRun> runs) const {
   Time end{};
   for (const SavedRun& run : runs)
     end = std::max(end, run.checked().is_timed() ? run.timed().duration : Time{});

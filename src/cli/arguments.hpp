@@ -54,9 +54,19 @@ std::size_t choice_argument(std::string_view flag, const std::string& text,
                             std::span<const std::string_view> names);
 Daemon daemon_argument(const std::optional<std::string>& text, Daemon fallback);
 
-/// `--from` and `--to`, within the longest of the runs.
-Window window_argument(const std::optional<std::string>& from, const std::optional<std::string>& to,
-                       std::span<const SavedRun> runs);
+/// The saved results to show, and where.
+struct FolderArguments {
+  std::vector<std::string> folders;
+  std::optional<std::string> out;
+  std::optional<std::string> from;
+  std::optional<std::string> to;
+
+  /// `--out`, or a file of this name in the one folder, or a comparison.
+  [[nodiscard]] Path file(const Path& name) const;
+
+  /// `--from` and `--to`, within the longest of the runs.
+  [[nodiscard]] Window window(std::span<const SavedRun> runs) const;
+};
 
 Engine engine_argument(const std::optional<std::string>& text, Engine fallback);
 

@@ -40,9 +40,8 @@ EmbeddedFile find_example(const std::string& wanted) {
     if (lower_case(wanted) == name_of(file) || wanted == file.name) return file;
     names.push_back(name_of(file));
   }
-  const auto close = nearest(wanted, names);
   throw BadInput(fmt::format("there is no example \"{}\"{}; `gapsim init --list` names them", wanted,
-                             close ? fmt::format(" (did you mean \"{}\"?)", *close) : ""));
+                             suggestion(wanted, names)));
 }
 
 Status init(const InitArguments& arguments) {

@@ -4,15 +4,12 @@
 #include "cli/terminal.hpp"
 #include "figures/figures.hpp"
 #include "sweep/analysis.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim::cli {
 namespace {
 
-struct PlotArguments {
-  std::vector<std::string> folders;
-  std::optional<std::string> out;
-  std::optional<std::string> from;
-  std::optional<std::string> to;
+struct PlotArguments : FolderArguments {
   FigureChoice choice;
   bool network = false;
   bool batteries = false;
@@ -26,7 +23,7 @@ NamedFigure of_runs(const PlotArguments& arguments) {
     throw BadInput(arguments.network ? "--network draws one whole run" : "--batteries draws one whole run");
   if (arguments.batteries) return {"batteries", battery_figure(runs.front())};
   if (arguments.network) return {"network", network_figure(runs.front())};
-  return figure_of_runs(runs, window_argument(arguments.from, arguments.to, runs));
+  return figure_of_runs(runs, arguments.window(runs));
 }
 
 NamedFigure of_sweep(const PlotArguments& arguments) {
@@ -53,11 +50,9 @@ Status plot(const PlotArguments& arguments) {
   const auto [stem, figure] = holds_result(first, sweep_folder)   ? of_sweep(arguments)
                               : holds_result(first, check_folder) ? of_check(first)
                                                                   : of_runs(arguments);
-  const Path file = arguments.out                   ? Path(*arguments.out)
-                    : arguments.folders.size() == 1 ? first / (stem + ".svg")
-                                                    : "comparison.svg";
+  const Path file = arguments.file(stem + ".svg");
   draw(figure, file);
-  print(file.string() + "\n");
+  print(printable(file.string()) + "\n");
   return Status::done;
 }
 

@@ -11,14 +11,7 @@
 namespace gapsim::cli {
 namespace {
 
-struct ReportArguments {
-  std::vector<std::string> folders;
-  std::optional<std::string> out;
-  std::optional<std::string> from;
-  std::optional<std::string> to;
-};
-
-Json gather(const ReportArguments& arguments, const OnProgress& on_progress) {
+Json gather(const FolderArguments& arguments, const OnProgress& on_progress) {
   const auto& [folders, out, from, to] = arguments;
   for (const Path folder : folders) {
     const bool is_sweep = holds_result(folder, sweep_folder);
@@ -30,14 +23,11 @@ Json gather(const ReportArguments& arguments, const OnProgress& on_progress) {
                     : report_of_check(folder, on_progress);
   }
   const std::vector<SavedRun> runs(folders.begin(), folders.end());
-  return report_of_runs(runs, from || to ? std::optional(window_argument(from, to, runs)) : std::nullopt,
-                        on_progress);
+  return report_of_runs(runs, from || to ? std::optional(arguments.window(runs)) : std::nullopt, on_progress);
 }
 
-Status report(const ReportArguments& arguments) {
-  const Path file = arguments.out                   ? Path(*arguments.out)
-                    : arguments.folders.size() == 1 ? Path(arguments.folders.front()) / "report.html"
-                                                    : "comparison.html";
+Status report(const FolderArguments& arguments) {
+  const Path file = arguments.file("report.html");
   check_report_name(file);
   Progress progress("replaying");
   try {
@@ -54,7 +44,7 @@ Status report(const ReportArguments& arguments) {
 }  // namespace
 
 Command report_command() {
-  const auto a = std::make_shared<ReportArguments>();
+  const auto a = std::make_shared<FolderArguments>();
   return {"report",
           "Write one HTML file to explore runs, a sweep or a check in a browser",
           {"gapsim report results/camera-ring-*", "gapsim report published fresh --out both.html",

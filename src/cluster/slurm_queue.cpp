@@ -1,6 +1,5 @@
 #include "cluster/slurm_queue.hpp"
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include <fstream>
@@ -67,7 +66,7 @@ SlurmQueue::Answer SlurmQueue::ask() const {
 
 ProgramResult SlurmQueue::submit(const std::set<std::uint64_t>& tasks, const Path& script) {
   // Slurm expands % in the whole path, and a backslash cannot be written in one.
-  const std::string folder = boost::algorithm::replace_all_copy(folder_.string(), "%", "%%");
+  const std::string folder = replaced(folder_.string(), "%", "%%");
   std::vector<std::string> sbatch{
       "sbatch", "--parsable",
       folder.find('\\') == std::string::npos ? "--output=" + folder + "/%a.slurm.log" : "--output=/dev/null"};

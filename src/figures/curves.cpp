@@ -1,5 +1,4 @@
 #include <cmath>
-#include <numeric>
 
 #include "figures/figures.hpp"
 #include "figures/panels.hpp"
@@ -16,12 +15,8 @@ std::vector<double> drawn_at(const MetricGrid::Axis& axis) {
   return places;
 }
 
-/// Returns the places of the axis from left to right.
-std::vector<std::size_t> set_x_axis(Figure& figure, const MetricGrid::Axis& axis) {
+void set_x_axis(Figure& figure, const MetricGrid::Axis& axis) {
   const std::vector<double> positions = axis.positions();
-  std::vector<std::size_t> order(positions.size());
-  std::iota(order.begin(), order.end(), std::size_t{0});
-  std::ranges::sort(order, {}, [&](std::size_t place) { return positions[place]; });
   const auto [least, most] = std::ranges::minmax(positions);
   const double margin = axis.numbers.empty() || most == least ? 0.5 : (most - least) / 25;
   const bool logarithmic = !axis.numbers.empty() && positions != axis.numbers;
@@ -32,14 +27,12 @@ std::vector<std::size_t> set_x_axis(Figure& figure, const MetricGrid::Axis& axis
   } else {
     figure.add("set xrange [{:e}:{:e}]", least - margin, most + margin);
   }
-  return order;
 }
 
-std::string data_block(const std::string& name, const MetricGrid& grid, std::size_t x,
-                       const std::vector<std::size_t>& order, std::size_t origin) {
+std::string data_block(const std::string& name, const MetricGrid& grid, std::size_t x, std::size_t origin) {
   const std::vector<double> across = drawn_at(grid.axes[x]);
   std::string block = fmt::format("\n{} << END\n# x mean low high none_seen caution\n", name);
-  for (const std::size_t place : order) {
+  for (const std::size_t place : grid.axes[x].order()) {
     const Estimate& cell = grid.cells[origin + place * grid.stride(x)];
     const Estimate drawn = cell.none_seen ? Estimate{} : cell;
     block += fmt::format("{} {} {} {} {:d} {:d}\n", across[place], gnuplot_number(drawn.mean),
@@ -77,7 +70,7 @@ Figure curves(const MetricGrid& grid, std::size_t x, std::optional<std::size_t> 
                             some_open ? " A band with no top leaves out runs that never settled." : ""),
                 margin);
   Figure& figure = panels.figure();
-  const std::vector<std::size_t> order = set_x_axis(figure, across);
+  set_x_axis(figure, across);
 
   figure.add(
       "{}floor = {:e}\nceiling = {:e}\nset grid noxtics ytics linetype 1 linecolor rgb 0xEEEEEE\nmark(i) = "
@@ -99,7 +92,7 @@ Figure curves(const MetricGrid& grid, std::size_t x, std::optional<std::size_t> 
     for (std::size_t curve = 0; curve < names.size(); ++curve) {
       const std::string block = fmt::format("$panel{}_curve{}", panel, curve);
       const std::size_t origin = panels.origins()[panel] + (series ? curve * grid.stride(*series) : 0);
-      figure.data += data_block(block, grid, x, order, origin);
+      figure.data += data_block(block, grid, x, origin);
       const double rise = 0.02 + 0.022 * static_cast<double>(curve % 8);
       const double foot =
           scale.logarithmic ? scale.low * std::pow(scale.high / scale.low, rise) : rise * scale.high;

@@ -1,7 +1,5 @@
 #include "figures/gnuplot.hpp"
 
-#include <boost/algorithm/string/replace.hpp>
-
 #include <fstream>
 
 #include "figures/palette.hpp"
@@ -64,14 +62,12 @@ void write_beside(const Path& path, std::string_view text) {
 std::string gnuplot_text(std::string_view text) {
   // Single quotes stop backticks and macros. gnuplot misreads a doubled one in some places, so quotes are
   // spliced in. The SVG terminal lets `&#x` through as markup, so a joiner parts it.
-  std::string safe = boost::algorithm::replace_all_copy(printable(text), "&#", "&\u2060#");
+  std::string safe = replaced(printable(text), "&#", "&\u2060#");
   if (safe.find('\'') == std::string::npos) return "'" + safe + "'";
-  return "('" + boost::algorithm::replace_all_copy(safe, "'", R"('."\047".')") + "')";
+  return "('" + replaced(safe, "'", R"('."\047".')") + "')";
 }
 
-std::string gnuplot_tic(std::string_view text) {
-  return gnuplot_text(boost::algorithm::replace_all_copy(std::string(text), "%", "%%"));
-}
+std::string gnuplot_tic(std::string_view text) { return gnuplot_text(replaced(text, "%", "%%")); }
 
 void check_figure_name(const Path& file) {
   const std::string extension = lower_case(file.extension().string());

@@ -119,8 +119,8 @@ void Panels::begin(std::size_t panel, const std::string& x_label, const std::str
       "\nset lmargin at screen {} / width\nset rmargin at screen {} / width\nset tmargin at screen down({})\n"
       "set bmargin at screen down({})",
       left, left + width - gutter, top, bottom);
-  figure_.add("set label {} at graph 0.5, screen down({}) center",
-              gnuplot_text(fmt::format("{}", fmt::join(settings, ", "))), top - 11);
+  figure_.add("set label {} at graph 0.5, screen down({}) center", gnuplot_text(joined(settings, ", ")),
+              top - 11);
   figure_.add("set label {} at graph 0.5, screen down({}) center", gnuplot_text(x_label), bottom + 40);
   if (is_leftmost(panel))
     figure_.add("set label {} at screen 16 / width, graph 0.5 center rotate by 90", gnuplot_text(y_label));

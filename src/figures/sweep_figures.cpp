@@ -1,4 +1,3 @@
-#include <numeric>
 
 #include "figures/figures.hpp"
 #include "sweep/analysis.hpp"
@@ -77,8 +76,7 @@ std::vector<NamedFigure> sweep_figures(const Analysis& analysis, const FigureCho
   if (x_is_metric && !make_axis_of_size(grid, analysis, *choice.x)) return {against(*choice.x)};
 
   // Quantities that really vary make the best axes. What the user names goes before them.
-  std::vector<std::size_t> order(grid.axes.size());
-  std::iota(order.begin(), order.end(), std::size_t{0});
+  std::vector<std::size_t> order = numbers_below(grid.axes.size());
   const auto is_scale = [&](std::size_t axis) { return grid.axes[axis].numbers.size() > 1; };
   std::ranges::stable_sort(order, {}, [&](std::size_t axis) {
     return std::pair(grid.axes[axis].labels.size() == 1, !is_scale(axis));

@@ -1,5 +1,4 @@
 #include <cmath>
-#include <numeric>
 
 #include "figures/figures.hpp"
 #include "figures/panels.hpp"
@@ -13,13 +12,11 @@ constexpr int line_pixels = 24;
 
 /// If there are too many, those that came nearest to the target, in the order of the grid.
 std::vector<std::size_t> cells_to_show(const MetricGrid& grid, double target) {
-  std::vector<std::size_t> cells(grid.cells.size());
-  std::iota(cells.begin(), cells.end(), std::size_t{0});
-  std::ranges::stable_sort(cells, {}, [&](std::size_t cell) {
-    return std::pair(grid.outcomes[cell] == Outcome::missed,
-                     std::abs(grid.cells[cell].mean.value_or(0) - target));
-  });
-  cells.resize(std::min(cells.size(), most_lines));
+  std::vector<std::size_t> cells =
+      greatest(numbers_below(grid.cells.size()), most_lines, [&](std::size_t cell) {
+        return std::pair(grid.outcomes[cell] != Outcome::missed,
+                         -std::abs(grid.cells[cell].mean.value_or(0) - target));
+      });
   std::ranges::sort(cells);
   return cells;
 }
@@ -69,8 +66,6 @@ Figure target_figure(const MetricGrid& grid, double target, const std::string& n
               : ""));
   const auto [left, right] = set_target_axis(figure, grid, cells, target);
 
-  std::vector<std::string> keys;
-  for (const MetricGrid::Axis& axis : grid.axes) keys.push_back(axis.key);
   const auto add_line = [&](double line, const std::string& label, std::string_view outcome,
                             const std::string& note, std::string_view ink) {
     figure.add("set label {} at graph -0.015, first {} right textcolor rgb ink", gnuplot_text(label), line);
@@ -78,9 +73,8 @@ Figure target_figure(const MetricGrid& grid, double target, const std::string& n
     figure.add("set label {} at screen 1 - 12 / width, first {} right textcolor rgb ink", gnuplot_text(note),
                line);
   };
-  const std::string heading = fmt::format("{}", fmt::join(keys, ", "));
-  std::size_t widest = heading.size();
-  add_line(-1.2, heading, "", note_head, "ink");
+  std::size_t widest = grid.keys().size();
+  add_line(-1.2, grid.keys(), "", note_head, "ink");
   figure.data = "\n$cells << END\n# line mean low high none_seen target\n";
   for (std::size_t line = 0; line < cells.size(); ++line) {
     const std::size_t cell = cells[line];

@@ -31,12 +31,8 @@ std::string lane_label(const Algorithm& algorithm, const Excerpt& excerpt, std::
   std::string name =
       excerpt.nodes_a_lane == 1 ? algorithm.name_of(excerpt.lanes[lane]) : std::to_string(excerpt.lanes[lane]);
   if (name.size() <= room) return name;
-  const auto start_of_letter = [&](std::size_t at) {
-    while (at > 0 && (static_cast<unsigned char>(name[at]) & 0xC0U) == 0x80) --at;
-    return at;
-  };
-  return name.substr(0, start_of_letter(room / 2)) + "…" +
-         name.substr(start_of_letter(name.size() - room / 2 + 1));
+  return name.substr(0, start_of_character(name, room / 2)) + "…" +
+         name.substr(start_of_character(name, name.size() - room / 2 + 1));
 }
 
 /// Lays panels out from the top down, in pixels.
@@ -160,7 +156,7 @@ class TimelineWriter {
       figure_.add(
           "set label '{}' at {} point pointtype 13 pointsize 0.8 linecolor rgb ink offset 0.3,0.55 font small "
           "front",
-          excerpt.faults.size() <= 12 ? fault_names.at(static_cast<std::size_t>(kind)) : "", from);
+          excerpt.faults.size() <= 12 ? name_of(kind) : "", from);
       figure_.add("set arrow from {} to first {} / unit, screen down({}) nohead linewidth 2 linecolor rgb ink",
                   from, format_seconds(when.to), y_ - 5);
     }

@@ -40,12 +40,9 @@ Figure trade_off(const MetricGrid& up, const MetricGrid& across) {
   constexpr std::size_t few_cells = 6;
   const std::vector<std::size_t> best = best_trade_offs(up, across);
   Figure figure{.width = 900, .height = 520};
-  std::vector<std::string> keys;
-  for (const MetricGrid::Axis& axis : up.axes) keys.push_back(axis.key);
   const std::string target = up.outcomes.empty() ? "" : " Target: " + up.target_words + ".";
   const int top = add_heading(
-      figure, up,
-      fmt::format("Mean of {}.{} A point's label gives its {}.", up.effort, target, fmt::join(keys, ", ")));
+      figure, up, fmt::format("Mean of {}.{} A point's label gives its {}.", up.effort, target, up.keys()));
   const auto row = [&](std::size_t cell) {
     return fmt::format("{} {} {} {:d}", gnuplot_number(across.cells[cell].mean),
                        gnuplot_number(up.cells[cell].mean),

@@ -109,8 +109,7 @@ Table table_of_k7(std::string_view text, LogReading& reading) {
   const nlohmann::json head = nlohmann::json::parse(lines.line());
   // The head is blanked and not cut off, so that the lines keep their numbers.
   const std::string rows = std::string(lines.number(), '\n') + std::string(lines.rest());
-  const Table written = read_table_text(
-      rows, [&](std::span<const std::string> names) { return header_score(names, reading.options); });
+  const Table written = read_table_text(rows, header_score(reading.options));
   return Rounds(written, head).fill(reading);
 }
 

@@ -64,10 +64,7 @@ void read_any_format(std::string_view text, LogReading& reading) {
     reading.log.format = LogFormat::ping;
     read_ping_output(text, reading);
   } else if (syntax == Syntax::lines) {
-    read_log_table(
-        read_table_text(
-            text, [&](std::span<const std::string> names) { return header_score(names, reading.options); }),
-        reading);
+    read_log_table(read_table_text(text, header_score(reading.options)), reading);
   } else {
     reading.log.format = syntax == Syntax::k7 ? LogFormat::k7 : LogFormat::json_lines;
     read_log_table(syntax == Syntax::k7 ? table_of_k7(text, reading) : table_of_json_lines(text), reading);
@@ -99,9 +96,7 @@ bool is_link_log(std::string_view text) {
   const Syntax syntax = syntax_of(text);
   if (syntax == Syntax::json_lines || syntax == Syntax::k7 || !other_tool_of(text).empty()) return true;
   return syntax == Syntax::lines &&
-         (is_ping_output(text, {}) || names_a_log(find_header(text, [](std::span<const std::string> names) {
-                                                    return header_score(names, {});
-                                                  }).names));
+         (is_ping_output(text, {}) || names_a_log(find_header(text, header_score({})).names));
 }
 
 LogTotals totals_of(const LinkLog& log) {

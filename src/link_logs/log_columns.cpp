@@ -1,7 +1,5 @@
 #include "link_logs/log_columns.hpp"
 
-#include <boost/algorithm/string/replace.hpp>
-
 namespace gapsim {
 namespace {
 
@@ -59,7 +57,7 @@ std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words;
   unsigned char before = ' ';
   std::string plain(name.substr(0, 100));
-  for (const char* wide_bracket : {"\uff08", "\uff09"}) boost::algorithm::replace_all(plain, wide_bracket, " ");
+  for (const char* wide_bracket : {"\uff08", "\uff09"}) plain = replaced(plain, wide_bracket, " ");
   for (const char letter : plain) {
     const auto c = static_cast<unsigned char>(letter);
     const auto is_letter = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte > 127; };
@@ -222,9 +220,7 @@ void check_enough(const LogColumns& columns, const Table& table, const LogReadin
                              options.flag("interval", "1s")));
 }
 
-}  // namespace
-
-int header_score(std::span<const std::string> names, const LogOptions& options) {
+int score_as_header(const LogOptions& options, std::span<const std::string> names) {
   std::set<Role> roles;
   int score = 0;
   for (const Column& column : classify(names)) {
@@ -237,6 +233,10 @@ int header_score(std::span<const std::string> names, const LogOptions& options) 
       std::ranges::any_of(names, [](const std::string& name) { return starts_with_digit(name); });
   return score >= (has_numbers ? 4 : 2) ? score : 0;
 }
+
+}  // namespace
+
+HeaderScore header_score(const LogOptions& options) { return std::bind_front(score_as_header, options); }
 
 bool names_a_log(std::span<const std::string> names) {
   std::set<Role> roles;

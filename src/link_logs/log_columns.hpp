@@ -43,8 +43,7 @@ struct LogColumns {
   std::vector<Column> unused;
 };
 
-/// A HeaderScore.
-int header_score(std::span<const std::string> names, const LogOptions& options);
+HeaderScore header_score(const LogOptions& options);
 
 /// Whether the header has a time or a sequence number, and something that is measured beside it.
 bool names_a_log(std::span<const std::string> names);

@@ -31,7 +31,7 @@ void LogReading::fail_with_links(std::string_view cause, std::span<const std::st
     line += fmt::format("    ({})", counted(rows, log.format == LogFormat::ping ? "line" : "row"));
   }
   if (!advice.empty()) lines.emplace_back(advice);
-  refuse(fmt::format("{}", fmt::join(lines, "\n")));
+  refuse(fmt::to_string(fmt::join(lines, "\n")));
 }
 
 }  // namespace gapsim

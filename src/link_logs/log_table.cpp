@@ -37,7 +37,7 @@ class TableLog {
 
   void read() {
     const Rows rows = chosen_rows();
-    std::map<LinkLog::Ends, Rows> links = reading_->options.per_link ? rows_by_link(rows) : one_link(rows);
+    std::map<LinkLog::Ends, Rows> links = rows_by_link(rows);
     const std::vector<Time> times = times_by_row(rows);
     const bool numbered = uses_sequence_numbers(rows);
     Measurements measurements(table_, columns_, numerals_, *reading_);
@@ -137,15 +137,13 @@ class TableLog {
 
   [[noreturn]] void list_links(std::string_view cause, const Rows& rows, std::span<const std::size_t> columns,
                                std::string_view advice = "") const {
-    std::vector<std::string> names;
-    for (const std::size_t column : columns) names.push_back(table_.names()[column]);
+    const auto names = mapped(columns, [&](std::size_t column) { return table_.names()[column]; });
     reading_->fail_with_links(cause, names, tally(rows, columns), advice);
   }
 
   /// Those that `where` keeps.
   Rows chosen_rows() {
-    Rows all(table_.rows());
-    std::iota(all.begin(), all.end(), std::size_t{0});
+    Rows all = numbers_below(table_.rows());
     if (reading_->options.where.empty()) return all;
     Rows rows = all;
     for (const auto& [name, value] : reading_->options.where) {
@@ -207,12 +205,11 @@ class TableLog {
                    : "");
   }
 
-  [[nodiscard]] std::map<LinkLog::Ends, Rows> one_link(const Rows& rows) const {
-    refuse_several_links(rows);
-    return {{std::nullopt, rows}};
-  }
-
   [[nodiscard]] std::map<LinkLog::Ends, Rows> rows_by_link(const Rows& rows) const {
+    if (!reading_->options.per_link) {
+      refuse_several_links(rows);
+      return {{std::nullopt, rows}};
+    }
     std::map<LinkLog::Ends, Rows> links;
     for (const std::size_t row : rows) links[ends_of(row)].push_back(row);
     if (links.contains(std::nullopt)) {
@@ -280,9 +277,7 @@ class TableLog {
     const Column& column = *columns_.sequence;
     const auto number = [&](std::size_t row) { return whole_number(table_.cell(row, column.index)); };
     const bool needed = column.chosen || (!columns_.delay && !columns_.outcome);
-    if (const auto bad =
-            std::ranges::find_if_not(rows, [&](std::size_t row) { return number(row).has_value(); });
-        bad != rows.end()) {
+    if (const auto bad = std::ranges::find(rows, std::optional<std::int64_t>(), number); bad != rows.end()) {
       const std::string found = fmt::format("found the sequence number {}; expected a whole number",
                                             quoted_cell(table_.cell(*bad, column.index)));
       if (needed) refuse(table_.line(*bad), found);

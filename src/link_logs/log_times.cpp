@@ -7,7 +7,6 @@
 #endif
 #include <date/date.h>
 #pragma GCC diagnostic pop
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -90,7 +89,7 @@ class DateParser {
     constexpr std::size_t longest_date = 100;
     if (cell.size() > longest_date) return std::nullopt;
     std::string text(cell);
-    for (const char* blank : {"\u202f", "\u00a0"}) boost::algorithm::replace_all(text, blank, " ");
+    for (const char* blank : {"\u202f", "\u00a0"}) text = replaced(text, blank, " ");
     // A comma is a decimal mark before a digit, and punctuation elsewhere.
     for (std::size_t at = 0; (at = text.find(',', at)) != std::string::npos; ++at)
       text[at] = starts_with_digit(std::string_view(text).substr(at + 1)) ? '.' : ' ';

@@ -138,8 +138,7 @@ std::vector<Time> reply_times(const HostSurvey& host, LogReading& reading) {
 /// A table may quote ping in its title or in a note, but it has a header that says what it is.
 bool is_ping_output(std::string_view text, const LogOptions& options) {
   constexpr std::size_t lines_judged = 1000;
-  const Table::Head head =
-      find_header(text, [&](std::span<const std::string> names) { return header_score(names, options); });
+  const Table::Head head = find_header(text, header_score(options));
   Lines lines(text);
   bool has_ping = false;
   for (std::size_t seen = 0; seen < lines_judged && lines.next_filled(); ++seen) {

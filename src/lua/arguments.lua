@@ -1,6 +1,6 @@
 -- The arguments of a script's functions. Each is made once, and shows whatever gapsim has lent for the question.
 local confine, declared = ...
-local format, quoted = string.format, confine.quoted
+local quoted, reject = confine.quoted, confine.reject
 
 local arguments = {}
 
@@ -9,12 +9,12 @@ local most_kept <const> = 4000
 
 ---@param what string
 ---@return function
-local function refusal(what) return function() error(format("writes to %s; a rule must be pure", what), 0) end end
+local function refusal(what) return function() reject("writes to %s; a rule must be pure", what) end end
 
 ---@param _ table
 ---@param key any
 local function refuse_write(_, key)
-  error(format("writes %s of an argument; an action returns the new values instead", quoted(key)), 0)
+  reject("writes %s of an argument; an action returns the new values instead", quoted(key))
 end
 
 ---@param items table
@@ -24,7 +24,7 @@ local function fixed_list(items, refuse)
   return confine.read_only({}, items, refuse, { __len = function() return #items end })
 end
 
-local refuse_item = function() error("writes to a list of an argument; make a new list, and return that", 0) end
+local refuse_item = function() reject("writes to a list of an argument; make a new list, and return that") end
 
 --- A variable as a script reads it: a number, a word, or a list of either.
 ---@param slot integer
@@ -58,10 +58,10 @@ local function kind_of_node(others)
     if has[key] then return (select(key == "back" and 2 or 3, loan.edge_of(loan.id_at(0), slot))) end
     if not loan.is_present(slot) then
       if key == "present" then return false end
-      error(format("reads %s of node %d, which is absent; ask `present` first", quoted(key), loan.id_at(slot)), 0)
+      reject("reads %s of node %d, which is absent; ask `present` first", quoted(key), loan.id_at(slot))
     end
     if declared.by_name[key] then return arguments.read(slot, declared.by_name[key]) end
-    error(format("there is no field %s; expected %s", quoted(key), table.concat(names, ", ")), 0)
+    reject("there is no field %s; expected %s", quoted(key), table.concat(names, ", "))
   end
 
   return function(slot)
@@ -90,7 +90,7 @@ arguments.me = plain_node(0)
 ---@return table
 local function ring_neighbour(side, slot)
   if declared.reads[side] then return plain_node(slot) end
-  local function refuse(_, key) error(format('reads %s.%s, but `reads` does not list "%s"', side, key, side), 0) end
+  local function refuse(_, key) reject('reads %s.%s, but `reads` does not list "%s"', side, key, side) end
   local function refuse_all() refuse(nil, declared.variables[1].name) end
   return setmetatable({}, {
     __index = function(_, key) return key == "id" and loan.id_at(slot) or refuse(nil, key) end,
@@ -111,7 +111,7 @@ arguments.neighbours = setmetatable({}, {
       listed = 0
     end
     for port = #ports + 1, degree do ports[port] = neighbour_node(port) end
-    local function refuse() error("writes to neighbours; an action returns the new values instead", 0) end
+    local function refuse() reject("writes to neighbours; an action returns the new values instead") end
     lists[degree], listed = fixed_list(table.move(ports, 1, degree, 1, {}), refuse), listed + degree
     return lists[degree]
   end,
@@ -128,7 +128,7 @@ local function by_id(name, n, make)
     if kept[key] then return kept[key] end
     local id = math.type(key) and math.tointeger(key)
     if not id or id < 0 or id >= n then
-      error(format("there is no %s[%s]; they go by id, from 0 to %d", name, quoted(key), n - 1), 0)
+      return reject("there is no %s[%s]; they go by id, from 0 to %d", name, quoted(key), n - 1)
     end
     if count == most_kept then kept, count = {}, 0 end
     kept[id], count = make(id), count + 1
@@ -159,7 +159,7 @@ function arguments.network(fields)
   add_by_port("weights", 3)
   add("attributes", function(id) return confine.read_only({}, loan.attributes_of(id), refusal "attributes") end)
   local function unknown(_, key)
-    error(format("there is no field %s; expected %s", quoted(key), table.concat(names, ", ")), 0)
+    reject("there is no field %s; expected %s", quoted(key), table.concat(names, ", "))
   end
   return confine.read_only({}, setmetatable(fields, { __index = unknown }), refuse_write)
 end
@@ -174,7 +174,7 @@ function arguments.states(n)
       local node = node_at(face, key)
       return loan.is_present(key + 1) and node or nil
     end,
-    __newindex = function() error("writes to states; it must be pure", 0) end,
+    __newindex = function() reject("writes to states; it must be pure") end,
     __len = function() return n end,
     __pairs = function(self)
       return function(_, id)

@@ -3,6 +3,12 @@ local confine = {}
 
 local format, getinfo, getupvalue = string.format, debug.getinfo, debug.getupvalue
 
+--- Fails with a message that has no position in these modules.
+---@param template string
+---@return any
+local function reject(template, ...) error(format(template, ...), 0) end
+confine.reject = reject
+
 --- The table that stands behind one that cannot be written, or else the table itself.
 ---@param face table
 ---@return table
@@ -24,7 +30,7 @@ function confine.quoted(value) return type(value) == "string" and format('"%.60s
 --- pairs(), in the order of the keys. Lua's own order differs from run to run.
 ---@param container table
 local function sorted_pairs(container)
-  if type(container) ~= "table" then error(format("pairs() needs a table, not %s", text(container)), 0) end
+  if type(container) ~= "table" then reject("pairs() needs a table, not %s", text(container)) end
   if (getmetatable(container) or {}).__pairs then return pairs(container) end
   local own, keys, after = contents(container), {}, {}
   for key in next, own do keys[#keys + 1] = key end
@@ -61,7 +67,7 @@ local function choose(library, prefix, names)
   local chosen = {}
   for name in string.gmatch(names, "%S+") do chosen[name] = library[name] end
   return setmetatable(chosen, {
-    __index = function(_, key) error(format("%s%s is not defined, or not open to scripts", prefix, text(key)), 0) end,
+    __index = function(_, key) reject("%s%s is not defined, or not open to scripts", prefix, text(key)) end,
   })
 end
 
@@ -89,15 +95,13 @@ end
 ---@return integer
 local function position(name, place, last)
   local whole = math.tointeger(tonumber(place))
-  if not whole or whole < 1 or whole > last then
-    error(format("bad argument #2 to '%s' (position out of bounds)", name), 0)
-  end
-  return whole
+  if whole and whole >= 1 and whole <= last then return whole end
+  return reject("bad argument #2 to '%s' (position out of bounds)", name)
 end
 
 function safe.table.insert(list, ...)
   local count, place, value = select("#", ...), #list + 1, ...
-  if count ~= 1 and count ~= 2 then error("wrong number of arguments to 'insert'", 0) end
+  if count ~= 1 and count ~= 2 then reject("wrong number of arguments to 'insert'") end
   if count == 2 then place, value = position("insert", value, place), select(2, ...) end
   for index = #list, place, -1 do list[index + 1] = list[index] end
   list[place] = value
@@ -127,7 +131,7 @@ local outer = {}
 
 local function refuse(face, key)
   local what = face == safe and "the global %s" or "%s in a table that outlives the call"
-  error(format("writes " .. what .. "; a rule must be pure", text(key)), 0)
+  reject("writes " .. what .. "; a rule must be pure", text(key))
 end
 
 local function length(face) return #contents(face) end

@@ -37,7 +37,7 @@
 ---@field acknowledges 0 | 1
 
 local confine = ...
-local format, quoted = string.format, confine.quoted
+local format, quoted, reject = string.format, confine.quoted, confine.reject
 
 local words = {
   string = "text in quotes",
@@ -90,13 +90,13 @@ end
 ---@param shape string[][]
 ---@param where string
 local function check(source, value, shape, where)
-  if type(value) ~= "table" then error(format("%s: found %s; expected %s", where, quoted(value), words.table), 0) end
+  if type(value) ~= "table" then reject("%s: found %s; expected %s", where, quoted(value), words.table) end
   local names, known = {}, {}
   for place, field in ipairs(shape) do names[place], known[field[1]] = field[1], true end
   for key in confine.pairs(value) do
     if not known[key] then
       local expected = table.concat(names, ", ")
-      error(format("%s%s: unknown field %s; expected %s", position_of(source, key), where, quoted(key), expected), 0)
+      reject("%s%s: unknown field %s; expected %s", position_of(source, key), where, quoted(key), expected)
     end
   end
   for _, field in ipairs(shape) do
@@ -104,7 +104,7 @@ local function check(source, value, shape, where)
     if not string.find(types, found == nil and "?" or type(found), 1, true) then
       local expected = string.gsub(string.gsub(types, " ", "|"), "(%a+)%??", words)
       local state = found == nil and "is missing" or "is " .. quoted(found)
-      error(format("%s: %s %s; expected %s", where, field[1], state, (string.gsub(expected, "|", " or "))), 0)
+      reject("%s: %s %s; expected %s", where, field[1], state, (string.gsub(expected, "|", " or ")))
     end
   end
 end
@@ -114,7 +114,7 @@ end
 local function check_list(list, where)
   for key in confine.pairs(list) do
     if math.type(key) ~= "integer" or key < 1 or key > #list then
-      error(format("%s: found the field %s; expected a list, such as { { ... }, { ... } }", where, quoted(key)), 0)
+      reject("%s: found the field %s; expected a list, such as { { ... }, { ... } }", where, quoted(key))
     end
   end
 end
@@ -125,8 +125,8 @@ end
 ---@return integer
 local function bound(holders, key, fallback)
   local value = holders[key] == math.huge and math.maxinteger or math.tointeger(holders[key] or fallback)
-  if not value or value < 0 then error(format("holders: %s is %s; expected 0 or more", key, holders[key]), 0) end
-  return value
+  if value and value >= 0 then return value end
+  return reject("holders: %s is %s; expected 0 or more", key, holders[key])
 end
 
 ---@param periods table
@@ -135,7 +135,7 @@ end
 local function period_count(periods, key)
   local count = math.tointeger(periods[key] or 0)
   if count and count >= 0 and count <= 1000 then return count end
-  error(format("periods: %s is %s; expected a whole number from 0 to 1000", key, periods[key]), 0)
+  return reject("periods: %s is %s; expected a whole number from 0 to 1000", key, periods[key])
 end
 
 ---@param given table
@@ -144,10 +144,10 @@ local function parameters_of(given)
   local list, taken = {}, { n = true, k = true, degree = true }
   for name, default in confine.pairs(given) do
     if type(name) ~= "string" or not string.find(name, "^%a[%w_]*$") or taken[name] then
-      error(format("parameters: found the name %s; expected a plain word other than n, k and degree", quoted(name)), 0)
+      reject("parameters: found the name %s; expected a plain word other than n, k and degree", quoted(name))
     end
     if type(default) ~= "number" or default ~= default or math.abs(default) > 1e15 then
-      error(format("parameters: %s is %s; expected a number up to 1e15", name, quoted(default)), 0)
+      reject("parameters: %s is %s; expected a number up to 1e15", name, quoted(default))
     end
     list[#list + 1] = { name = name, default = default }
   end
@@ -159,13 +159,13 @@ end
 ---@param where string
 local function complete_variable(declared, place, where)
   local variable = declared.variables[place]
-  if variable.name == "id" then error("variables: the name id is the node's number", 0) end
+  if variable.name == "id" then reject("variables: the name id is the node's number") end
   if variable.name == "back" and declared.reads.neighbours then
-    error("variables: the name back is a neighbour's port to this node", 0)
+    reject("variables: the name back is a neighbour's port to this node")
   end
   if (variable.size == nil) == (variable.values == nil) then
     local state = variable.size and "has both size and values" or "size is missing"
-    error(format("%s: %s; expected a whole number or a function, or else a list of words as values", where, state), 0)
+    reject("%s: %s; expected a whole number or a function, or else a list of words as values", where, state)
   end
   if variable.longest and variable.per_port then error(where .. ": has both longest and per_port; expected one", 0) end
   variable.place, variable.is_list = place, variable.longest ~= nil or variable.per_port == true
@@ -176,7 +176,7 @@ local function complete_variable(declared, place, where)
   for number = 1, math.max(1, #variable.values) do
     local word = variable.values[number]
     if type(word) ~= "string" then
-      error(format('%s: found the value %s; expected words, such as { "idle", "busy" }', where, quoted(word)), 0)
+      reject('%s: found the value %s; expected words, such as { "idle", "busy" }', where, quoted(word))
     end
     variable.numbers[word] = number - 1
   end
@@ -186,13 +186,13 @@ end
 ---@param script any
 ---@return Declaration
 return function(source, script)
-  if script == nil then error("returns nothing; expected it to end in return { name = ..., ... }", 0) end
+  if script == nil then reject("returns nothing; expected it to end in return { name = ..., ... }") end
   check(source, script, shapes.script, "the returned table")
   local holders = script.holders or {}
   check(source, holders, shapes.holders, "holders")
   local periods = script.periods or {}
   check(source, periods, shapes.periods, "periods")
-  if script.legitimate and script.legitimate_at then error("has both legitimate and legitimate_at; expected one", 0) end
+  if script.legitimate and script.legitimate_at then reject("has both legitimate and legitimate_at; expected one") end
   local least = type(holders.min) == "string" and 1 or bound(holders, "min", 1)
   local declared = {
     name = script.name,
@@ -217,7 +217,7 @@ return function(source, script)
   for _, side in ipairs(reads) do
     if side ~= "left" and side ~= "right" and (side ~= "neighbours" or #reads > 1) then
       local expected = 'expected "left" or "right", or "neighbours" alone'
-      error(format("%sreads: found %s; %s", position_of(source, "reads"), quoted(side), expected), 0)
+      reject("%sreads: found %s; %s", position_of(source, "reads"), quoted(side), expected)
     end
     declared.reads[side] = true
   end
@@ -230,7 +230,7 @@ return function(source, script)
       check(source, item, shapes[list], where)
       if list == "rules" and (item.action == nil) == (item.outcomes == nil) then
         local state = item.action and "has both action and outcomes" or "action is missing"
-        error(format("%s: %s; expected a function as one of action and outcomes", where, state), 0)
+        reject("%s: %s; expected a function as one of action and outcomes", where, state)
       end
       declared[list][place] = {}
       for key, value in next, item do declared[list][place][key] = value end

@@ -2,7 +2,7 @@
 local modules = ...
 local confine = modules["confine.lua"]()
 local declare = modules["declaration.lua"](confine)
-local format, quoted, undo_writes = string.format, confine.quoted, confine.undo_writes
+local format, quoted, reject, undo_writes = string.format, confine.quoted, confine.reject, confine.undo_writes
 
 local host = {}
 
@@ -17,9 +17,7 @@ local asked, role, item, node, ports
 
 local function check_writes()
   local name = undo_writes()
-  if name then
-    error(format("assigns to the outer variable %s, so it could answer the same question in two ways", name), 0)
-  end
+  if name then reject("assigns to the outer variable %s, so it could answer the same question in two ways", name) end
 end
 
 --- Calls the function with me, left, right and ring; or with me, neighbours and net.
@@ -32,7 +30,7 @@ end
 ---@param answer any
 ---@return 0 | 1
 local function truth(answer)
-  if answer and answer ~= true then error(format("returned %s; expected true or false", quoted(answer)), 0) end
+  if answer and answer ~= true then reject("returned %s; expected true or false", quoted(answer)) end
   check_writes()
   return answer and 1 or 0
 end
@@ -45,12 +43,12 @@ end
 local function number_of(variable, found, size, where)
   if variable.values then
     if variable.numbers[found] then return variable.numbers[found] end
-    error(format('sets %s to %s; expected one of "%s"', where, quoted(found), table.concat(variable.values, '", "')), 0)
+    reject('sets %s to %s; expected one of "%s"', where, quoted(found), table.concat(variable.values, '", "'))
   end
   local value = type(found) == "number" and math.tointeger(found)
   if value and value >= 0 and value < size then return value end
   local range = variable.grows and "of 0 or more" or format("from 0 to %d", size - 1)
-  error(format("sets %s to %s; expected a whole number %s", where, quoted(found), range), 0)
+  return reject("sets %s to %s; expected a whole number %s", where, quoted(found), range)
 end
 
 --- Gives a list its length among the values, and its items after them.
@@ -63,11 +61,11 @@ local function add_list(values, variable, found)
   if not length or length < shortest or length > longest then
     local expected = shortest == longest and format("%d, one for each port", longest) or format("up to %d", longest)
     local words = length and format("a list of %d", length) or quoted(found)
-    error(format("sets %s to %s; expected a list of %s", variable.name, words, expected), 0)
+    return reject("sets %s to %s; expected a list of %s", variable.name, words, expected)
   end
   for key in next, confine.behind(found) do
     if math.type(key) ~= "integer" or key < 1 or key > length then
-      error(format("sets %s to a table that is no list; expected its items at 1, 2 and so on", variable.name), 0)
+      reject("sets %s to a table that is no list; expected its items at 1, 2 and so on", variable.name)
     end
   end
   values[variable.place] = length
@@ -82,7 +80,7 @@ local function refuse_unknown(given)
   for place, variable in ipairs(declared.variables) do names[place] = variable.name end
   for key in confine.pairs(given) do
     if not declared.by_name[key] and key ~= "id" then
-      error(format("sets %s, which is no variable; expected %s", quoted(key), table.concat(names, ", ")), 0)
+      reject("sets %s, which is no variable; expected %s", quoted(key), table.concat(names, ", "))
     end
   end
 end
@@ -94,7 +92,7 @@ local function state_after(changes)
   check_writes()
   local variables = declared.variables
   if type(changes) ~= "table" then
-    error(format("returned %s; expected the new values, such as { %s = 0 }", quoted(changes), variables[1].name), 0)
+    reject("returned %s; expected the new values, such as { %s = 0 }", quoted(changes), variables[1].name)
   end
   local meta = getmetatable(changes)
   local given = meta and (meta.whole and meta.whole(changes) or meta.behind) or changes
@@ -147,7 +145,7 @@ function host.set_up(n, k)
   parameters.n, parameters.k = n, k
   if type(declared.min) == "string" then
     local least = math.tointeger(parameters[declared.min])
-    if not least or least < 0 then error(format("holders: the parameter %s is no whole number", declared.min), 0) end
+    if not least or least < 0 then return reject("holders: the parameter %s is no whole number", declared.min) end
     declared.min, declared.max = least, math.max(least, declared.max)
   end
   ring, states = arguments.network(parameters), arguments.states(n)
@@ -173,7 +171,7 @@ function host.bound(key, place, id)
   check_writes()
   local bound = type(found) == "number" and math.tointeger(found)
   if bound and bound >= least then return bound end
-  error(format("found %s; expected a whole number, %d or more", quoted(found), least), 0)
+  return reject("found %s; expected a whole number, %d or more", quoted(found), least)
 end
 
 function host.guard(id, degree, rule)
@@ -205,10 +203,10 @@ function host.outcomes(id, degree, rule)
   asked, role, item, node, ports = declared.rules[rule].outcomes, "the outcomes of rule", rule, id, degree
   local list = answer_on_view()
   local form = "expected a list of chances and new values, such as { { 0.5, { x = 0 } }, { 0.5, { x = 1 } } }"
-  if type(list) ~= "table" or #list == 0 then error(format("returned %s; %s", quoted(list), form), 0) end
+  if type(list) ~= "table" or #list == 0 then reject("returned %s; %s", quoted(list), form) end
   for place = 1, #list do
     local pair = list[place]
-    if type(pair) ~= "table" or type(pair[1]) ~= "number" then error(format("outcome %d: %s", place, form), 0) end
+    if type(pair) ~= "table" or type(pair[1]) ~= "number" then reject("outcome %d: %s", place, form) end
     chances[place], results[place] = pair[1], state_after(pair[2])
   end
   return #list
@@ -234,7 +232,7 @@ function host.measure(place)
   asked, role, item, node, ports = declared.measures[place].value, "the value of measure", place, nil, nil
   local value = asked(states, ring)
   check_writes()
-  if value ~= nil and type(value) ~= "number" then error(format("returned %s; expected a number", quoted(value)), 0) end
+  if value ~= nil and type(value) ~= "number" then reject("returned %s; expected a number", quoted(value)) end
   return value or math.huge
 end
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
 #include "model/states.hpp"
@@ -56,6 +55,7 @@ std::size_t toss(const Outcomes& outcomes, Seed seed, NodeId node, std::uint64_t
 Algorithm::Algorithm(Setting setting, Declaration declaration)
     : setting_(std::move(setting)), declaration_(std::move(declaration)) {
   if (declaration_.reads == Reads::left) setting_.topology = {n(), false};
+  if (!has_tokens()) declaration_.holders = {0, 0};
   std::uint64_t room = std::uint64_t{1} << 62U;
   for (const Variable& variable : declaration_.variables) room /= variable.size;
   if (room == 0) table_ = std::make_unique<StateTable>(declaration_.variables.size());

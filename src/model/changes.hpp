@@ -65,8 +65,7 @@ struct Move {
   Rule rule = 0;
   TokenSet tokens = 0;
   bool had_choice = false;  ///< Several of its rules were enabled.
-  bool misled =
-      false;  ///< On the real states it would not have run. The monitor sets it for those who watch messages.
+  bool misled = false;      ///< On the real states it would not have run. Set only if messages are watched.
 };
 
 /// A fault has begun or ended at a node, or at a link that leaves it.

@@ -1,6 +1,6 @@
 #include "model/faults.hpp"
 
-#include <numeric>
+#include "system/lists.hpp"
 
 namespace gapsim {
 
@@ -15,10 +15,7 @@ Occurrences::Occurrences(const FaultLaw& law, std::uint32_t number, Seed seed, T
 
 std::vector<std::uint32_t> Occurrences::targets(NodeId nodes) const {
   if (law_->random_node) return {static_cast<NodeId>(uniform_below(nodes, stream_.block(index_).second))};
-  if (!law_->fault.everywhere) return law_->fault.targets;
-  std::vector<NodeId> all(nodes);
-  std::iota(all.begin(), all.end(), NodeId{0});
-  return all;
+  return law_->fault.everywhere ? numbers_below(nodes) : law_->fault.targets;
 }
 
 void Occurrences::advance() {

@@ -13,6 +13,9 @@ enum class Restart : std::uint8_t { kept, initial, random, blank };
 inline constexpr std::array<std::string_view, 4> fault_names{"corrupt", "crash", "outage", "empty"};
 inline constexpr std::array<std::string_view, 4> corrupts_names{"states", "caches", "messages", "all"};
 
+constexpr std::string_view name_of(FaultKind kind) { return fault_names.at(static_cast<std::size_t>(kind)); }
+constexpr std::string_view name_of(Corrupts what) { return corrupts_names.at(static_cast<std::size_t>(what)); }
+
 constexpr bool covers(Corrupts what, Corrupts part) { return what == part || what == Corrupts::all; }
 
 /// One occurrence of a fault.

@@ -75,7 +75,7 @@ std::optional<std::uint64_t> parse_item(const Variable& variable, const std::str
 std::string describe_domain(const Variable& variable, const Domain& domain) {
   std::string items = fmt::format("{} to {}", domain.first, domain.first + domain.size - 1);
   if (domain.size == 1) items = std::to_string(domain.first);
-  if (!variable.words.empty()) items = fmt::format("{}", fmt::join(variable.words, " or "));
+  if (!variable.words.empty()) items = joined(variable.words, " or ");
   if (variable.grows) items = "0 or more";
   return variable.is_list() ? fmt::format("a list like [a;b] of {}, each {}",
                                           counted(domain.shortest, domain.longest, "item"), items)
@@ -194,7 +194,7 @@ std::vector<std::string> format_values(const Algorithm& algorithm, State state) 
 }
 
 std::string format_state(const Algorithm& algorithm, State state) {
-  return state == absent ? "absent" : fmt::format("{}", fmt::join(format_values(algorithm, state), "."));
+  return state == absent ? "absent" : joined(format_values(algorithm, state), ".");
 }
 
 std::optional<State> parse_state(const Algorithm& algorithm, NodeId id, std::string_view text) {
@@ -219,9 +219,7 @@ std::optional<State> parse_state(const Algorithm& algorithm, NodeId id, std::str
 }
 
 std::string variable_names(const Declaration& declared) {
-  std::vector<std::string> names;
-  for (const Variable& variable : declared.variables) names.push_back(variable.name);
-  return fmt::format("{}", fmt::join(names, "."));
+  return joined(mapped(declared.variables, &Variable::name), ".");
 }
 
 std::string describe_states(const Algorithm& algorithm, NodeId id) {

@@ -40,14 +40,10 @@ std::string format_step(const Step& step) {
   for (const auto& [node, rule, outcome] : step)
     moves.push_back(fmt::format("{}{}{}", node, rule == 0 ? "" : fmt::format(":{}", rule),
                                 outcome == 0 ? "" : fmt::format("/{}", outcome)));
-  return fmt::format("{}", fmt::join(moves, "+"));
+  return joined(moves, "+");
 }
 
-std::string format_schedule(const Schedule& schedule) {
-  std::vector<std::string> steps;
-  for (const Step& step : schedule) steps.push_back(format_step(step));
-  return fmt::format("{}", fmt::join(steps, ","));
-}
+std::string format_schedule(const Schedule& schedule) { return joined(mapped(schedule, format_step), ","); }
 
 Configuration parse_configuration(const Algorithm& algorithm, std::string_view text) {
   std::vector<std::string> words = split(text, " ,\t\r\n");
@@ -69,9 +65,7 @@ Configuration parse_configuration(const Algorithm& algorithm, std::string_view t
 }
 
 std::string format_configuration(const Algorithm& algorithm, const Configuration& states) {
-  std::vector<std::string> words;
-  for (const State state : states) words.push_back(format_state(algorithm, state));
-  return fmt::format("{}", fmt::join(words, " "));
+  return joined(mapped(states, [&](State state) { return format_state(algorithm, state); }), " ");
 }
 
 }  // namespace gapsim

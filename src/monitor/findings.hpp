@@ -114,8 +114,7 @@ struct Summary {
   std::vector<DeviceUse> devices;
   std::vector<ChargeSample> charges;
   std::uint64_t false_timeouts = 0;
-  std::uint64_t handovers =
-      0;  ///< Moves that waited for the hold. They are counted only beside false time-outs.
+  std::uint64_t handovers = 0;  ///< Moves that waited for the hold. Counted only with a time-out.
   Ending ending;
   std::vector<Tally> tallies;  ///< At each of the times that were asked for.
   std::uint64_t fingerprint = 0;

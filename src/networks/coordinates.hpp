@@ -1,7 +1,6 @@
 // The names and units under which files give positions.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>

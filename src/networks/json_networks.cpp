@@ -24,9 +24,7 @@ const Value& member(const Value& object, std::initializer_list<const char*> keys
 std::string spelt(const Value& value) {
   if (value.is_string()) return value.get<std::string>();
   if (!value.is_array()) return value.is_null() ? "" : value.dump();
-  std::vector<std::string> parts;
-  for (const Value& part : value) parts.push_back(spelt(part));
-  return fmt::format("({})", fmt::join(parts, ", "));
+  return fmt::format("({})", joined(mapped(value, spelt), ", "));
 }
 
 void place_at(NodeId id, const Value& position, std::array<Axis, 3> axes, NetworkBuilder& builder) {

@@ -4,20 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "results/tables.hpp"
+#include "system/lists.hpp"
 
 namespace gapsim {
-namespace {
-
-constexpr std::size_t longest_target = 40;
-
-std::string kind_words(const Fault& fault) {
-  const std::string_view kind = fault_names.at(static_cast<std::size_t>(fault.kind));
-  return fault.kind == FaultKind::corrupt
-             ? fmt::format("{} {}", kind, corrupts_names.at(static_cast<std::size_t>(fault.what)))
-             : std::string(kind);
-}
-
-}  // namespace
 
 void FaultList::add(const FaultOutcome& outcome) {
   outcomes_.push_back(outcome);
@@ -25,14 +14,11 @@ void FaultList::add(const FaultOutcome& outcome) {
 }
 
 std::vector<FaultOutcome> FaultList::worst() const {
-  std::vector<FaultOutcome> kept = outcomes_;
-  std::ranges::stable_sort(kept, std::greater{},
-                           [](const FaultOutcome& outcome) { return outcome.recovery.value_or(never); });
-  kept.resize(std::min(kept.size(), most_));
-  return kept;
+  return greatest(outcomes_, most_, [](const FaultOutcome& each) { return each.recovery.value_or(never); });
 }
 
 Json FaultList::json() const {
+  constexpr std::size_t longest_target = 40;
   std::vector<FaultOutcome> kept = worst();
   std::ranges::stable_sort(kept, {}, [](const FaultOutcome& outcome) { return outcome.fault.at; });
   const Algorithm& algorithm = *scenario_->algorithm;
@@ -43,8 +29,9 @@ Json FaultList::json() const {
     std::string target = describe_target(fault, algorithm, /*by_name=*/true);
     if (const std::size_t cut = target.find(' ', longest_target); cut != std::string::npos)
       target = target.substr(0, cut) + " …";
-    rows.push_back({fault.at.count(), over.count(), kind_words(fault), target,
-                    recovery ? Json(recovery->count()) : Json(),
+    const std::string kind =
+        lasts ? std::string(name_of(fault.kind)) : fmt::format("corrupt {}", name_of(fault.what));
+    rows.push_back({fault.at.count(), over.count(), kind, target, recovery ? Json(recovery->count()) : Json(),
                     algorithm.has_tokens() ? Json(blind.count()) : Json()});
   }
   return {{"faults", rows}};

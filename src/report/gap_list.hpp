@@ -1,6 +1,7 @@
 #pragma once
 
 #include "monitor/findings.hpp"
+#include "system/lists.hpp"
 
 namespace gapsim {
 
@@ -30,10 +31,7 @@ class GapList final : public Observer {
 
   /// The longest first, and of equals the earliest.
   [[nodiscard]] std::vector<Gap> longest() const {
-    std::vector<Gap> gaps = gaps_;
-    std::ranges::sort(gaps, {}, [](const Gap& gap) { return std::pair(-gap.duration(), gap.from); });
-    gaps.resize(std::min(gaps.size(), most_));
-    return gaps;
+    return greatest(gaps_, most_, [](const Gap& gap) { return std::pair(gap.duration(), -gap.from); });
   }
 
   /// Rows of least length, bound and count, for bins of 1, 2, 5, 10, ... ns from the first in use to the last.

@@ -28,7 +28,7 @@ Outline outline_of(const TimedScenario& scenario, double messages, double moves)
   return {scenario.duration, nodes, messages * receivers + 5 * moves * width + nodes};
 }
 
-Outline outline_of(const SavedRun& run) {
+Outline outline_of_run(const SavedRun& run) {
   for (const char* table : {"timeline.csv", "holdings.csv", "gaps.csv"}) {
     if (!exists(run.folder() / table))
       throw BadInput(fmt::format("{}: is incomplete: {} is missing", run.folder().string(), table));
@@ -83,11 +83,7 @@ Json summary_of(const SavedRun& run, std::span<const SavedRun> runs, std::string
                 const Narrative& narrative) {
   std::string command = "gapsim run " + shell_path(run.folder() / "scenario.json");
   for (const std::string& option : simgrid_options(run)) command += " --cfg " + shell_word(option);
-  const auto pairs = [](std::span<const Fact> facts) {
-    Json list = Json::array();
-    for (const auto& [label, text] : facts) list.push_back(Json::array({label, text}));
-    return list;
-  };
+  const auto as_pair = [](const Fact& fact) { return std::array{fact.label, fact.text}; };
   return {
       {"title", narrative.title},
       {"label", fmt::format("{}: {}", distinct_name(run, runs), describe_instance(run.checked().algorithm()))},
@@ -96,8 +92,8 @@ Json summary_of(const SavedRun& run, std::span<const SavedRun> runs, std::string
       {"headline", narrative.headline},
       {"verdict", narrative.verdict},
       {"notes", narrative.notes},
-      {"findings", pairs(narrative.findings)},
-      {"setting", pairs(narrative.setting)},
+      {"findings", mapped(narrative.findings, as_pair)},
+      {"setting", mapped(narrative.setting, as_pair)},
       {"scenario", pretty(Document::open(run.folder() / "scenario.json").json())},
       {"command", command}};
 }
@@ -105,11 +101,10 @@ Json summary_of(const SavedRun& run, std::span<const SavedRun> runs, std::string
 Json gaps_json(const GapList& list) {
   std::vector<Gap> gaps = list.longest();
   std::ranges::sort(gaps, {}, &Gap::from);
-  const auto node = [](std::optional<NodeId> id) { return id ? Json(*id) : Json(); };
   Json rows = Json::array();
   for (const Gap& gap : gaps)
-    rows.push_back(
-        {gap.from.count(), gap.duration().count(), node(gap.last_holder), node(gap.next_holder), gap.cause});
+    rows.push_back({gap.from.count(), gap.duration().count(), or_null(gap.last_holder),
+                    or_null(gap.next_holder), gap.cause});
   Json totals = Json::array();
   for (const auto& [cause, total] : list.by_cause())
     totals.push_back({name_of(cause), total.first, total.second.count()});
@@ -241,11 +236,9 @@ Json report_of_convergences(std::span<const SavedRun> runs, const OnProgress& pr
 
 Json declaration_json(const Algorithm& algorithm) {
   const Declaration& declared = algorithm.declared();
-  std::vector<std::string> variables;
-  for (const Variable& variable : declared.variables) variables.push_back(variable.name);
   return {{"name", declared.name},
           {"primer", declared.primer},
-          {"variables", variables},
+          {"variables", mapped(declared.variables, &Variable::name)},
           {"rules", declared.rules},
           {"tokens", declared.tokens},
           {"marks", lane_marks(algorithm)},
@@ -260,8 +253,7 @@ Json report_of_runs(std::span<const SavedRun> runs, std::optional<Window> asked,
     throw BadInput(fmt::format("these are {} runs, and a report holds {} at most; a sweep compares more",
                                runs.size(), most_runs_shown));
   if (count_steps(runs)) return report_of_convergences(runs, progress);
-  std::vector<Outline> outlines;
-  for (const SavedRun& run : runs) outlines.push_back(outline_of(run));
+  const std::vector<Outline> outlines = mapped(runs, outline_of_run);
   const auto parts = choose_kept_parts(outlines, asked);
   Json report{{"runs", Json::array()}};
   if (asked) report["asked"] = {asked->from.count(), asked->to.count()};

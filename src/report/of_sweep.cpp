@@ -9,12 +9,11 @@ namespace {
 
 Json metric_json(const Analysis& analysis, std::size_t index) {
   const Metric& metric = analysis.metrics()[index];
-  const auto number = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
   Json cells = Json::array();
   for (const Analysis::CellResult& cell : analysis.cells()) {
     const Estimate& estimate = cell.estimates[index];
     const std::optional<Analysis::Worst>& worst = cell.worst[index];
-    cells.push_back({number(estimate.mean), number(estimate.low), number(estimate.high),
+    cells.push_back({or_null(estimate.mean), or_null(estimate.low), or_null(estimate.high),
                      worst ? Json(analysis.plan().seed_of(worst->run)) : Json()});
   }
   const std::string label = analysis.label(metric);
@@ -48,7 +47,7 @@ Json report_of_sweep(const Analysis& analysis) {
        plan.target
            ? Json{{"metric", plan.target->metric}, {"value", plan.target->value}, {"words", grid.target_words}}
            : Json()},
-      {"best", best ? Json(*best) : Json()},
+      {"best", or_null(best)},
       {"axes", Json::array()}};
   for (const MetricGrid::Axis& axis : grid.axes)
     sweep["axes"].push_back({{"key", axis.key},

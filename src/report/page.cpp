@@ -1,4 +1,3 @@
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -7,7 +6,6 @@
 
 #include "figures/palette.hpp"
 #include "report/report.hpp"
-#include "results/summary_json.hpp"
 #include "system/embedded.hpp"
 #include "text/wording.hpp"
 
@@ -46,9 +44,7 @@ std::string colour_style() {
 }
 
 /// With no < in it, nothing in the data can end its element.
-std::string as_script(const Json& data) {
-  return boost::algorithm::replace_all_copy(compact(data), "<", "\\u003c");
-}
+std::string as_script(const Json& data) { return replaced(compact(data), "<", "\\u003c"); }
 
 }  // namespace
 

@@ -134,8 +134,7 @@ void Recorder::on_end(Time end) {
 }
 
 void Recorder::Detail::trim() {
-  std::vector<Time> times;
-  for (const Event& event : events) times.push_back(event.time);
+  std::vector<Time> times = mapped(events, &Event::time);
   for (const auto& [link, message] : messages) times.push_back(message.entered);
   std::ranges::sort(times);
   if (times.size() > most_rows) window.to = std::clamp(times[most_rows], window.from, window.to);

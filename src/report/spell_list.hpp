@@ -4,6 +4,7 @@
 
 #include "report/recorder.hpp"
 #include "results/spells.hpp"
+#include "system/lists.hpp"
 
 namespace gapsim {
 
@@ -13,10 +14,9 @@ class SpellList final : public Spells {
   SpellList(const TimedScenario& scenario, std::span<const KeptPart> parts, std::size_t most)
       : Spells(scenario), parts_(parts), most_(most) {}
 
-  Json json() {
-    trim();
+  [[nodiscard]] Json json() const {
     Json rows = Json::array();
-    for (const Spell& spell : spells_)
+    for (const Spell& spell : longest())
       rows.push_back({spell.node, spell.kind, spell.from.count(), spell.to.count()});
     return rows;
   }
@@ -27,12 +27,11 @@ class SpellList final : public Spells {
         std::ranges::upper_bound(parts_, spell.from, {}, [](const KeptPart& each) { return each.window.to; });
     if (spell.kind == Spell::Kind::waking && (part == parts_.end() || part->window.from >= spell.to)) return;
     spells_.push_back(spell);
-    if (spells_.size() > 2 * most_) trim();
+    if (spells_.size() > 2 * most_) spells_ = longest();
   }
 
-  void trim() {
-    std::ranges::stable_sort(spells_, std::greater{}, [](const Spell& spell) { return spell.to - spell.from; });
-    spells_.resize(std::min(spells_.size(), most_));
+  [[nodiscard]] std::vector<Spell> longest() const {
+    return greatest(spells_, most_, [](const Spell& spell) { return spell.to - spell.from; });
   }
 
   std::span<const KeptPart> parts_;

@@ -62,8 +62,7 @@ Json result_json(const Check& check, const StateReadingResult& result) {
   if (const auto& expected = result.worst_expected; algorithm.declared().coins != 0) {
     const Json run =
         expected ? witness_json(check, expected_steps_name, {expected->start, {}}) : Json::object();
-    json["worst_expected_steps"] =
-        expected ? Json(Json::parse(fmt::format("{:.8g}", expected->steps))) : Json();
+    json["worst_expected_steps"] = expected ? json_of(fmt::format("{:.8g}", expected->steps)) : Json();
     json["worst_expected_start"] = run.value("start", Json());
     if (run.contains("edges")) json["worst_expected_graph"] = run["edges"];
   }
@@ -77,8 +76,6 @@ Json result_json(const Check& /*check*/, const ReadWriteResult& result) {
           {"loop_events", result.counterexample ? Json(result.counterexample->loop) : Json()}};
 }
 
-Json answer_json(std::optional<bool> answer) { return answer ? Json(*answer) : Json(); }
-
 Json result_json(const Check& check, const MessagePassingResult& result) {
   const Algorithm& algorithm = check.subject.instance.algorithm();
   const auto holders = [&](NodeId count) { return algorithm.has_tokens() ? Json(count) : Json(); };
@@ -89,9 +86,9 @@ Json result_json(const Check& check, const MessagePassingResult& result) {
           {"max_holders", holders(result.max_holders)},
           {"failure", found ? Json(found->failure) : Json()},
           {"counterexample_events", found ? Json(found->events.size()) : Json()},
-          {"progress", answer_json(result.progress)},
-          {"starvation_free", answer_json(result.starvation_free)},
-          {"starving_node", found && found->starving ? Json(*found->starving) : Json()},
+          {"progress", or_null(result.progress)},
+          {"starvation_free", or_null(result.starvation_free)},
+          {"starving_node", found ? or_null(found->starving) : Json()},
           {"starts", result.starts},
           {"every_legitimate_start", result.has_every_start},
           {"states_from_all", result.states_from_all}};
@@ -100,8 +97,8 @@ Json result_json(const Check& check, const MessagePassingResult& result) {
 Json result_json(const Check& check, const EveryStartResult& result) {
   const bool has_loop = result.counterexample && result.counterexample->loop > 0;
   Json json{{"states", result.states},
-            {"probability_one", answer_json(result.probability_one)},
-            {"convergence", answer_json(result.convergence)},
+            {"probability_one", or_null(result.probability_one)},
+            {"convergence", or_null(result.convergence)},
             {"loop_events", has_loop ? Json(result.counterexample->loop) : Json()},
             {"holds_once_settled", result.once_settled ? Json(result.once_settled->holds()) : Json()}};
   const Json settled = result.once_settled ? result_json(check, *result.once_settled) : Json::object();
@@ -271,7 +268,7 @@ Json check_json(const Check& check) {
   json["holds"] = check.is_undecided() ? Json() : Json(check.holds());
   json.update(std::visit([&](const auto& result) { return result_json(check, result); }, check.result));
   if (const std::optional<Correctness>& found = check.correctness) {
-    json["correct"] = answer_json(found->holds);
+    json["correct"] = or_null(found->holds);
     if (check.is_incorrect())
       json["not_correct_in"] = format_configuration(check.subject.instance.algorithm(), found->broken_in);
   }

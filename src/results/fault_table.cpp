@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "results/tables.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 
@@ -14,7 +15,7 @@ std::string describe_target(const Fault& fault, const Algorithm& algorithm, bool
                                : node(target);
     if (!of_link || std::ranges::count(names, name) == 0) names.push_back(std::move(name));
   }
-  return fault.everywhere ? "all" : fmt::format("{}", fmt::join(names, " "));
+  return fault.everywhere ? "all" : joined(names, " ");
 }
 
 FaultTable::FaultTable(const Algorithm& algorithm, const Path& folder)
@@ -24,12 +25,12 @@ FaultTable::FaultTable(const Algorithm& algorithm, const Path& folder)
 
 void FaultTable::add(const FaultOutcome& outcome) {
   const auto& [fault, recovery, blind] = outcome;
-  file_.write(fmt::format(
-      "{},{},{},{},{},{},{}\n", format_seconds(fault.at), fault_names.at(static_cast<std::size_t>(fault.kind)),
-      fault.kind == FaultKind::corrupt ? corrupts_names.at(static_cast<std::size_t>(fault.what)) : "",
-      describe_target(fault, *algorithm_, /*by_name=*/false),
-      fault.length == never ? "" : format_seconds(fault.length), recovery ? format_seconds(*recovery) : "",
-      algorithm_->has_tokens() ? format_seconds(blind) : ""));
+  file_.write(fmt::format("{},{},{},{},{},{},{}\n", format_seconds(fault.at), name_of(fault.kind),
+                          fault.kind == FaultKind::corrupt ? name_of(fault.what) : "",
+                          describe_target(fault, *algorithm_, /*by_name=*/false),
+                          fault.length == never ? "" : format_seconds(fault.length),
+                          recovery ? format_seconds(*recovery) : "",
+                          algorithm_->has_tokens() ? format_seconds(blind) : ""));
 }
 
 void FaultTable::on_end(Time end) {

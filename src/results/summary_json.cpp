@@ -1,6 +1,5 @@
 #include "results/summary_json.hpp"
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -95,12 +94,6 @@ Json causes_json(const Run& run) {
   return json;
 }
 
-Json holder_times_json(const Run& run) {
-  Json json = Json::array();
-  for (const Time time : run.holder_time) json.push_back(in_seconds(time));
-  return json;
-}
-
 bool is_seen(Time time) { return time > Time{}; }
 
 double node_mean(const Run& run, const std::function<double(const DeviceUse&)>& of) {
@@ -166,7 +159,7 @@ constexpr std::array keys{
     Key{{"max_holders", extreme, "most holders"},
         OF_RUN(run.holder_time.rend() -
                std::find_if(run.holder_time.rbegin(), run.holder_time.rend(), is_seen) - 1)},
-    Key{{"holder_time_s"}, holder_times_json},
+    Key{{"holder_time_s"}, OF_RUN(mapped(run.holder_time, in_seconds))},
     Key{{"shortfall_time_stabilized_s"}, OF_RUN(run.while_stabilized[shortfall]), with_several_holders},
     Key{{"unsafe_time_s", rare_time, "time unsafe (s)"}, OF_RUN(run.overall[unsafe]), with_safe},
     Key{{"unsafe_time_stabilized_s", rare_time, "time unsafe while stabilized (s)"},
@@ -326,7 +319,7 @@ Metric metric_named(std::string_view name) {
 }
 
 Json parse_summary(std::string_view text) {
-  Json summary = Json::parse(text);
+  Json summary = json_of(text);
   const Json measures = summary.value("measures", Json::object());
   for (const auto& [name, value] : measures.items()) summary[std::string(measure_prefix) + name] = value;
   return summary;
@@ -347,8 +340,7 @@ std::optional<double> value_of(const Json& summary, std::string_view metric) {
 
 std::string label_of(const Metric& metric, bool with_waking) {
   std::string label(metric.label);
-  if (with_waking && metric.name.starts_with("gap_"))
-    boost::algorithm::replace_first(label, "blind", "with no holder");
+  if (with_waking && metric.name.starts_with("gap_")) label = replaced(label, "blind", "with no holder");
   return label;
 }
 

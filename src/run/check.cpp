@@ -1,7 +1,5 @@
 #include "run/check.hpp"
 
-#include "check/state_reading.hpp"
-
 namespace gapsim {
 
 const Counterexample* Check::counterexample() const {
@@ -30,7 +28,7 @@ Check run_check(const CheckSubject& subject, const SearchOptions& options, const
   if (subject.asks<FromEveryStart>()) check.result = check_every_start(algorithm, subject.messaging(), options);
   if (subject.asks<ReadWrite>()) check.result = check_read_write(algorithm, options);
   if (algorithm.declared().has_correct && !subject.asks<StateReading>())
-    check.correctness = check_correctness(algorithm, options.memory_limit, progress);
+    check.correctness = check_correctness(algorithm);
   check.dead_rules = dead_rules(algorithm);
   if (!subject.is_on_every_graph()) refuse_if_all_dead(algorithm, check.dead_rules);
   return check;

@@ -20,11 +20,6 @@ std::string join_keys(const std::string& parent, const std::string& name) {
   return parent.empty() ? name : parent + "." + name;
 }
 
-std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
-  const auto close = nearest(word, known);
-  return close ? fmt::format(" (did you mean \"{}\"?)", *close) : "";
-}
-
 }  // namespace
 
 Reading::Reading(const Document& document, Resolve resolve)
@@ -40,7 +35,7 @@ void Reading::note(const std::string& key, std::string_view problem) {
   // To find them all would take memory, and tell the user nothing more.
   problems_.resize(most_problems_shown);
   problems_.emplace_back("and many more");
-  throw BadInput(fmt::format("{}", fmt::join(problems_, "\n")));
+  throw BadInput(joined(problems_, "\n"));
 }
 
 void Reading::keep(const Kept& kept) {
@@ -62,7 +57,7 @@ std::shared_ptr<const Json> Reading::finish() {
     problems_.resize(most_problems_shown);
     problems_.push_back(fmt::format("and {} more", grouped(count - most_problems_shown)));
   }
-  throw BadInput(fmt::format("{}", fmt::join(problems_, "\n")));
+  throw BadInput(joined(problems_, "\n"));
 }
 
 bool Field::is_object() const { return given() && value_->is_object(); }
@@ -107,7 +102,7 @@ std::vector<Field> Field::items(std::string_view expected) const {
 std::optional<std::string> Field::text(std::optional<std::string> fallback) const {
   if (given() ? !is_text() : !fallback) return expect("text in quotes");
   // As it will be saved: a command line, unlike a file, may hold bytes that are not UTF-8.
-  std::string value = given() ? Json::parse(compact(*value_)).get<std::string>() : *std::move(fallback);
+  std::string value = given() ? json_of(compact(*value_)).get<std::string>() : *std::move(fallback);
   if (!value.empty()) resolve(value);
   return value;
 }

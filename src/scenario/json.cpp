@@ -87,7 +87,7 @@ class Inspector final : public Json::json_sax_t {
     for (const Level& level : levels_) {
       steps.push_back(level.keys.empty() ? std::to_string(level.index) : printable(level.key.substr(0, 60)));
     }
-    return fmt::format("{}", fmt::join(steps, "."));
+    return joined(steps, ".");
   }
 
   std::string_view text_;
@@ -103,6 +103,8 @@ Json parse_json(std::string_view text, const std::string& origin, std::vector<st
   Json::sax_parse(text, &inspector, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
   return Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
 }
+
+Json json_of(std::string_view text) { return Json::parse(text); }
 
 Json json_or_text(std::string_view text) {
   if (!Json::accept(text)) return text;
@@ -121,11 +123,6 @@ std::string pointer_to(std::string key) {
   return "/" + key;
 }
 
-std::string quoted(const Json& json) {
-  constexpr std::size_t longest = 60;
-  std::string text = compact(json);
-  if (text.size() <= longest) return text;
-  return whole_characters(text.substr(0, longest)) + "...";
-}
+std::string quoted(const Json& json) { return cut_short(compact(json), 60); }
 
 }  // namespace gapsim

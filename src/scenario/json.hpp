@@ -2,6 +2,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,8 +16,16 @@ using Json = nlohmann::ordered_json;
 /// `origin`, line and column.
 Json parse_json(std::string_view text, const std::string& origin, std::vector<std::string>& problems);
 
+/// Of text that gapsim wrote. Each file that parses for itself takes seconds longer to compile.
+Json json_of(std::string_view text);
+
 /// A value from a command line: JSON if it is that, and otherwise the text itself.
 Json json_or_text(std::string_view text);
+
+template <class Value, class Result = Json>
+Result or_null(const std::optional<Value>& value) {
+  return value ? Result(*value) : Result();
+}
 
 /// Indented, with a final newline.
 std::string pretty(const Json& json);

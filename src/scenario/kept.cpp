@@ -36,7 +36,7 @@ class KeptLines {
     const std::string_view line = rest_.substr(0, rest_.find('\n'));
     require(line.size() < rest_.size());
     rest_.remove_prefix(line.size() + 1);
-    return Json::parse(line);
+    return json_of(line);
   }
 
   template <class Number>
@@ -107,7 +107,7 @@ std::string kept_name(std::string_view saved_name, const LogOptions& options) {
 }
 
 std::string kept_name(std::string_view saved_name, std::optional<double> range) {
-  return name_for(saved_name, range ? Json(*range) : Json());
+  return name_for(saved_name, or_null(range));
 }
 
 bool is_kept_name(std::string_view name) {
@@ -121,7 +121,7 @@ std::string kept_text(const Replay& replay) {
   const auto& [samples, loss, delay_s, span] = replay.totals;
   const Json words{{"samples", samples},
                    {"loss", loss},
-                   {"mean_delay_s", delay_s ? Json(*delay_s) : Json()},
+                   {"mean_delay_s", or_null(delay_s)},
                    {"span_ns", span.count()},
                    {"round_trip", replay.log.round_trip},
                    {"warnings", replay.log.warnings}};

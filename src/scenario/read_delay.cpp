@@ -1,4 +1,5 @@
 #include "scenario/sections.hpp"
+#include "system/lists.hpp"
 
 namespace gapsim {
 namespace {
@@ -78,8 +79,7 @@ Delay read_delay(const Field& field) {
     field.resolve_object({{"distribution", "constant"}, {"mean", format_duration(mean)}});
     return constant_delay(mean);
   }
-  std::array<std::string_view, distributions.size()> names;
-  std::ranges::transform(distributions, names.begin(), &Distribution::name);
+  const std::vector<std::string_view> names = mapped(distributions, &Distribution::name);
   if (const auto which = field["distribution"].choice(names, 0)) return distributions.at(*which).read(field);
   field.skip_rest();
   return nullptr;

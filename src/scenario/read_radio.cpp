@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "scenario/sections.hpp"
-#include "text/wording.hpp"
 
 namespace gapsim {
 

@@ -15,9 +15,7 @@ StateOrRandom read_state(const Field& field, const Algorithm* algorithm, std::op
   if (field.is("random") || algorithm == nullptr || !owner) return std::nullopt;
   // As a JSON number, 3.10 could not be told from 3.1.
   const bool is_whole = field.given() && field.json().is_number_unsigned();
-  const std::string text = field.is_text() ? field.json().get<std::string>()
-                           : is_whole      ? field.json().dump()
-                                           : "";
+  const std::string text = field.is_text() ? field.json().get<std::string>() : is_whole ? field.written() : "";
   const std::optional<State> state = parse_state(*algorithm, *owner, text);
   if (!state) {
     return field.expect(fmt::format("\"random\" or a state of node {} in quotes: {}", *owner,

@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "scenario/sections.hpp"
@@ -39,7 +38,7 @@ void read_units(const Field& field, LogOptions& options) {
   }
 }
 
-std::string as_cell(const Json& value) { return value.is_string() ? value.get<std::string>() : value.dump(); }
+std::string as_cell(const Json& value) { return value.is_string() ? value.get<std::string>() : compact(value); }
 
 void read_where(const Field& field, LogOptions& options) {
   if (!field.given()) return;

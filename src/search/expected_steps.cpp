@@ -40,14 +40,12 @@ ExpectedSteps::ExpectedSteps(const ChanceRegion& region, std::uint64_t memory_li
 }
 
 bool ExpectedSteps::keeps_to_trap(std::size_t choice) const {
-  return std::all_of(branches_.data() + first_branches_[choice], branches_.data() + first_branches_[choice + 1],
-                     [&](const auto& branch) { return trapped_[branch.to]; });
+  return std::ranges::all_of(branches_of(choice), [&](const auto& branch) { return trapped_[branch.to]; });
 }
 
 double ExpectedSteps::value_of(std::size_t choice) const {
   double steps = 1;
-  for (std::size_t branch = first_branches_[choice]; branch < first_branches_[choice + 1]; ++branch)
-    steps += branches_[branch].chance * values_[branches_[branch].to];
+  for (const auto& [to, chance] : branches_of(choice)) steps += chance * values_[to];
   return steps;
 }
 

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <numeric>
-
 #include "system/errors.hpp"
 #include "text/strings.hpp"
 #include "text/wording.hpp"
@@ -178,11 +176,9 @@ std::string Analysis::effort(std::span<const std::size_t> cells) const {
 }
 
 MetricGrid Analysis::grid(std::size_t metric) const {
-  std::vector<std::size_t> all(cells_.size());
-  std::iota(all.begin(), all.end(), std::size_t{0});
   MetricGrid grid{.title = plan().name,
                   .label = label(metrics()[metric]),
-                  .effort = effort(all),
+                  .effort = effort(numbers_below(cells_.size())),
                   .rare = metrics()[metric].is_rare(),
                   .more_is_better = metrics()[metric].more_is_better,
                   .share_of_time = metrics()[metric].method == Method::rare_share && no_rate_.empty()};
@@ -218,7 +214,7 @@ std::string Analysis::replay_command(std::size_t cell) const {
   for (const auto& [axis, place] : plan().settings(cell)) {
     // Text goes without its quotes unless it would then be read as something else.
     const std::string& label = axis->labels[place];
-    const bool plain = json_or_text(label) == Json::parse(axis->values[place]);
+    const bool plain = json_or_text(label) == json_of(axis->values[place]);
     command += " --set " + shell_word(axis->key + "=" + (plain ? label : axis->values[place]));
   }
   return command;

@@ -35,7 +35,7 @@ std::string distinctive(const Json& leaves, std::span<const Json> all) {
                     : speaks_for_itself ? plain(leaf)
                                         : key + " " + plain(leaf));
   }
-  return parts.empty() ? "as it is" : fmt::format("{}", fmt::join(parts, ", "));
+  return parts.empty() ? "as it is" : joined(parts, ", ");
 }
 
 /// A bare path, as the migration from format 1 spells it out.
@@ -51,11 +51,11 @@ std::vector<std::string> short_labels(std::span<const std::string> values,
   constexpr std::size_t most_compared = 200;
   std::vector<Json> leaves;
   for (const std::string& text : written.first(std::min(written.size(), most_compared)))
-    leaves.push_back(Json::parse(text).flatten());
+    leaves.push_back(json_of(text).flatten());
   std::vector<std::string> labels;
   for (const std::string& text : values) {
-    const Json value = Json::parse(text);
-    const Json given = Json::parse(written[labels.size()]);
+    const Json value = json_of(text);
+    const Json given = json_of(written[labels.size()]);
     if (names_only_a_file(given)) {
       labels.push_back(file_name(given["file"]));
     } else if (given.is_structured()) {
@@ -75,18 +75,18 @@ void Axis::choose_labels(std::span<const std::string> written) {
   for (std::size_t place = 0; names.size() > 1 && place < names.size(); ++place) {
     Axis& part = parts.emplace_back(Axis{std::string(trimmed(names[place]))});
     std::vector<std::string> own;
-    for (const std::string& text : values) part.values.push_back(compact(Json::parse(text).at(place)));
-    for (const std::string& text : written) own.push_back(compact(Json::parse(text).at(place)));
+    for (const std::string& text : values) part.values.push_back(compact(json_of(text).at(place)));
+    for (const std::string& text : written) own.push_back(compact(json_of(text).at(place)));
     part.labels = short_labels(part.values, own);
   }
   const std::vector<std::string> shortest = short_labels(values, written);
   const auto short_form = [&](std::size_t i) {
     std::vector<std::string> each;
     for (const Axis& part : parts) each.push_back(part.labels[i]);
-    return parts.empty() ? shortest[i] : fmt::format("{}", fmt::join(each, ", "));
+    return parts.empty() ? shortest[i] : joined(each, ", ");
   };
   const std::array<std::function<std::string(std::size_t)>, 4> forms{
-      short_form, [&](std::size_t i) { return plain(Json::parse(written[i])); },
+      short_form, [&](std::size_t i) { return plain(json_of(written[i])); },
       [&](std::size_t i) { return values[i]; },
       [&](std::size_t i) { return fmt::format("{} #{}", values[i], i + 1); }};
   for (const auto& form : forms) {
@@ -97,7 +97,7 @@ void Axis::choose_labels(std::span<const std::string> written) {
 }
 
 std::optional<double> Axis::number(std::size_t index) const {
-  const Json value = Json::parse(keys().front().values[index]);
+  const Json value = json_of(keys().front().values[index]);
   if (value.is_number()) return value.get<double>();
   const std::string text = value.is_string() ? value.get<std::string>() : "";
   if (const std::optional<Electrical> quantity = parse_electrical(text)) return quantity->value;

@@ -14,12 +14,11 @@ double cost_of(const Analysis& analysis, std::size_t cell) {
 }
 
 std::vector<std::size_t> ranked_cells(const Analysis& analysis, Outcome outcome) {
-  std::multimap<double, std::size_t> by_cost;
-  for (std::size_t cell = 0; cell < analysis.cells().size(); ++cell) {
-    if (analysis.cells()[cell].outcome == outcome) by_cost.emplace(cost_of(analysis, cell), cell);
-  }
   std::vector<std::size_t> cells;
-  for (const auto& [cost, cell] : by_cost) cells.push_back(cell);
+  for (std::size_t cell = 0; cell < analysis.cells().size(); ++cell) {
+    if (analysis.cells()[cell].outcome == outcome) cells.push_back(cell);
+  }
+  std::ranges::stable_sort(cells, {}, [&](std::size_t cell) { return cost_of(analysis, cell); });
   return cells;
 }
 

@@ -18,7 +18,7 @@ bool replays_to_its_fingerprint(const Plan& plan, const Row& row, const Path& fo
   const std::uint64_t fingerprint =
       timed != nullptr ? simulate(*timed, {.engine = fastest_engine(any), .progress = progress}).fingerprint
                        : converge(std::get<SteppedScenario>(any), progress).fingerprint;
-  return Json::parse(row.text).value("fingerprint", "") == format_fingerprint(fingerprint);
+  return json_of(row.text).value("fingerprint", "") == format_fingerprint(fingerprint);
 }
 
 /// The cells share their inputs. Longer runs meet more of a log, so they are tried first.
@@ -44,7 +44,7 @@ bool has_cells_of_format_1(const Plan& plan) {
 
 void bring_up_to_date(Row& row) {
   if (!row.ok || !row.text.starts_with(opening_of_format_1)) return;
-  Json summary = Json::parse(row.text);
+  Json summary = json_of(row.text);
   // A merge stores the rows as they come from here, and one that has been judged must not be judged again.
   const Json stored = summary.value("verdict", Json());
   if (stored == "held" || stored == "violated" || stored == "not-stabilized") {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace gapsim {
 
@@ -28,8 +27,7 @@ std::vector<double> MetricGrid::Axis::positions() const {
 }
 
 std::vector<std::size_t> MetricGrid::Axis::order() const {
-  std::vector<std::size_t> places(labels.size());
-  std::iota(places.begin(), places.end(), std::size_t{0});
+  std::vector<std::size_t> places = numbers_below(labels.size());
   if (!numbers.empty()) std::ranges::stable_sort(places, {}, [&](std::size_t place) { return numbers[place]; });
   return places;
 }

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <array>
-#include <string>
-#include <vector>
 
 #include "statistics/intervals.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 
@@ -56,6 +55,8 @@ struct MetricGrid {
   [[nodiscard]] std::size_t place(std::size_t cell, std::size_t axis) const {
     return cell / stride(axis) % axes[axis].labels.size();
   }
+
+  [[nodiscard]] std::string keys() const { return joined(mapped(axes, &Axis::key), ", "); }
 
   /// A cell's value on each axis: `50ms, 0.1`.
   [[nodiscard]] std::string values_of(std::size_t cell) const {

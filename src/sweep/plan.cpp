@@ -1,12 +1,8 @@
 #include "sweep/plan.hpp"
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <sstream>
-
-#include "quantities/quantities.hpp"
 #include "system/errors.hpp"
 #include "text/strings.hpp"
 #include "text/wording.hpp"
@@ -111,15 +107,14 @@ class CellReader {
     Document document = base_;
     for (std::size_t axis = 0; axis < places.size(); ++axis) {
       for (const Axis& part : given_[axis].keys())
-        document = document.with(part.key, Json::parse(part.values[places[axis]]), "sweep.vary");
+        document = document.with(part.key, json_of(part.values[places[axis]]), "sweep.vary");
     }
     try {
       const CheckedScenario checked = read_scenario(document);
       check(checked.scenario);
       accept(cell, places, checked, note_parameters(document, checked));
     } catch (const BadInput& error) {
-      std::istringstream lines(error.what());
-      for (std::string line; std::getline(lines, line);) note(line, cell);
+      for (const std::string& line : split(error.what(), "\n")) note(line, cell);
     }
   }
 
@@ -128,13 +123,12 @@ class CellReader {
 
   /// JSON text with the files that it names replaced by their saved copies.
   [[nodiscard]] std::string with_saved_names(std::string text) const {
-    for (const auto& [path, saved] : renamed_)
-      boost::algorithm::replace_all(text, compact(path), compact(saved));
+    for (const auto& [path, saved] : renamed_) text = replaced(text, compact(path), compact(saved));
     return text;
   }
 
   std::vector<std::string> finish() {
-    if (!problems_.empty()) throw BadInput(fmt::format("{}", fmt::join(problems_, "\n")));
+    if (!problems_.empty()) throw BadInput(joined(problems_, "\n"));
     if (!plan_->target && !names_metric(sweep_) && unreported_.erase("metric") > 0)
       plan_->metric =
           is_restless_ && all_have_safe_ ? "safe_since_s" : "stabilized_at_s";  // No cell has tokens.
@@ -240,8 +234,7 @@ class CellReader {
   Document base_;
   Plan* plan_;
   std::vector<Axis> given_;
-  std::map<std::string, std::string>
-      unreported_;  ///< The metrics that are asked for, until some cell has them.
+  std::map<std::string, std::string> unreported_;  ///< Metrics that are asked for, and no cell has yet.
   Json sweep_;
   std::map<std::string, std::size_t> cells_;
   std::map<std::string, std::string> renamed_;
@@ -275,7 +268,7 @@ std::string Plan::describe(std::size_t cell) const {
   std::vector<std::string> settings;
   for (const auto& [axis, place] : this->settings(cell))
     settings.push_back(fmt::format("{}={}", printable(axis->key), printable(axis->labels[place])));
-  return settings.empty() ? "the scenario" : fmt::format("{}", fmt::join(settings, ", "));
+  return settings.empty() ? "the scenario" : joined(settings, ", ");
 }
 
 Assumptions Plan::assumptions(std::size_t cell) const {

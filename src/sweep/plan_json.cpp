@@ -13,7 +13,7 @@ std::optional<Time> time_from(const Json& json) {
 }
 
 bool asks_for_rate(const std::string& document) {
-  const Json target = Json::parse(document).at("sweep").at("target");
+  const Json target = json_of(document).at("sweep").at("target");
   const Json value = target.value("below", target.value("above", Json()));
   return value.is_string() && parse_time_per_time(value.get<std::string>());
 }

@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "model/scenario.hpp"
 #include "scenario/read_scenario.hpp"
 #include "text/wording.hpp"
 

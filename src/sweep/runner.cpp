@@ -79,7 +79,7 @@ std::string cross_check(const Store& store, std::uint64_t run) {
   const Plan& plan = store.plan();
   auto scenario = std::get<TimedScenario>(plan.scenario_of(run, store.folder()));
   if (scenario.algorithm->n() > most_nodes_checked) {
-    Json smaller = Json::parse(plan.cells[plan.cell_of(run)].scenario);
+    Json smaller = json_of(plan.cells[plan.cell_of(run)].scenario);
     smaller["nodes"] = most_nodes_checked;
     try {
       scenario =

@@ -28,7 +28,7 @@ constexpr const char* schema = R"(
 
 std::int64_t as_integer(std::uint64_t number) { return static_cast<std::int64_t>(number); }
 
-std::string fingerprint_of(const Row& row) { return Json::parse(row.text).value("fingerprint", ""); }
+std::string fingerprint_of(const Row& row) { return json_of(row.text).value("fingerprint", ""); }
 
 /// Up to the first look that decides the cell, or at which a run is missing or has failed.
 std::uint64_t replications_called_for(const Plan& plan, const Target& target, std::size_t cell,
@@ -117,8 +117,7 @@ void Store::read_plan() {
     cells.push_back(
         {query.getColumn(0).getString(), query.getColumn(1).getString(), Time{query.getColumn(2).getInt64()}});
   }
-  plan_ =
-      plan_from_json(Json::parse(database_->execAndGet("SELECT json FROM plan").getString()), std::move(cells));
+  plan_ = plan_from_json(json_of(database_->execAndGet("SELECT json FROM plan").getString()), std::move(cells));
   SQLite::Statement files(*database_, "SELECT name, content FROM files");
   while (files.executeStep())
     plan_.attachments[files.getColumn(0).getString()] = shared(files.getColumn(1).getString());

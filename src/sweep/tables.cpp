@@ -12,7 +12,7 @@ std::string number_cell(std::optional<double> number) { return number ? fmt::for
 std::string json_cell(const Json& value) {
   if (value.is_string()) return csv_cell(value.get<std::string>());
   if (value.is_number_float()) return number_cell(value.get<double>());
-  return value.is_null() ? "" : value.dump();
+  return value.is_null() ? "" : compact(value);
 }
 
 std::string key_cells(const Plan& plan) {
@@ -98,7 +98,7 @@ std::string cells_table(const Analysis& analysis) {
                           ten_digits(estimate.high));
     }
     if (result.outcome) line += fmt::format(",{},{}", analysis.plan().target->metric, name_of(*result.outcome));
-    table += fmt::format("{},{}\n", line, csv_cell(fmt::format("{}", fmt::join(result.cautions, "; "))));
+    table += fmt::format("{},{}\n", line, csv_cell(joined(result.cautions, "; ")));
   }
   return table;
 }

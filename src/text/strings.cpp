@@ -1,6 +1,7 @@
 #include "text/strings.hpp"
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <boost/locale/encoding_utf.hpp>
 #include <fmt/format.h>
@@ -8,17 +9,16 @@
 
 #include <cstring>
 #include <memory>
-#include <numeric>
 #include <utility>
 
+#include "system/lists.hpp"
 #include "text/lines.hpp"
 
 namespace gapsim {
 namespace {
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), std::size_t{0});
+  std::vector<std::size_t> row = numbers_below(b.size() + 1);
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j < row.size(); ++j) {
@@ -79,11 +79,18 @@ std::string folded(std::string_view text) {
   return result ? reinterpret_cast<const char*>(result.get()) : lower_case(text);
 }
 
+std::size_t start_of_character(std::string_view text, std::size_t byte) {
+  while (byte > 0 && (static_cast<unsigned char>(text[byte]) & 0xC0U) == 0x80) --byte;
+  return byte;
+}
+
+std::string replaced(std::string_view text, std::string_view each, std::string_view by) {
+  return boost::algorithm::replace_all_copy(std::string(text), each, by);
+}
+
 std::string cut_short(std::string_view text, std::size_t most) {
-  if (text.size() <= most) return std::string(text);
-  while (most > 0 && (static_cast<unsigned char>(text[most]) & 0xC0U) == 0x80)
-    --most;  // Not within a character.
-  return std::string(text.substr(0, most)) + "...";
+  return text.size() <= most ? std::string(text)
+                             : fmt::format("{}...", text.substr(0, start_of_character(text, most)));
 }
 
 std::vector<std::string_view> lines_of(std::string_view text) {
@@ -98,6 +105,11 @@ std::optional<std::string_view> nearest(std::string_view word, std::span<const s
   if (best == known.end() || 2 * edit_distance(lower, *best) > std::max(lower.size(), best->size()))
     return std::nullopt;
   return *best;
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
+  const auto close = nearest(word, known);
+  return close ? fmt::format(" (did you mean \"{}\"?)", *close) : "";
 }
 
 std::string digest(std::string_view text) {

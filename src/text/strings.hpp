@@ -47,6 +47,11 @@ std::string_view encoding_advice(std::string_view quoted);
 /// The same for all texts that differ only in letter case or Unicode form.
 std::string folded(std::string_view text);
 
+/// The start of the UTF-8 character that this byte is in.
+std::size_t start_of_character(std::string_view text, std::size_t byte);
+
+std::string replaced(std::string_view text, std::string_view each, std::string_view by);
+
 /// At most about so many bytes of it, with dots in place of the rest.
 std::string cut_short(std::string_view text, std::size_t most);
 
@@ -58,6 +63,9 @@ std::vector<std::string_view> lines_of(std::string_view text);
 
 /// The known word that `word` is most likely a misspelling of, if any is close.
 std::optional<std::string_view> nearest(std::string_view word, std::span<const std::string_view> known);
+
+/// ` (did you mean "that word"?)`, or nothing.
+std::string suggestion(std::string_view word, std::span<const std::string_view> known);
 
 /// 64-bit FNV-1a as 16 hex digits.
 std::string digest(std::string_view text);

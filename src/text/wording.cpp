@@ -1,18 +1,19 @@
 #include "text/wording.hpp"
 
-#include <boost/algorithm/string/erase.hpp>
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include <cmath>
 #include <map>
-
-#include "text/strings.hpp"
+#include <utility>
 
 namespace gapsim {
 
+std::string joined(std::span<const std::string> parts, std::string_view between) {
+  return fmt::to_string(fmt::join(parts, between));
+}
+
 std::string one_of(std::span<const std::string_view> words) {
-  if (words.size() < 2) return fmt::format("{}", fmt::join(words, ""));
+  if (words.size() < 2) return words.empty() ? "" : std::string(words.front());
   return fmt::format("{} or {}", fmt::join(words.first(words.size() - 1), ", "), words.back());
 }
 
@@ -34,17 +35,14 @@ std::string percent(double share) {
 
 std::string rounded(double count) {
   if (!std::isfinite(count)) return "over 1e308";
-  return count < 1e15 ? fmt::format("{:.0f}", count)
-                      : boost::algorithm::erase_first_copy(short_number(count), "+");
+  return count < 1e15 ? fmt::format("{:.0f}", count) : replaced(short_number(count), "+", "");
 }
 
 std::string short_number(double number, int digits) {
   if (number >= 100 && number < 1e6) return fmt::format("{:.0f}", number);
-  std::string text = number > 0 && number < 0.01 ? fmt::format("{:.{}e}", number, digits - 1)
-                                                 : fmt::format("{:.{}g}", number, digits);
-  boost::algorithm::replace_first(text, "e-0", "e-");
-  boost::algorithm::replace_first(text, "e+0", "e");
-  return text;
+  const std::string text = number > 0 && number < 0.01 ? fmt::format("{:.{}e}", number, digits - 1)
+                                                       : fmt::format("{:.{}g}", number, digits);
+  return replaced(replaced(text, "e-0", "e-"), "e+0", "e");
 }
 
 std::string printable(std::string_view text) {
@@ -57,7 +55,7 @@ std::string printable(std::string_view text) {
 std::string shell_word(std::string_view text) {
   constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=%.,/:@";
   if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos) return std::string(text);
-  return "'" + boost::algorithm::replace_all_copy(std::string(text), "'", "'\\''") + "'";
+  return "'" + replaced(text, "'", "'\\''") + "'";
 }
 
 std::string shell_path(const std::string& path) {
@@ -68,7 +66,7 @@ std::string csv_cell(std::string_view text) {
   std::string cell = printable(text);
   if (trimmed(cell).find_first_of("=+-@") == 0) cell.insert(0, "'");
   if (cell.find_first_of(",;\"") == std::string::npos) return cell;
-  return '"' + boost::algorithm::replace_all_copy(cell, "\"", "\"\"") + '"';
+  return '"' + replaced(cell, "\"", "\"\"") + '"';
 }
 
 std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
@@ -79,6 +77,12 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
     if (!text.empty()) text.remove_prefix(1);
   }
   return lines;
+}
+
+std::string labelled(std::string_view label, std::span<const std::string> lines) {
+  std::string text;
+  for (const std::string& line : lines) text += fmt::format("  {:<10} {}\n", std::exchange(label, ""), line);
+  return text;
 }
 
 void ColumnWidths::fit(std::span<const std::string> row) {

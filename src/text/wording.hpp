@@ -1,12 +1,12 @@
 // Text as it is written: numbers, lists, tables, and users' own words.
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <string>
-#include <vector>
+#include "system/lists.hpp"
+#include "text/strings.hpp"
 
 namespace gapsim {
+
+std::string joined(std::span<const std::string> parts, std::string_view between);
 
 /// `a, b or c`.
 std::string one_of(std::span<const std::string_view> words);
@@ -46,6 +46,9 @@ std::string latex_text(std::string_view text);
 
 /// Broken at blanks into lines of about this many bytes.
 std::vector<std::string> wrapped(std::string_view text, std::size_t width);
+
+/// A line of a summary in a terminal. Only the first has the label.
+std::string labelled(std::string_view label, std::span<const std::string> lines);
 
 class ColumnWidths {
  public:

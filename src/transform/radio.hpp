@@ -93,8 +93,7 @@ class Radio {
   std::span<Link> links_;
   std::vector<Station> stations_;
   std::vector<Path> paths_;
-  std::vector<Message>
-      mail_;  ///< By link. A copy, since its sender may be on the air again before it is taken.
+  std::vector<Message> mail_;  ///< By link. A copy, since its sender may be on the air again by then.
   std::vector<Time> mail_at_;
   Traffic totals_;
 };

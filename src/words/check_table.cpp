@@ -95,7 +95,7 @@ std::string check_table_json(std::span<const CheckRow> rows) {
   Json list = Json::array();
   for (const CheckRow& row : rows) {
     Json& json =
-        list.emplace_back(row.check ? Json::parse(check_json_text(*row.check)) : subject_json(row.subject));
+        list.emplace_back(row.check ? json_of(check_json_text(*row.check)) : subject_json(row.subject));
     if (!row.check) json.update({{"holds", nullptr}, {"too_large", row.too_large}});
     json["command"] = check_command_line(row.subject);
   }

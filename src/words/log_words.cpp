@@ -88,7 +88,7 @@ Json log_json(const Replay& replay) {
   const auto& [samples, loss, delay, span] = replay.totals;
   return {{"samples", samples},
           {"loss", loss},
-          {"mean_delay_s", delay ? Json(*delay) : Json()},
+          {"mean_delay_s", or_null(delay)},
           {"span_s", in_seconds(span)},
           {"has_loss", replay.log.has_loss},
           {"round_trip", replay.log.round_trip},
@@ -103,11 +103,7 @@ std::string log_text(const Replay& replay, const std::string& name) {
   const TraceRows& trace = *replay.rows;
   std::string text = fmt::format("{}: {}\n", printable(name),
                                  log_format_names.at(static_cast<std::size_t>(replay.log.format)));
-  const auto add = [&](std::string_view label, const std::vector<std::string>& lines) {
-    for (const std::string& line : lines) text += fmt::format("  {:<10} {}\n", std::exchange(label, ""), line);
-  };
-  add("read", replay.log.read);
-  add("assumed", replay.log.assumed);
+  text += labelled("read", replay.log.read) + labelled("assumed", replay.log.assumed);
   text += fmt::format("\n{}.\n", describe_log(replay));
   if (const Time outage = longest_outage(trace); outage > Time{})
     text += fmt::format("Nothing arrived for {} at the longest.\n", describe_duration(outage));

@@ -1,7 +1,6 @@
 #include "words/narrative.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <numeric>
 
@@ -282,8 +281,7 @@ void add_ending(Narrative& narrative, const Declaration& declared, const Ending&
   for (const std::optional<double>& value : ending.measures)
     measures.push_back(
         fmt::format("{} = {}", declared.measures[measures.size()], value ? short_number(*value, 6) : "none"));
-  if (!measures.empty())
-    narrative.findings.push_back({"measures", fmt::format("{}", fmt::join(measures, ", "))});
+  if (!measures.empty()) narrative.findings.push_back({"measures", joined(measures, ", ")});
 }
 
 }  // namespace
@@ -347,7 +345,7 @@ Narrative narrate(const CheckedScenario& checked, const Convergence& convergence
 std::string as_text(const Narrative& narrative, const std::vector<Fact>& closing) {
   std::string text = narrative.title + "\n";
   const auto add = [&](const std::vector<Fact>& facts) {
-    for (const Fact& fact : facts) text += fmt::format("  {:<10} {}\n", fact.label, fact.text);
+    for (const Fact& fact : facts) text += labelled(fact.label, {&fact.text, 1});
   };
   add(narrative.setting);
   text += fmt::format("\n{}\n{}\n", narrative.headline, narrative.verdict);

@@ -6,16 +6,6 @@
 #include "words/input_words.hpp"
 
 namespace gapsim {
-namespace {
-
-std::vector<std::string> names_along_tour(const Site& site, std::size_t most) {
-  std::vector<std::string> names;
-  for (const NodeId id : std::span(site.tour).first(std::min(most, site.tour.size())))
-    names.push_back(site.name_of(id));
-  return names;
-}
-
-}  // namespace
 
 Json network_json(const ReadNetwork& network) {
   const Site& site = network.site;
@@ -36,9 +26,9 @@ std::string network_text(const ReadNetwork& network, const std::string& name) {
   const Site& site = network.site;
   const Topology& graph = site.graph;
   std::string text = fmt::format("{}: a network\n", printable(name));
-  for (auto [label, lines] : {std::pair{"read", &network.read}, {"assumed", &network.notes}}) {
-    for (const std::string& line : *lines) text += fmt::format("  {:<10} {}\n", std::exchange(label, ""), line);
-  }
+  text += labelled("read", network.read) + labelled("assumed", network.notes);
+  const std::span listed = std::span(site.tour).first(std::min(most_listed, site.tour.size()));
+  const std::vector<std::string> names = mapped(listed, [&](NodeId id) { return site.name_of(id); });
   Port fewest = graph.degree(0);
   for (NodeId id = 0; id < graph.size(); ++id) fewest = std::min(fewest, graph.degree(id));
   const auto [at_least, at_most] = diameter_of(graph);
@@ -49,7 +39,7 @@ std::string network_text(const ReadNetwork& network, const std::string& name) {
                     counted(fewest, graph.max_degree(), "neighbour"),
                     at_least == at_most ? grouped(at_least)
                                         : fmt::format("between {} and {}", grouped(at_least), grouped(at_most)),
-                    counted(site.tour.size(), "stop"), fmt::join(names_along_tour(site, most_listed), ", "),
+                    counted(site.tour.size(), "stop"), fmt::join(names, ", "),
                     site.tour.size() > most_listed ? " and so on" : "");
 }
 

@@ -13,7 +13,7 @@ std::string describe_delay(const Json& delay) {
   std::vector<std::string> parameters;
   for (const auto& [key, value] : delay.items()) {
     if (key != "distribution")
-      parameters.push_back(key + " " + (value.is_string() ? value.get<std::string>() : value.dump()));
+      parameters.push_back(key + " " + (value.is_string() ? value.get<std::string>() : compact(value)));
   }
   return fmt::format("{} delay ({})", delay["distribution"].get<std::string>(), fmt::join(parameters, ", "));
 }
@@ -104,7 +104,7 @@ std::vector<Fact> setting_facts(const CheckedScenario& checked) {
   std::vector<std::string> parameters;
   for (const auto& [name, value] : algorithm.setting().parameters)
     parameters.push_back(fmt::format("{} = {}", printable(name), value));
-  if (!parameters.empty()) facts.push_back({"parameters", fmt::format("{}", fmt::join(parameters, ", "))});
+  if (!parameters.empty()) facts.push_back({"parameters", joined(parameters, ", ")});
   if (!checked.is_timed()) return facts;
   facts.push_back({"links", describe_links(checked)});
   if (const std::optional<RadioLaw>& radio = checked.timed().radio)

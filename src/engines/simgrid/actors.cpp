@@ -1,16 +1,11 @@
-#include <unistd.h>
-
 #include "engines/simgrid/child.hpp"
 #include "engines/simgrid/network.hpp"
 #include "engines/simgrid/versions.hpp"
 #include "system/errors.hpp"
-#include "system/process.hpp"
 #include "transform/transform.hpp"
 
 namespace gapsim {
 namespace {
-
-constexpr std::uint64_t wakes_between_reports = 1U << 13U;
 
 /// An actor for each node. It sleeps until SimGrid lands a message or rings a timer.
 class Actors {
@@ -28,15 +23,12 @@ class Actors {
           for (const Transfer& transfer : transfers_) mark(transfer.landed.value_or(Message()).state);
         }) {}
 
-  void run() {
+  [[noreturn]] void run() {
     for (NodeId id = 0; id < nodes_.size(); ++id) {
-      nodes_[id].actor = add_actor(network_.host(id), [this, id] { live(id); });
+      nodes_[id].actor = network_.add_node(id, [this, id] { live(id); });
     }
     // Timers ring before an instant's actors run, so nothing happens at the end itself.
-    network_.set_timer(duration_, [this] {
-      reporter_->finish(transform_.totals());
-      _exit(0);
-    });
+    network_.set_timer(duration_, [this] { reporter_->finish(transform_.totals()); });
     network_.run([this](LinkId link) { network_.on_platform() ? land_measured(link) : land(link); });
   }
 
@@ -56,27 +48,23 @@ class Actors {
   };
 
   void live(NodeId id) {
-    try {
-      for (NodeActor& node = nodes_[id];; simgrid::s4u::this_actor::suspend()) {
-        if (!std::exchange(node.has_work, false) || network_.now() >= duration_) continue;
-        handle_instant(id, network_.now());
+    for (NodeActor& node = nodes_[id];; simgrid::s4u::this_actor::suspend()) {
+      if (!std::exchange(node.has_work, false) || network_.now() >= duration_) continue;
+      handle_instant(id, network_.now());
 
-        std::vector<NodeId> hurried;
-        transform_.for_each_hurried([&](NodeId other) { hurried.push_back(other); });
-        if (hurried.empty() && !has_requests(id)) continue;
-        // One simcall for all requests is a fraction of the cost of one each.
-        simgrid::kernel::actor::simcall_answered([&] {
-          pass_on_requests(id);
-          for (const NodeId other : hurried) set_alarm(other);
-        });
-      }
-    } catch (const std::exception&) {
-      Child::exit_with_current_exception();  // Leaving the actor, it would abort.
+      std::vector<NodeId> hurried;
+      transform_.for_each_hurried([&](NodeId other) { hurried.push_back(other); });
+      if (hurried.empty() && !has_requests(id)) continue;
+      // One simcall for all requests is a fraction of the cost of one each.
+      simgrid::kernel::actor::simcall_answered([&] {
+        pass_on_requests(id);
+        for (const NodeId other : hurried) set_alarm(other);
+      });
     }
   }
 
   void handle_instant(NodeId id, Time now) {
-    if (++wakes_ % wakes_between_reports == 0) reporter_->reached(now);
+    reporter_->count_instant(now);
     const auto inbox = [&](Port port) -> auto& { return transfers_[topology_.link_into(id, port)].landed; };
     transform_.handle(id, now, [&](Port port) { return inbox(port) ? &*inbox(port) : nullptr; });
     for (Port port = 0; port < topology_.degree(id); ++port) {
@@ -200,7 +188,6 @@ class Actors {
   std::vector<Transfer> transfers_;
   Time duration_;
   StateTable::Roots roots_;
-  std::uint64_t wakes_ = 0;
 };
 
 }  // namespace
@@ -210,7 +197,6 @@ void run_actors(const TimedScenario& scenario, const Start& start, std::span<con
   // Never destroyed, not even by an exception: SimGrid would complain of every message under way.
   auto* actors = new Actors(scenario, start, options, reporter);
   actors->run();
-  throw CouldNotFinish("it ran out of events before the end of the run");
 }
 
 }  // namespace gapsim

@@ -6,7 +6,7 @@
 
 namespace gapsim {
 
-/// Runs the scenario in this process and ends the process: taking SimGrid down in order would only cost time.
+/// Runs the scenario in this process and ends the process.
 [[noreturn]] void run_actors(const TimedScenario& scenario, const Start& start,
                              std::span<const std::string> options, Reporter& reporter);
 

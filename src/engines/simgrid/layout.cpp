@@ -56,8 +56,9 @@ std::unique_ptr<s4u::Engine> make_engine(const TimedScenario& scenario, std::spa
   if (large) words.emplace_back("--cfg=contexts/guard-size:0");
   words.emplace_back(large && built_in ? "--cfg=contexts/stack-size:16" : "--cfg=contexts/stack-size:256");
 #ifdef GAPSIM_SANITIZED
-  // Sanitizers cannot follow a switch of stacks.
-  if (!large) words.insert(words.end(), {"--cfg=contexts/factory:thread", "--cfg=contexts/stack-size:8192"});
+  // Sanitizers need deep stacks, and only on a thread's can they follow a script that fails.
+  if (!large) words.emplace_back("--cfg=contexts/stack-size:8192");
+  if (!large && !built_in) words.emplace_back("--cfg=contexts/factory:thread");
 #endif
   // With lazy updates, a bandwidth of 0 aborts.
   if (scenario.platform && scenario.platform->links_change()) words.emplace_back("--cfg=network/optim:Full");

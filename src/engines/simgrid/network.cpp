@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "engines/simgrid/versions.hpp"
+#include "system/errors.hpp"
+#include "system/process.hpp"
 
 namespace gapsim {
 
@@ -55,6 +57,16 @@ void Network::set_timer(Time at, std::function<void()> ring) const {
       std::max(s4u::Engine::get_clock(), static_cast<double>(at.count()) / clock_unit_), std::move(ring));
 }
 
+s4u::ActorPtr Network::add_node(NodeId id, const std::function<void()>& live) const {
+  return add_actor(host(id), [live] {
+    try {
+      live();
+    } catch (const std::exception&) {
+      Child::exit_with_current_exception();  // Leaving the actor, it would abort.
+    }
+  });
+}
+
 void Network::run(const std::function<void(LinkId)>& landed) {
   s4u::Comm::on_completion_cb([&](const s4u::Activity& activity) {
     // NOLINTNEXTLINE(*-static-cast-downcast): transmissions are the only activities
@@ -62,6 +74,7 @@ void Network::run(const std::function<void(LinkId)>& landed) {
     landed(static_cast<LinkId>(wire - wires_.data()));
   });
   engine_->run();
+  throw CouldNotFinish("it ran out of events before the end of the run");
 }
 
 }  // namespace gapsim

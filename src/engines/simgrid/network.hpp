@@ -27,8 +27,11 @@ class Network {
   /// A transmission with no wait for a latency that has risen.
   void start(LinkId link);
 
-  /// Runs the simulation. `landed` is called as each transmission completes.
-  void run(const std::function<void(LinkId)>& landed);
+  /// An exception in `live` ends the process.
+  simgrid::s4u::ActorPtr add_node(NodeId id, const std::function<void()>& live) const;
+
+  /// Runs until a timer ends the process. `landed` is called as each transmission completes.
+  [[noreturn]] void run(const std::function<void(LinkId)>& landed);
 
  private:
   struct Wire;

@@ -1,12 +1,8 @@
-#include <unistd.h>
-
 #include <set>
 
 #include "engines/simgrid/child.hpp"
 #include "engines/simgrid/network.hpp"
 #include "engines/simgrid/versions.hpp"
-#include "system/errors.hpp"
-#include "system/process.hpp"
 #include "transform/transform.hpp"
 
 namespace gapsim {
@@ -26,15 +22,12 @@ class RadioActors {
         nodes_(algorithm_->real_nodes()),
         duration_(scenario.duration) {}
 
-  void run() {
+  [[noreturn]] void run() {
     for (NodeId node = 0; node < nodes_.size(); ++node) {
       nodes_[node].stops = algorithm_->stops_of(node);
-      nodes_[node].actor = add_actor(network_.host(nodes_[node].stops.front()), [this, node] { live(node); });
+      nodes_[node].actor = network_.add_node(nodes_[node].stops.front(), [this, node] { live(node); });
     }
-    network_.set_timer(duration_, [this] {
-      reporter_->finish(transform_.totals());
-      _exit(0);
-    });
+    network_.set_timer(duration_, [this] { reporter_->finish(transform_.totals()); });
     network_.run([](LinkId /*link*/) {});
   }
 
@@ -47,24 +40,19 @@ class RadioActors {
   };
 
   void live(NodeId node) {
-    try {
-      for (;; simgrid::s4u::this_actor::suspend()) {
-        const Time now = network_.now();
-        if (now == alarm(node)) handle_instant(node, now);
-        std::vector<NodeId> to_time{node};
-        transform_.for_each_hurried([&](NodeId stop) { to_time.push_back(algorithm_->real_node(stop)); });
-        simgrid::kernel::actor::simcall_answered([&] {
-          for (const NodeId each : to_time) set_timers(each);
-        });
-      }
-    } catch (const std::exception&) {
-      Child::exit_with_current_exception();
+    for (;; simgrid::s4u::this_actor::suspend()) {
+      const Time now = network_.now();
+      if (now == alarm(node)) handle_instant(node, now);
+      std::vector<NodeId> to_time{node};
+      transform_.for_each_hurried([&](NodeId stop) { to_time.push_back(algorithm_->real_node(stop)); });
+      simgrid::kernel::actor::simcall_answered([&] {
+        for (const NodeId each : to_time) set_timers(each);
+      });
     }
   }
 
   void handle_instant(NodeId node, Time now) {
-    constexpr std::uint64_t instants_between_reports = 1U << 13U;
-    if (++instants_ % instants_between_reports == 0) reporter_->reached(now);
+    reporter_->count_instant(now);
     for (const NodeId stop : nodes_[node].stops) {
       if (transform_.alarm(stop) == now) transform_.handle_on_air(stop, now);
     }
@@ -100,7 +88,6 @@ class RadioActors {
   const Algorithm* algorithm_;
   std::vector<NodeActor> nodes_;
   Time duration_;
-  std::uint64_t instants_ = 0;
 };
 
 }  // namespace
@@ -110,7 +97,6 @@ void run_radio_actors(const TimedScenario& scenario, const Start& start, std::sp
   // Never destroyed, as in run_actors().
   auto* actors = new RadioActors(scenario, start, options, reporter);
   actors->run();
-  throw CouldNotFinish("it ran out of events before the end of the run");
 }
 
 }  // namespace gapsim

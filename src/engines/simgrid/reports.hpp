@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <utility>
 #include <variant>
 
@@ -60,13 +61,19 @@ class Reporter final : public ChangeSink {
     write(Sent{link, message});
   }
 
-  void reached(Time now) { write_now(now); }
+  /// Now and then the parent hears how far the run has come.
+  void count_instant(Time now) {
+    constexpr std::uint64_t instants_between_reports = 1U << 13U;
+    if (++instants_ % instants_between_reports == 0) write_now(now);
+  }
 
-  void finish(const RunTotals& totals) {
+  /// Ends the process: taking SimGrid down in order would only cost time.
+  [[noreturn]] void finish(const RunTotals& totals) {
     write_instant();
     for (const DeviceUse& use : totals.devices) write(use);
     for (const ChargeSample& sample : totals.charges) write(sample);
     write_now(totals.traffic);
+    std::_Exit(0);
   }
 
  private:
@@ -121,6 +128,7 @@ class Reporter final : public ChangeSink {
   std::vector<char> buffer_;
   Time now_{};
   std::vector<Change> instant_;
+  std::uint64_t instants_ = 0;
 };
 
 }  // namespace gapsim

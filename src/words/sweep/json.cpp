@@ -9,7 +9,7 @@ namespace {
 
 Json settings_json(const Plan& plan, std::size_t cell) {
   Json settings = Json::object();
-  for (const auto& [axis, place] : plan.settings(cell)) settings[axis->key] = Json::parse(axis->values[place]);
+  for (const auto& [axis, place] : plan.settings(cell)) settings[axis->key] = json_of(axis->values[place]);
   return settings;
 }
 
@@ -25,11 +25,10 @@ Json cell_json(const Analysis& analysis, std::size_t cell) {
             {"metrics", Json::object()}};
   for (std::size_t verdict = 0; verdict < verdict_names.size(); ++verdict)
     json["verdicts"][std::string(verdict_names.at(verdict))] = result.verdicts.at(verdict);
-  const auto number = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
   for (const std::size_t metric : analysis.reported()) {
     const Estimate& estimate = result.estimates[metric];
     json["metrics"][std::string(analysis.metrics()[metric].name)] = {
-        {"mean", number(estimate.mean)}, {"low", number(estimate.low)}, {"high", number(estimate.high)}};
+        {"mean", or_null(estimate.mean)}, {"low", or_null(estimate.low)}, {"high", or_null(estimate.high)}};
   }
   return json;
 }
