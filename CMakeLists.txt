@@ -6,6 +6,7 @@ option(GAPSIM_WERROR "Treat warnings as errors" OFF)
 option(GAPSIM_TESTS "Build the tests" ON)
 option(CMAKE_UNITY_BUILD "Compile each folder of sources at once, which reads the libraries' headers only once" ON)
 set(GAPSIM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(GAPSIM_UNOPTIMIZED "$ENV{GAPSIM_UNOPTIMIZED}" CACHE STRING "Folders to compile with -O0, for a quicker build")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -86,6 +87,15 @@ function(own_headers target scope name)
   target_include_directories(${target} ${scope} ${PROJECT_BINARY_DIR}/src/${target})
 endfunction()
 
+function(choose_optimization target folder)
+  set(at_leisure cli cluster figures report words)  # These spend no time worth saving, and compile much sooner so.
+  if(folder IN_LIST GAPSIM_UNOPTIMIZED)
+    target_compile_options(${target} PRIVATE -O0)
+  elseif(folder IN_LIST at_leisure)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()
+
 # A folder of src/, ON the folders below it and WITH its libraries.
 function(add_folder path)
   cmake_path(GET path FILENAME name)
@@ -95,6 +105,7 @@ function(add_folder path)
   cmake_parse_arguments(arg "" "" "ON;WITH" ${ARGN})
   list(TRANSFORM arg_ON PREPEND gapsim_)
   target_link_libraries(gapsim_${name} PUBLIC ${arg_ON} ${arg_WITH})
+  choose_optimization(gapsim_${name} ${name})
 endfunction()
 
 add_folder(system WITH fmt::fmt Boost::headers ZLIB::ZLIB Threads::Threads)
@@ -129,12 +140,6 @@ add_folder(report ON figures)
 # Compiled apart, so that the library takes in nothing that calls SimGrid.
 set_source_files_properties(src/run/simulate.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# These spend no time worth saving, and compile much sooner so. tools/release-check builds as `None`.
-set(lightly_optimized $<$<CONFIG:Release>:-O1> $<$<CONFIG:None>:-O0>)
-foreach(folder cluster figures report words)
-  target_compile_options(gapsim_${folder} PRIVATE ${lightly_optimized})
-endforeach()
-
 target_include_directories(gapsim_random SYSTEM PRIVATE ${Random123_INCLUDE_DIR})
 target_include_directories(gapsim_tables SYSTEM PUBLIC ${fccp_INCLUDE_DIR} ${date_INCLUDE_DIR})
 target_compile_definitions(gapsim_tables PUBLIC ONLY_C_LOCALE=1)  # Otherwise `date` reads every PM as AM.
@@ -156,7 +161,7 @@ endif()
 add_executable(gapsim)
 add_sources(gapsim src/cli)
 own_headers(gapsim PRIVATE cli)
-target_compile_options(gapsim PRIVATE ${lightly_optimized})
+choose_optimization(gapsim cli)
 set_source_files_properties(src/cli/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # CLI11 is slow enough alone.
 target_link_libraries(gapsim PRIVATE gapsim_cluster gapsim_report CLI11::CLI11)
 file(GLOB examples CONFIGURE_DEPENDS scenarios/*)
@@ -166,6 +171,7 @@ embed(gapsim embedded_examples ${examples} ${PROJECT_SOURCE_DIR}/docs/scenario.s
 add_library(gapsim_api SHARED)
 add_sources(gapsim_api src/api)
 own_headers(gapsim_api PRIVATE api)
+choose_optimization(gapsim_api api)
 target_include_directories(gapsim_api PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(gapsim_api PUBLIC cxx_std_20)
 target_link_libraries(gapsim_api PRIVATE gapsim_words)

@@ -102,7 +102,7 @@ class Page:
 
     def hover(self, across, down):
         canvas, x = self["canvas"], self.x_of(across)
-        ActionChains(self.driver).move_to_element_with_offset(
+        ActionChains(self.driver, duration=0).move_to_element_with_offset(
             canvas, round(x - canvas.size["width"] / 2), round(down - canvas.size["height"] / 2)
         ).perform()
         return self["#tip"].text

@@ -3,10 +3,10 @@
 
 # new_root SUITE FOLDER
 new_root() {
-  install_packages debootstrap git
+  install_packages mmdebstrap git
   rm -rf --one-file-system "$2"
-  debootstrap --variant=minbase "$1" "$2" > "$2.log"
-  echo "127.0.0.1 localhost $HOSTNAME" > "$2/etc/hosts" # Debian's installer writes this, and debootstrap does not.
+  mmdebstrap --quiet --variant=minbase --dpkgopt=force-unsafe-io "$1" "$2"
+  echo "127.0.0.1 localhost $HOSTNAME" > "$2/etc/hosts" # Debian's installer writes this, and mmdebstrap does not.
 }
 
 # inside FOLDER USER COMMANDS. What it mounts is seen by nothing else, and goes when it ends.

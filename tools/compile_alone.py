@@ -6,30 +6,74 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[1] / "src"
+FMT, JSON = "fmt/format.h", "nlohmann/json.hpp"
+
+# Most of the time goes to reading the same headers, so these sets are precompiled. A file is given the first that
+# it includes in any case, so none can stand in for an include that it lacks.
+COMMON = [
+    ["scenario/read_scenario.hpp", FMT, JSON],
+    ["scenario/read_scenario.hpp", FMT],
+    ["scenario/read_scenario.hpp"],
+    ["model/trace.hpp", FMT],
+    ["model/scenario.hpp"],
+    ["model/trace.hpp"],
+    ["text/wording.hpp", FMT],
+    ["model/algorithm.hpp"],
+    ["text/strings.hpp"],
+]
 
 
-def first_include(file: Path) -> Path | None:
-    found = re.search(r"^#include (\S+)", file.read_text(), re.M)
-    return SOURCE / found[1].strip('"') if found else None
+@cache
+def includes(name: str) -> list[str]:
+    return re.findall(r'^#include ["<](.*)[">]', (SOURCE / name).read_text(), re.M) if (SOURCE / name).is_file() else []
 
 
-def commands(database: Path) -> list[str]:
-    flags = {Path(entry["file"]): re.sub(r" -o .*", "", entry["command"]) for entry in json.loads(database.read_text())}
-    by_folder = {file.parent: line for file, line in flags.items()}
-    sources = sorted(SOURCE.rglob("*.cpp"))
-    # A header that some source file includes first is compiled alone with that.
-    headers = sorted(set(SOURCE.rglob("*.hpp")) - set(map(first_include, sources)))
-    # It comes in through #include, since g++ warns of `#pragma once` in a main file.
-    return [f"{flags[file]} -fsyntax-only {file}" for file in sources] + [
-        f"{by_folder[file.parent]} -fsyntax-only -include {file} -x c++ /dev/null" for file in headers
-    ]
+@cache
+def all_includes(name: str) -> set[str]:
+    return set(includes(name)).union(*map(all_includes, includes(name)))
+
+
+def names(pattern: str) -> set[str]:
+    return {str(file.relative_to(SOURCE)) for file in SOURCE.rglob(pattern)}
+
+
+def succeeds(command: str) -> bool:
+    return subprocess.run(command, shell=True).returncode == 0
+
+
+class Build:
+    """A build folder that was configured for clang, without unity builds."""
+
+    def __init__(self, folder: Path):
+        self.folder = folder
+        entries = json.loads((folder / "compile_commands.json").read_text())
+        self.commands = {Path(entry["file"]): re.sub(r" -o .*", "", entry["command"]) for entry in entries}
+        self.by_folder = {file.parent: command for file, command in self.commands.items()}
+
+    def command(self, name: str) -> str:
+        own = self.commands.get(SOURCE / name) or self.by_folder[(SOURCE / name).parent]
+        return f"{own} -fPIC -w"  # Precompiled headers need the first to be alike, and other builds give the warnings.
+
+    def precompile(self, number: int) -> bool:
+        header = self.folder / f"common-{number}.hpp"
+        header.write_text("".join(f"#include <{name}>\n" for name in COMMON[number]))
+        return succeeds(f"{self.command(COMMON[number][0])} -fpch-instantiate-templates {header} -o {header}.pch")
+
+    def compile(self, name: str) -> bool:
+        fitting = [number for number, common in enumerate(COMMON) if all_includes(name).issuperset(common)]
+        option = f"-include-pch {self.folder}/common-{fitting[0]}.hpp.pch" if fitting else ""
+        return succeeds(f"{self.command(name)} {option} -fsyntax-only {SOURCE / name}")
 
 
 if __name__ == "__main__":
+    build = Build(Path(sys.argv[1]).resolve())
+    files = sorted(names("*.cpp") | names("*.hpp"))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        statuses = list(pool.map(lambda line: subprocess.run(line, shell=True).returncode, commands(Path(sys.argv[1]))))
-    print(f"{statuses.count(0)} of {len(statuses)} files compile alone")
-    sys.exit(any(statuses))
+        results = list(pool.map(build.precompile, range(len(COMMON))))
+        results += pool.map(build.compile, files)
+    print(f"{results[len(COMMON) :].count(True)} of {len(files)} files compile alone")
+    sys.exit(not all(results))

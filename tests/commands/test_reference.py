@@ -1,11 +1,14 @@
 """Figures from a separate implementation of the same model."""
 
+import contextlib
+import json
 import math
 import os
+import sqlite3
 import statistics
 
 import pytest
-from helpers import summary
+from helpers import gapsim, summary, write
 
 # Ten seconds, a 50 ms aligned timer and no loss: algorithm, nodes, hold, send, delay, when_busy;
 # then gaps, their seconds, seconds with two holders, most holders, moves, messages.
@@ -88,7 +91,10 @@ def test_means_match_within_sampling_error(setting, expected):
         "hold": hold,
         "links": {"loss": loss, "delay": {"distribution": law, "mean": "10ms"}},
     }
-    runs = [summary(scenario, "--seed", seed, "--engine", "native") for seed in range(1, SEEDS + 1)]
+    gapsim("sweep", write(scenario, sweep={"replications": SEEDS}), "--out", "s", "--no-plot")
+    with contextlib.closing(sqlite3.connect("s/sweep.db")) as store:
+        runs = [json.loads(result) for (result,) in store.execute("SELECT result FROM runs ORDER BY seed")]
+    assert [run["seed"] for run in runs] == list(range(1, SEEDS + 1))
     columns = zip(
         *[
             (run["gap_count"], run["gap_time_s"], run["holder_time_s"][2], run["moves"], run["messages_sent"])
