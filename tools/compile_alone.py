@@ -18,6 +18,7 @@ COMMON = [
     ["scenario/read_scenario.hpp", FMT, JSON],
     ["scenario/read_scenario.hpp", FMT],
     ["scenario/read_scenario.hpp"],
+    ["model/trace.hpp", FMT, JSON],
     ["model/trace.hpp", FMT],
     ["model/scenario.hpp"],
     ["model/trace.hpp"],
@@ -56,7 +57,8 @@ class Build:
 
     def command(self, name: str) -> str:
         own = self.commands.get(SOURCE / name) or self.by_folder[(SOURCE / name).parent]
-        return f"{own} -fPIC -w"  # Precompiled headers need the first to be alike, and other builds give the warnings.
+        # Precompiled headers need -fPIC to be alike. Other builds give the warnings, and check the format strings.
+        return f"{own} -fPIC -w -DFMT_CONSTEVAL="
 
     def precompile(self, number: int) -> bool:
         header = self.folder / f"common-{number}.hpp"

@@ -4,6 +4,7 @@
 
 #include "model/process.hpp"
 #include "results/saved_run.hpp"
+#include "system/lists.hpp"
 #include "transform/draw_start.hpp"
 
 namespace gapsim {

@@ -73,6 +73,7 @@ def test_a_range_of_sizes_gives_a_table():
     assert "distributed daemon & holds & 4 & 13 & 17 & 5 \\\\" in gapsim(*arguments, "--format", "latex").stdout
 
 
+@pytest.mark.slow
 def test_every_graph_is_counted_saved_and_shown(page):
     sizes = json.loads(
         gapsim(

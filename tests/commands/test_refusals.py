@@ -67,6 +67,7 @@ def test_a_log(text, words):
     assert words in refusal and "--as network" not in refusal
 
 
+@pytest.mark.slow
 def test_a_refusal_is_short_however_long_the_lines_are():
     for text in (
         "x" * 10**6,

@@ -209,6 +209,7 @@ def peak_megabytes(*arguments, status=0):
 
 
 @pytest.mark.skipif(b"__asan_init" in Path(GAPSIM).read_bytes(), reason="the sanitizer keeps freed memory")
+@pytest.mark.slow
 def test_memory_stays_small():
     base = peak_megabytes("validate", write())
     assert peak_megabytes("validate", write(faults=[{}] * 750_000), status=2) < base + 200
