@@ -128,6 +128,12 @@ struct Summary {
   }
 };
 
+/// What a caller may ask of a monitor beside its summary.
+struct MonitorOptions {
+  std::vector<Time> tally_at;  ///< Rising, and none beyond the run's end.
+  bool throws_once_stabilized = false;
+};
+
 /// Follows a run. Counts, tokens and gaps tell of each instant's outcome only, never of what lasted no time.
 /// They speak of real nodes; changes and messages speak of stops.
 class Observer : public MessageSink {

@@ -18,12 +18,6 @@ struct Stabilized : std::exception {
   Time at;
 };
 
-/// What a caller may ask of a monitor beside its summary.
-struct MonitorOptions {
-  std::vector<Time> tally_at;  ///< Rising, and none beyond the run's end.
-  bool throws_once_stabilized = false;
-};
-
 /// Changes in, a timeline and a summary out. It samples once after all of an instant's changes, so it is exact
 /// and counts nothing that lasted no time. Its memory does not grow with the length of the run.
 class Monitor final : public ChangeSink {

@@ -2,6 +2,7 @@
 
 #include "check/configuration_graph.hpp"
 #include "engines/simgrid/simgrid_engine.hpp"
+#include "monitor/monitor.hpp"
 #include "transform/draw_start.hpp"
 
 namespace gapsim {

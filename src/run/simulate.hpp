@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engines/native/native_engine.hpp"
-#include "monitor/monitor.hpp"
+#include "monitor/findings.hpp"
 
 namespace gapsim {
 
