@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "check/state_reading.hpp"
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
