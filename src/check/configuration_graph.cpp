@@ -283,7 +283,9 @@ std::vector<Step> ConfigurationGraph::steps_of(std::span<const Option> options) 
   };
   std::vector<Partial> partials;
   add_steps(options, Partial(), with_move, partials);
-  return mapped(partials, &Partial::step);
+  std::vector<Step> steps;
+  for (Partial& partial : partials) steps.push_back(std::move(partial.step));
+  return steps;
 }
 
 void ConfigurationGraph::Part::for_each_choice(

@@ -72,7 +72,9 @@ Shortcuts sound_shortcuts(const TimedScenario& scenario, Audience audience) {
   if (audience == Audience::messages) features.insert(watchers);
 
   // Each names what it has been shown to go with, so a new feature has none of them.
-  const auto has_only = [&](const Features& sound) { return std::ranges::includes(sound, features); };
+  const auto has_only = [&](std::initializer_list<Feature> sound) {
+    return std::ranges::all_of(features, [&](Feature one) { return std::ranges::count(sound, one) > 0; });
+  };
   return {
       .quiet_links =
           has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, platform, device, timeouts,
