@@ -88,6 +88,20 @@ def test_results_from_a_log_that_was_misread(saved):
     assert all(int(row["messages_lost"]) > 0 for row in rows("misread/sweep/runs.csv"))
 
 
+def test_results_on_a_network_that_is_now_refused(saved):
+    run, sweep, check = (Path("refused-network", name) for name in ("run", "sweep", "check"))
+    [network] = run.glob("input-*")
+    assert "differ only in letter case" in gapsim("inspect", network, status=2).stderr
+    for folder in (run, sweep, check):
+        gapsim("report", folder)
+    assert "no longer replays" not in (run / "report.html").read_text()
+    gapsim("plot", run, "--network")
+    assert all(f">{name}: " in (run / "network.svg").read_text() for name in ("Gate", "hall", "dock", "gate"))
+    assert "may have been misread" in gapsim("merge", sweep, "--out", "merged", "--no-plot").stdout
+    assert all(keeps(*pair) for pair in zip(rows("merged/runs.csv"), rows(sweep / "runs.csv"), strict=True))
+    assert "22. Node hall sends 1 to node Gate." in (check / "report.html").read_text()
+
+
 def test_a_check_folder(saved):
     for command in ("plot", "report"):
         gapsim(command, "check")
