@@ -9,8 +9,7 @@ namespace {
 constexpr std::size_t most_curves = 12;
 
 [[noreturn]] void refuse_axis(const MetricGrid& grid, std::string_view flag, const std::string& key) {
-  std::vector<std::string_view> keys;
-  for (const MetricGrid::Axis& axis : grid.axes) keys.emplace_back(axis.key);
+  const auto keys = mapped(grid.axes, [](const auto& axis) { return std::string_view(axis.key); });
   throw BadInput(fmt::format("{} {}: the sweep does not vary that; expected {}", flag, key, one_of(keys)));
 }
 

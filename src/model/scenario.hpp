@@ -133,10 +133,6 @@ struct TimedScenario : Instance, Deployment {
     return all;
   }
 
-  [[nodiscard]] bool duplicates() const {
-    return std::ranges::any_of(laws(), [](const LinkLaw* law) { return law->duplication.possible(); });
-  }
-
   [[nodiscard]] bool queues() const { return std::ranges::any_of(laws(), &LinkLaw::queues); }
 
   /// How long a node takes to see. Where that is 0, the blind time is the time in gaps.

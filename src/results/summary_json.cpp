@@ -22,7 +22,9 @@ struct Run : Summary {
 using Applies = bool (*)(const TimedScenario&);
 bool always(const TimedScenario& /*scenario*/) { return true; }
 bool faulty(const TimedScenario& scenario) { return scenario.is_faulty(); }
-bool duplicating(const TimedScenario& scenario) { return scenario.duplicates(); }
+bool duplicating(const TimedScenario& scenario) {
+  return std::ranges::any_of(scenario.laws(), [](const LinkLaw* law) { return law->duplication.possible(); });
+}
 bool discarding(const TimedScenario& scenario) {
   return std::ranges::any_of(scenario.laws(), [](const LinkLaw* law) { return law->order == Order::newest; });
 }

@@ -4,7 +4,6 @@
 // Nothing is subtracted, so a coin of 1e-9 loses no more digits than a fair one.
 #pragma once
 
-#include <map>
 #include <utility>
 
 #include "search/expected_steps.hpp"

@@ -49,9 +49,8 @@ bool names_only_a_file(const Json& value) {
 std::vector<std::string> short_labels(std::span<const std::string> values,
                                       std::span<const std::string> written) {
   constexpr std::size_t most_compared = 200;
-  std::vector<Json> leaves;
-  for (const std::string& text : written.first(std::min(written.size(), most_compared)))
-    leaves.push_back(json_of(text).flatten());
+  const auto leaves = mapped(written.first(std::min(written.size(), most_compared)),
+                             [](const std::string& text) { return json_of(text).flatten(); });
   std::vector<std::string> labels;
   for (const std::string& text : values) {
     const Json value = json_of(text);
@@ -81,8 +80,7 @@ void Axis::choose_labels(std::span<const std::string> written) {
   }
   const std::vector<std::string> shortest = short_labels(values, written);
   const auto short_form = [&](std::size_t i) {
-    std::vector<std::string> each;
-    for (const Axis& part : parts) each.push_back(part.labels[i]);
+    const auto each = mapped(parts, [&](const Axis& part) { return part.labels[i]; });
     return parts.empty() ? shortest[i] : joined(each, ", ");
   };
   const std::array<std::function<std::string(std::size_t)>, 4> forms{
