@@ -118,6 +118,7 @@ def test_a_message_appears_with_the_move_that_sends_it(page):
     assert page.clock() == "0.090000000" and state not in before and page.texts(".message").count(state) == 2
 
 
+@pytest.mark.slow
 def test_every_listed_gap_of_a_long_run_can_be_watched(page):
     run("camera-ring", "--set", "duration=10h")
     page.open("o")
@@ -136,6 +137,7 @@ def test_every_listed_gap_of_a_long_run_can_be_watched(page):
     assert float(page.clock()) < 18000 and page.texts(".card")
 
 
+@pytest.mark.slow
 def test_gaps_that_are_not_listed_are_counted(page):
     run("camera-ring", "--set", "algorithm=dijkstra-k", "--set", "duration=1h")
     count = json.loads(Path("o/summary.json").read_text())["gap_count"]
@@ -173,6 +175,7 @@ def test_a_network_is_drawn_with_its_names_holder_and_cuts(page):
     assert page.texts("#gaps h2") == ["Unsafe intervals"]
 
 
+@pytest.mark.slow
 def test_a_large_ring_shows_its_holder_at_any_time(page):
     run("camera-ring", "--set", "nodes=500", "--set", "duration=20s")
     for holding in rows("o/holdings.csv")[20:200:45]:

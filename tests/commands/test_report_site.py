@@ -51,6 +51,7 @@ def lane_labels(page):
     return [text.text for text in ElementTree.fromstring(page.save("timeline", "svg")).iter(f"{SVG}text")]
 
 
+@pytest.mark.slow
 def test_the_site_and_its_holders_are_drawn_where_no_message_was_kept(page):
     run("campus")
     page.open("o")
@@ -68,6 +69,7 @@ def test_the_site_and_its_holders_are_drawn_where_no_message_was_kept(page):
         assert page.texts(".node.holding .name") == holders_at(time)
 
 
+@pytest.mark.slow
 def test_from_and_to_keep_the_messages_of_that_time(page):
     run("campus")
     page.open("o", view=f"at={1800 * 10**9}")
@@ -104,6 +106,7 @@ def test_names_are_whole_and_clear_of_all_else(page, places):
     assert {name for name, _, _ in places} <= set(lane_labels(page))
 
 
+@pytest.mark.slow
 def test_shared_lanes_go_by_name_and_split_when_zoomed(page):
     site([(f"camera-{at}", 10 * (at % 12), 10 * (at // 12)) for at in range(120)], 10)
     page.open("o")
@@ -114,6 +117,7 @@ def test_shared_lanes_go_by_name_and_split_when_zoomed(page):
 
 
 @emulated
+@pytest.mark.slow
 def test_the_summary_has_what_a_manager_needs_on_one_sheet(page):
     run("yard", "--set", "parameters.watchers=1", "--set", "timeout=6s", "--set", "device.quiet_waking=false")
     result = json.loads(Path("o/summary.json").read_text())
@@ -132,6 +136,7 @@ def test_the_summary_has_what_a_manager_needs_on_one_sheet(page):
     assert page.texts(".summary dd")[-1] == "none: no node or link ever fails"
 
 
+@pytest.mark.slow
 def test_the_page_of_a_star_grows_with_its_edges(page):
     sizes = []
     for nodes in (1000, 10_000):

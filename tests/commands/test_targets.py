@@ -52,6 +52,7 @@ def test_the_bound_without_a_gap_shares_its_five_percent_among_the_looks():
     assert float(cell["gap_fraction_high"]) == pytest.approx(events * 0.2 / (60 * int(cell["runs"])))
 
 
+@pytest.mark.slow
 def test_the_result_depends_on_neither_jobs_nor_shards_nor_earlier_sweeps():
     sweep("--jobs", 1)
     sweep("--jobs", 5, out="five")

@@ -193,6 +193,7 @@ def test_a_timer_that_outruns_its_link_is_a_warning_in_the_result(page):
     assert warning in page[".summary h1 + .warning"].text
 
 
+@pytest.mark.slow
 def test_no_rate_from_a_run_that_cannot_show_it():
     def weekly(length, interval="7d"):
         return {**CAMERAS, "faults": [{"mean_interval": interval, "kind": "crash", "nodes": "random", "for": length}]}
