@@ -78,7 +78,7 @@ edge(lane, token) = lane - 0.42 + 0.84 * token / 1
 plot $gaps1 using 1:(0):(gap_from($1, $2)):(gap_to($1, $2)):(bottom):(top):(tint(gap_colour, 0.12 + 0.26 * $3)) with boxxyerror linecolor rgb variable notitle, \
   $holdings1 using 1:3:($1 / unit):($2 / unit):(edge($3, $4)):(edge($3, $4 + 1)):(tint(colour(int($4)), 0.15 + 0.85 * $5)) with boxxyerror linecolor rgb variable notitle, \
   $spells0_1 using 1:3:(gap_from($1, $2)):(gap_to($1, $2)):($3 + -0.42):($3 + 0.42) with boxxyerror linecolor rgb 0xAAAAAA title 'down', \
-  $spells2_1 using 1:3:(gap_from($1, $2)):(gap_to($1, $2)):($3 + 0.3):($3 + 0.5) with boxxyerror linecolor rgb colour(3) title 'misses a neighbour', \
+  $spells2_1 using 1:3:(gap_from($1, $2)):(gap_to($1, $2)):($3 + 0.3):($3 + 0.5) with boxxyerror linecolor rgb colour(2) title 'misses a neighbour', \
   $gaps1 using ($2 - $1 < 3 * hair && $3 == 1 ? $1 : NaN):(0):(gap_from($1, $2)):(gap_to($1, $2)):(bottom):(top):(tint(gap_colour, 0.9)) with boxxyerror linecolor rgb variable notitle, \
   keyentry with boxes linecolor rgb colour(0) title 'token T', \
   keyentry with boxes linecolor rgb tint(gap_colour, 0.38) title 'blind'

@@ -127,7 +127,7 @@ class TimelineWriter {
 
   /// Part of a plot command. A missing neighbour is a line along the foot of the lane, and the others fill it.
   void add_spells(const Excerpt& excerpt) {
-    constexpr std::array colours{"0xAAAAAA", "colour(4)", "colour(3)"};
+    constexpr std::array colours{"0xAAAAAA", "colour(4)", "colour(2)"};
     for (std::size_t kind = 0; kind < spell_names.size(); ++kind) {
       if (excerpt.spells.at(kind).empty()) continue;
       const std::string block = add_block(fmt::format("spells{}_", kind), "lane", excerpt.spells.at(kind),
