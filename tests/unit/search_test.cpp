@@ -3,6 +3,7 @@
 #include "search/breadth_first.hpp"
 #include "search/expected_steps.hpp"
 #include "search/longest_paths.hpp"
+#include "search/symbolic.hpp"
 
 namespace gapsim::test {
 
@@ -110,6 +111,27 @@ TEST_CASE("a breadth-first search counts each state once and fails by the fewest
   for (const auto& [action, state] : search(25).path.steps) path.push_back(state.front());
   CHECK(path == std::vector<PackedBits>{2, 3, 6, 12, 24, 25});
   CHECK_THROWS_AS(search(0, 100), Inconclusive);
+}
+
+TEST_CASE("a search on decision diagrams finds what is reached, and a loop only where one is fair") {
+  const BddSession session(2, 1U << 30U, [](std::uint64_t /*nodes*/) {});
+  const bdd flag = bdd_ithvar(0);
+  const bdd latch = bdd_ithvar(2);
+  const SymbolicSystem::Action flip{{Update(flag ^ bdd_ithvar(1), std::array{0})}, 0};
+  const SymbolicSystem::Action close{{Update(bdd_ithvar(3), std::array{1})}, 1};
+  const SymbolicSystem system{{flip, close}, 2, flag & latch};
+
+  CHECK(system.reachable_from(flag & latch).id() == latch.id());
+  CHECK(system.leading_to(flag & !latch, bddtrue).id() == (!latch).id());
+  CHECK(system.can_all_reach(bddtrue, flag & latch));
+  CHECK_FALSE(system.can_all_reach(bddtrue, !latch));
+
+  // Flipping alone would keep the latch open for ever, which is not fair.
+  CHECK(system.staying_fairly(!latch).id() == bddfalse.id());
+  CHECK(system.staying_fairly(latch).id() == latch.id());
+  const std::vector<SymbolicSystem::Step> loop = system.fair_loop(latch);
+  CHECK(std::ranges::count(loop, 0U, &SymbolicSystem::Step::action) == 2);
+  CHECK(std::ranges::count(loop, 1U, &SymbolicSystem::Step::action) == 1);
 }
 
 }  // namespace
