@@ -27,9 +27,9 @@ RuleSet never_enabled_at(const Algorithm& algorithm, NodeId id, RuleSet rules) {
 }  // namespace
 
 RuleSet dead_rules(const Algorithm& algorithm) {
-  constexpr double most_views = 1e8;                  // As many as the message-passing check takes.
   if (algorithm.declared().has_counters()) return 0;  // A rule may be for values beyond their bounds.
   auto dead = static_cast<RuleSet>((std::uint64_t{1} << algorithm.declared().rules.size()) - 1);
+  constexpr double most_views = 1e8;  // As many as the message-passing check takes.
   double views = 0;
   for (NodeId id = 0; id < algorithm.n() && dead != 0; ++id) {
     views += count_ways(algorithm, nodes_seen_by(algorithm.topology(), id));

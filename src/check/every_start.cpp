@@ -1,4 +1,3 @@
-
 #include "check/configuration_graph.hpp"
 #include "check/event_writer.hpp"
 #include "check/symbolic_model.hpp"

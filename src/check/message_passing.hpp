@@ -91,7 +91,8 @@ EveryStartResult check_every_start(const Algorithm& algorithm, const Messaging& 
 /// caches.
 struct ReadWriteResult {
   double states = 0;
-  std::optional<Counterexample> counterexample;  ///< A fair loop. A read is a send and its delivery.
+  /// A fair loop that never settles. A read is a send and its delivery.
+  std::optional<Counterexample> counterexample;
   bool has_choice = false;
 
   [[nodiscard]] bool holds() const { return !counterexample; }

@@ -1,4 +1,3 @@
-
 #include "figures/figures.hpp"
 #include "sweep/analysis.hpp"
 #include "text/wording.hpp"

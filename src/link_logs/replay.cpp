@@ -1,4 +1,3 @@
-
 #include <utility>
 
 #include "link_logs/probes.hpp"

@@ -76,7 +76,8 @@ struct Variable {
   enum class Kind : std::uint8_t { single, list, per_port };
 
   std::string name;
-  std::uint64_t size = 2;  ///< Its digit in a state is below this. A list's numbers it among all lists.
+  /// As a digit of a state it is below this. A list's digit numbers it among all lists.
+  std::uint64_t size = 2;
   Kind kind = Kind::single;
   bool grows = false;              ///< It is a counter with no upper bound, or a list of those.
   std::uint64_t item_size = 0;     ///< A list's items are below this.

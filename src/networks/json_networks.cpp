@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "networks/readers.hpp"
-#include "text/lines.hpp"
 #include "text/wording.hpp"
 
 namespace gapsim {

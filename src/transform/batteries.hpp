@@ -65,7 +65,8 @@ class Batteries {
     double spare_joules = 0;  ///< What unforeseen messages may cost before the next look.
     bool is_low = false;      ///< The next look counts on the node staying awake or asleep.
 
-    Zeptojoules credit = 0;  ///< With the harvest up to `looked_at`, and before all that was drawn.
+    /// With the harvest up to `looked_at`. The charge is this less all that was drawn.
+    Zeptojoules credit = 0;
     Time looked_at{};
     Time cap_at = never;
     bool is_empty = false;

@@ -1,4 +1,3 @@
-
 #include "transform/environment.hpp"
 
 namespace gapsim {

@@ -1,7 +1,5 @@
 #include "engines/simgrid/network.hpp"
 
-#include <cmath>
-
 #include "engines/simgrid/versions.hpp"
 #include "system/errors.hpp"
 #include "system/process.hpp"

@@ -1,4 +1,3 @@
-
 #include "engines/simgrid/child.hpp"
 #include "engines/simgrid/network.hpp"
 #include "engines/simgrid/versions.hpp"

@@ -77,10 +77,11 @@ export function describePoint(frame, x, y) {
   const detail = detailAt(panel.details, now);
   const holdings = detail?.holdings ?? holdingsAt(run, now);
   const [first, last] = lane >= 0 && lane < panel.lanes ? nodesIn(panel, lane) : [];
+  const sharing = first < last ? range(last - first + 1).map((place) => first + place) : [];
   const gaps = run.gaps.filter(([from, length]) => touches(from, from + length)).sort((a, b) => b[1] - a[1]);
   return [
     `${seconds(now)} s`,
-    ...(first < last ? [`in this lane: ${listNames(run.algorithm, range(last + 1).slice(first))}`] : []),
+    ...(sharing.length > 0 ? [`in this lane: ${listNames(run.algorithm, sharing)}`] : []),
     ...(detail ? exactly(detail, now, [first, last]) : []),
     ...(holdings ? heldInLane(run.algorithm, holdings, now, [first, last]) : roughly(run, now, lane)),
     ...(nodesInSpell(run, "down", now).has(first) && first === last
