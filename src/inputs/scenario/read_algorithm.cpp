@@ -97,6 +97,7 @@ std::shared_ptr<const Algorithm> read_algorithm(const Field& root, const Algorit
   if (automatic) k_field.resolve_text("auto");
   const auto k = automatic ? 0 : k_field.whole({2, largest_k});
   const Field parameters = root["parameters"];
+  const Field zones = root["zones"];
   if (!make || !network.nodes || !k) return nullptr;
 
   try {
@@ -104,6 +105,8 @@ std::shared_ptr<const Algorithm> read_algorithm(const Field& root, const Algorit
       Setting setting = place(reads_neighbours, network, root["topology"]);
       setting.k = automatic ? setting.topology.size() + 1 : *k;
       setting.parameters = read_parameters(parameters, defaults, setting.site.get());
+      if (zones.given())
+        setting.zones = read_zones(zones, setting.site ? *setting.site : ring_site(*network.nodes));
       return setting;
     });
   } catch (const BadInput& error) {

@@ -158,7 +158,7 @@ CheckedScenario read_instance(Json keys, std::string origin, Path folder) {
 
 Json instance_keys(const CheckedScenario& checked) {
   Json keys;
-  for (const char* key : {"algorithm", "nodes", "k", "topology", "parameters"}) {
+  for (const char* key : {"algorithm", "nodes", "k", "topology", "parameters", "zones"}) {
     if (checked.resolved->contains(key)) keys[key] = checked.resolved->at(key);
   }
   if (keys.contains("topology") &&

@@ -26,7 +26,10 @@ void number_nodes(const Field& field, ReadNetwork& network);
 /// The given tour, or else the default one.
 std::vector<NodeId> read_tour(const Field& field, const Site& site);
 
-/// Reads `algorithm`, `k` and `parameters` too.
+/// Null if they are bad.
+std::shared_ptr<const Zones> read_zones(const Field& field, const Site& site);
+
+/// Reads `algorithm`, `k`, `parameters` and `zones` too.
 std::shared_ptr<const Algorithm> read_algorithm(const Field& root, const AlgorithmMaker& own);
 
 Delay read_delay(const Field& field);

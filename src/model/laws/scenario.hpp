@@ -147,6 +147,10 @@ struct TimedScenario : Instance, Deployment {
 
   [[nodiscard]] bool queues() const { return std::ranges::any_of(laws(), &LinkLaw::queues); }
 
+  /// These two are of one real node.
+  [[nodiscard]] Time wake_up(NodeId /*node*/) const { return wake_up(); }
+  [[nodiscard]] bool wakes_quietly(NodeId /*node*/) const { return wakes_quietly(); }
+
   /// How long a node takes to see. Where that is 0, the blind time is the time in gaps.
   [[nodiscard]] Time wake_up() const { return device && algorithm->must_watch() ? device->wake_up : Time{}; }
 

@@ -9,6 +9,7 @@
 #include "random/random.hpp"
 #include "states/state_table.hpp"
 #include "topology/site.hpp"
+#include "topology/zones.hpp"
 
 namespace gapsim {
 
@@ -158,6 +159,7 @@ struct Setting {
   std::uint64_t k = 4;
   std::shared_ptr<const Site> site;  ///< Null for a ring algorithm on a plain ring.
   Parameters parameters;
+  std::shared_ptr<const Zones> zones;  ///< Null if none are given. All nodes then see one zone.
 
   [[nodiscard]] NodeId real_node(NodeId id) const { return site && !site->tour.empty() ? site->tour[id] : id; }
   [[nodiscard]] double weight(NodeId id, Port port) const {
@@ -208,6 +210,9 @@ class Algorithm {
   [[nodiscard]] std::string name_of(NodeId node) const {
     return site() != nullptr ? site()->name_of(node) : std::to_string(node);
   }
+
+  /// Null if none are given.
+  [[nodiscard]] const Zones* zones() const { return setting_.zones.get(); }
 
   /// Null if its states fit one word.
   [[nodiscard]] StateTable* table() const { return table_.get(); }
