@@ -29,8 +29,10 @@ struct Network : Ring {
   std::vector<std::vector<std::uint32_t>> neighbours{};  ///< These two by node, and then by port from 0.
   std::vector<std::vector<double>> weights{};
   std::vector<std::map<std::string, std::variant<double, std::string>>>
-      attributes{};             ///< By node, from its file.
-  std::vector<bool> is_list{};  ///< By variable.
+      attributes{};                                 ///< By node, from its file.
+  std::vector<bool> is_list{};                      ///< By variable.
+  std::vector<std::vector<std::uint32_t>> zones{};  ///< The nodes of each. By default there is one, with all.
+  std::vector<std::vector<std::uint32_t>> zones_of{};  ///< By node, the places of its zones in that list.
 
   [[nodiscard]] List list(const Values& values, std::size_t variable) const {
     const auto first = values.begin() + first_item(values, variable);
@@ -78,8 +80,9 @@ struct Variable {
   std::vector<std::string> values{};  ///< In place of `size`: what 0, 1, ... are called in results.
   bool grows = false;                 ///< `size` then bounds only starts and corruption.
   std::function<std::uint64_t(std::uint32_t id, const Network&)>
-      longest{};          ///< For a list of up to so many values.
-  bool per_port = false;  ///< For a list with a value for each port.
+      longest{};               ///< For a list of up to so many values.
+  bool per_port = false;       ///< For a list with a value for each port.
+  bool reads_battery = false;  ///< In place of `size`: twentieths of the charge, or 21 on mains.
 };
 
 /// A figure of the configuration in which a run ends.
@@ -135,6 +138,12 @@ struct Algorithm {
   /// What every legitimate configuration must meet.
   std::function<bool(const std::vector<Values>& states, const Network&)> correct{};
   std::vector<Measure> measures{};
+
+  bool reads_zones = false;            ///< Otherwise a scenario with zones warns that it ignores them.
+  bool priority = false;               ///< A rule is enabled only if no earlier one is.
+  bool may_rest = false;               ///< To stand still for ever is no failure.
+  bool quiet_waking = false;           ///< Unless the scenario says otherwise.
+  bool restart_clears_caches = false;  ///< With a time-out, even a restart that keeps the state.
 };
 
 }  // namespace gapsim::api

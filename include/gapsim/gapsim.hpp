@@ -61,13 +61,16 @@ struct Change {
   std::optional<unsigned> rule;     ///< If it moved; rules are numbered from 1.
 };
 
-/// A maximal interval with no holder, as in gaps.csv. One in which a node is not safe has the cause `unsafe`.
+/// A maximal interval in which some zone has no holder, as in gaps.csv. One in which a node is not safe has the
+/// cause `unsafe`.
 struct Gap {
   Time from{};
   Time to{};
   std::optional<std::uint32_t> last_holder;
   std::optional<std::uint32_t> next_holder;
   std::string cause;
+  std::vector<std::string>
+      zones{};  ///< If the scenario has zones, those that had no holder in some part of it.
 };
 
 /// Each is called on the thread that runs, in the order of time. A gap is told of when it ends.
@@ -78,6 +81,14 @@ struct Observer {
 };
 
 enum class Verdict { held, violated, not_stabilized, stalled, recovered };
+
+/// A row of zones.csv.
+struct Zone {
+  std::string name;
+  Time gap_time{};
+  Time blind_time{};
+  Time longest_blind{};
+};
 
 /// The main keys of summary.json, with exact times.
 struct Summary {
@@ -96,6 +107,7 @@ struct Summary {
   Time blind_time{};              ///< In gaps, and while holders woke up.
   std::optional<bool> correct{};  ///< If the algorithm has that, and the run ends stabilized.
   std::map<std::string, double> measures{};
+  std::vector<Zone> zones{};  ///< If the scenario has any.
 };
 
 /// On the native engine, so a scenario with a platform or of the state-reading model is BadInput.

@@ -21,11 +21,20 @@ Definition definition_of(const api::Algorithm& algorithm, const Setting& setting
                          .holders = {algorithm.min_holders, algorithm.max_holders},
                          .reads = algorithm.reads_neighbours ? Reads::neighbours : sides,
                          .silent = algorithm.silent,
-                         .has_safe = algorithm.safe != nullptr}};
+                         .has_safe = algorithm.safe != nullptr,
+                         .reads_zones = algorithm.reads_zones,
+                         .has_priority = algorithm.priority,
+                         .may_rest = algorithm.may_rest,
+                         .wakes_quietly = algorithm.quiet_waking,
+                         .restart_clears_caches = algorithm.restart_clears_caches}};
   Declaration& declared = definition.declared;
   if (algorithm.legitimate || algorithm.legitimate_at)
     declared.own_legitimacy = {"the algorithm's own definition", !algorithm.legitimate};
   for (const api::Variable& variable : algorithm.variables) {
+    if (variable.reads_battery) {
+      definition.add_charge(variable.name);
+      continue;
+    }
     using enum gapsim::Variable::Kind;
     require(variable.size || !variable.values.empty(), "variable", variable.name, "size");
     const auto kind = variable.per_port ? per_port : variable.longest ? list : single;
@@ -67,7 +76,7 @@ class LinkedAlgorithm final : public UserAlgorithm {
   }
 
   [[nodiscard]] State legitimate_start(NodeId id) const override {
-    return rules_->start ? state_of(rules_->start(id, *network_), id, "start")
+    return rules_->start ? on_mains(state_of(rules_->start(id, *network_), id, "start"))
                          : UserAlgorithm::legitimate_start(id);
   }
 
@@ -96,9 +105,8 @@ class LinkedAlgorithm final : public UserAlgorithm {
 
   [[nodiscard]] Evaluation ask_evaluation(const gapsim::View& view) const override {
     const api::View seen = view_of(*this, network_, view);
-    Evaluation evaluation;
-    gapsim::Rule number = 0;
-    for (const api::Rule& rule : rules_->rules) evaluation.enabled |= rule_if(rule.guard(seen), ++number);
+    Evaluation evaluation{
+        enabled_rules([&](gapsim::Rule rule) { return rules_->rules[rule - 1].guard(seen); })};
     for (unsigned token = 0; token < rules_->tokens.size(); ++token)
       evaluation.tokens |= token_if(rules_->tokens[token].held(seen), token);
     return evaluation;
@@ -134,7 +142,11 @@ class LinkedAlgorithm final : public UserAlgorithm {
 
 std::shared_ptr<const Network> network_of(const Setting& setting, std::span<const gapsim::Variable> variables) {
   Network network{{setting.topology.size(), setting.k}, {}, setting.parameters};
+  const std::shared_ptr<const Zones> zones = setting.zones_or_whole();
+  for (const gapsim::Zone& zone : *zones) network.zones.push_back(setting.stops_in(zone));
   for (NodeId id = 0; id < network.n; ++id) {
+    const std::span<const ZoneId> own_zones = zones->of(setting.real_node(id));
+    network.zones_of.emplace_back(own_zones.begin(), own_zones.end());
     network.degree.push_back(setting.topology.degree(id));
     network.attributes.push_back(setting.attributes(id));
     std::vector<std::uint32_t>& neighbours = network.neighbours.emplace_back();

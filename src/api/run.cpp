@@ -19,6 +19,9 @@ class Relay final : public gapsim::Observer {
   void on_move(const Move& move, const gapsim::View& view) override {
     tell(move.time, view, move.tokens, move.rule);
   }
+  void on_new_charge(const NewCharge& change, const gapsim::View& view) override {
+    tell(change.time, view, change.tokens);
+  }
   void on_fault_effect(const FaultEffect& effect, const gapsim::View& view) override {
     tell(effect.time, view, effect.tokens);
   }
@@ -29,9 +32,11 @@ class Relay final : public gapsim::Observer {
   void on_waking(const gapsim::Gap& interval) override { tell_of(interval, observer_->on_waking); }
 
  private:
-  static void tell_of(const gapsim::Gap& gap, const std::function<void(const api::Gap&)>& listener) {
-    if (listener)
-      listener({gap.from, gap.to, gap.last_holder, gap.next_holder, std::string(name_of(gap.cause))});
+  void tell_of(const gapsim::Gap& gap, const std::function<void(const api::Gap&)>& listener) const {
+    if (!listener) return;
+    const auto name = [&](ZoneId zone) { return (*algorithm_->zones())[zone].name; };
+    listener({gap.from, gap.to, gap.last_holder, gap.next_holder, std::string(name_of(gap.cause)),
+              mapped(gap.zones, name)});
   }
 
   void tell(Time time, const gapsim::View& view, TokenSet held, std::optional<unsigned> rule = {}) {
@@ -56,6 +61,10 @@ Summary summary_of(const CheckedScenario& checked, const gapsim::Summary& summar
   for (const auto& [name, value] : json["measures"].items()) {
     if (!value.is_null()) measures[name] = value;
   }
+  std::vector<api::Zone> zones;
+  for (const auto& [gap, blind, longest_blind] : summary.zones)
+    zones.push_back(
+        {(*checked.algorithm().zones())[static_cast<ZoneId>(zones.size())].name, gap, blind, longest_blind});
   return {.verdict = static_cast<Verdict>(summary.verdict()),
           .stabilized_at = summary.stabilized_at,
           .gap_count = summary.gap_count,
@@ -70,7 +79,8 @@ Summary summary_of(const CheckedScenario& checked, const gapsim::Summary& summar
           .unsafe_time = summary.overall[Violation::unsafe],
           .blind_time = summary.blind,
           .correct = summary.ending.correct,
-          .measures = measures};
+          .measures = measures,
+          .zones = zones};
 }
 
 }  // namespace

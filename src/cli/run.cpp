@@ -67,6 +67,8 @@ RunOutput run_in_time(const CheckedScenario& checked, RunOptions options, const 
     options.observers.push_back(&spells.emplace(scenario, writer->draft()));
   const Summary summary = simulate(scenario, options);
   if (writer != nullptr) write_final_states(*scenario.algorithm, summary.ending.states, writer->draft());
+  if (writer != nullptr && !summary.zones.empty())
+    write_file(writer->draft() / "zones.csv", zone_table(*scenario.algorithm->zones(), summary.zones));
   if (writer != nullptr && scenario.device) {
     write_file(writer->draft() / "nodes.csv", device_table(scenario, summary));
     write_file(writer->draft() / "charge.csv", charge_table(summary));

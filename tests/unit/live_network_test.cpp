@@ -34,6 +34,7 @@ class Recount final : public Observer {
   }
 
   void on_move(const Move& /*move*/, const View& view) override { copy(view); }
+  void on_new_charge(const NewCharge& /*change*/, const View& view) override { copy(view); }
 
   void on_fault_effect(const FaultEffect& effect, const View& view) override {
     if (start_.faults[effect.fault].fault.kind == FaultKind::outage)

@@ -36,6 +36,7 @@ struct DeafSink : ChangeSink {
   void on(const CacheUpdate& /*change*/) override {}
   void on(const Repeat& /*change*/) override {}
   void on(const Move& /*change*/) override {}
+  void on(const NewCharge& /*change*/) override {}
   void on(const FaultEffect& /*change*/) override {}
   void on(const CacheFault& /*change*/) override {}
   void on(const Backlog& /*change*/) override {}

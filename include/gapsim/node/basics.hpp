@@ -36,6 +36,11 @@ using RuleSet = std::uint32_t;
 /// Bit t stands for the algorithm's token t.
 using TokenSet = std::uint8_t;
 
+/// A reading of the battery, in twentieths of its capacity and rounded down.
+using Charge = std::uint8_t;
+inline constexpr Charge full_charge = 20;
+inline constexpr Charge on_mains = 21;
+
 constexpr RuleSet rule_if(bool guard, Rule rule) { return static_cast<RuleSet>(guard) << (rule - 1U); }
 constexpr bool contains(RuleSet rules, Rule rule) { return (rules & rule_if(true, rule)) != 0; }
 constexpr Rule lowest(RuleSet rules) { return static_cast<Rule>(std::countr_zero(rules) + 1); }

@@ -12,6 +12,7 @@ struct Memory {
   Time hold_end = never;
   bool is_down = false;
   bool held_token = false;  ///< When it last looked. It looks only if it wakes quietly.
+  std::uint32_t back_offs = 0;
 
   Time* heard_at = nullptr;  ///< With a time-out, the owner gives room for one for each port.
 
@@ -19,7 +20,7 @@ struct Memory {
   Time expiry_check = never;
 
   Time back_off_end = never;
-  std::uint64_t back_offs = 0;
+  Time next_reading = never;
 
   Time waking_end = never;
   Time lost_token_at{-1};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "gapsim/node/memory.hpp"
 #include "gapsim/node/settings.hpp"
@@ -10,12 +11,14 @@ namespace gapsim::node {
 
 /// What a node did in one call, in the order in which it did it.
 struct Effects {
-  bool cache_changed = false;  ///< By a message or an expiry,
-  Port port = 0;               ///< at this port,
-  TokenSet tokens = 0;         ///< after which it held these.
-  Rule rule = 0;               ///< The one that it ran, if any.
-  bool had_choice = false;     ///< Several rules were enabled.
-  bool sends = false;          ///< Its owner must now send its state to all of its neighbours.
+  bool charge_changed = false;  ///< By a reading of the battery,
+  Charge charge = 0;            ///< to this.
+  bool cache_changed = false;   ///< By a message or an expiry,
+  Port port = 0;                ///< at this port.
+  TokenSet tokens = 0;          ///< What it held after either.
+  Rule rule = 0;                ///< The one that it ran, if any.
+  bool had_choice = false;      ///< Several rules were enabled.
+  bool sends = false;           ///< Its owner must now send its state to all of its neighbours.
 };
 
 /// One node. It uses no heap, exception, clock, generator or I/O. Its owner calls start() once, then receive()
@@ -39,6 +42,8 @@ class Node {
   /// At time 0. If it holds a token then, it has woken already.
   constexpr void start() {
     GAPSIM_EXPECTS(settings().timeout == Time{} || memory_->heard_at != nullptr);
+    read_charge(Time{});
+    memory_->next_reading = settings().read_every;
     memory_->held_token = holds_token();
     memory_->next_tick = tick_interval(board_, 0);
     restart_timeouts(Time{});
@@ -61,12 +66,14 @@ class Node {
   // The two halves of next_alarm() and wake(), for an owner that has work of its own between them.
 
   [[nodiscard]] constexpr Time next_deadline() const {
-    return earlier(earlier(earlier(expiry_check(), back_off_end()), waking_end()), memory_->hold_end);
+    const Time next_check = earlier(expiry_check(), next_reading());
+    return earlier(earlier(earlier(next_check, back_off_end()), waking_end()), memory_->hold_end);
   }
 
   /// Deadlines of one instant are met in the order of these lines.
   constexpr Effects meet_deadline(Time now) {
     if (expiry_check() <= now) return conclude(now, expire_a_cache(now));
+    if (next_reading() <= now) return conclude(now, take_reading(now));
     if (memory_->hold_end <= now) return conclude(now, end_hold(now));
     if (back_off_end() <= now) return conclude(now, end_back_off(now));
     GAPSIM_EXPECTS(waking_end() <= now);
@@ -111,6 +118,7 @@ class Node {
   constexpr void come_up(Time now) {
     memory_->is_down = false;
     restart_timeouts(now);
+    read_charge(now);
     read_memory(now);
   }
 
@@ -139,13 +147,19 @@ class Node {
 
   constexpr Effects update_cache(Time now, Port port, const typename View::Cache& state) {
     const bool changed = process().receive(*rules_, port, state);
+    Effects effects = react(now);
+    effects.cache_changed = changed;
+    effects.port = port;
+    return effects;
+  }
+
+  /// Its view may have changed, so it runs at most one rule, or starts to wait for one.
+  constexpr Effects react(Time now) {
     const TokenSet tokens = process().evaluation.tokens;
     const bool is_ready = start_hold_unless_ready(now);
     const bool backs_off = is_ready && settings().back_off > Time{};
     if (backs_off) start_back_off(now);
     Effects effects = move_if(is_ready && !backs_off, now);
-    effects.cache_changed = changed;
-    effects.port = port;
     effects.tokens = tokens;
     return effects;
   }
@@ -221,6 +235,33 @@ class Node {
     }
     memory_->expiry_check = next;
     return {};
+  }
+
+  // Readings of the battery.
+
+  [[nodiscard]] constexpr Time next_reading() const {
+    return settings().read_every > Time{} ? memory_->next_reading : never;
+  }
+
+  /// The charge, if it has changed.
+  constexpr std::optional<Charge> read_charge([[maybe_unused]] Time now) {
+    if constexpr (requires { rules_->with_charge(state(), full_charge); }) {
+      if (settings().read_every == Time{}) return std::nullopt;
+      const Charge charge = board_.charge(now);
+      if (process().read_charge(*rules_, charge)) return charge;
+    }
+    return std::nullopt;
+  }
+
+  constexpr Effects take_reading(Time now) {
+    memory_->next_reading += settings().read_every;
+    const std::optional<Charge> charge = is_down() ? std::nullopt : read_charge(now);
+    if (!charge) return {};
+    Effects effects = react(now);
+    effects.charge_changed = true;
+    effects.charge = *charge;
+    effects.sends = settings().sends_on_move;
+    return effects;
   }
 
   // Quiet waking.

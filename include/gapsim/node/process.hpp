@@ -32,6 +32,15 @@ struct Process {
     return true;
   }
 
+  /// False if its state had that charge already.
+  constexpr bool read_charge(const auto& rules, Charge charge) {
+    const State read = rules.with_charge(self, charge);
+    if (read == self) return false;
+    self = read;
+    evaluation = rules.evaluate(view());
+    return true;
+  }
+
   /// If the rule has a coin, `choose(outcomes)` gives the place of its outcome.
   constexpr Rule move(const auto& rules, const auto& choose) {
     GAPSIM_EXPECTS(is_enabled());

@@ -13,9 +13,10 @@ struct Settings {
 
   Time hold{};  ///< How long the held rules wait.
   RuleSet held_rules = 0;
-  Time timeout{};   ///< A cache expires once its neighbour has been silent for so long.
-  Time back_off{};  ///< The longest random wait before a rule that a receipt enables.
-  Time wake_up{};   ///< For so long after it gets a token, the node sends nothing.
+  Time timeout{};     ///< A cache expires once its neighbour has been silent for so long.
+  Time back_off{};    ///< The longest random wait before a rule that a receipt enables.
+  Time wake_up{};     ///< For so long after it gets a token, the node sends nothing.
+  Time read_every{};  ///< Between readings of the battery, for rules that have a variable for it.
 
   RuleSet free_rules = ~RuleSet{0};  ///< Any other runs only in Node::run_enabled_rule().
   bool sends_on_move = true;
@@ -27,7 +28,8 @@ enum class Draw : std::uint8_t { tick, back_off };
 
 /// The node has no generator of its own. `draw` gives a duration between two others, both included. Draws are
 /// numbered for each purpose, so a simulator can make each a pure function. For rules with coins a board also
-/// has `toss(now, outcomes)`, which gives the place of one.
+/// has `toss(now, outcomes)`, which gives the place of one. For rules that read the battery it has
+/// `charge(now)`.
 template <class Type>
 concept IsBoard = requires(const Type& board, std::uint64_t number, Time time) {
   board.settings().period;

@@ -25,6 +25,16 @@ inline double squared_distance(const Place& one, const Place& other) {
   return sum;
 }
 
+/// Decimal positions are not exact in binary, and 0.1 to 0.4 must be within 0.3.
+constexpr double slack_of_a_range = 1 + 1e-9;
+
+inline bool is_within(const Place& one, const Place& other, double range) {
+  range *= slack_of_a_range;
+  return squared_distance(one, other) <= range * range;
+}
+
+constexpr double earth_radius_m = 6'371'008.8;
+
 /// What else a file says of a node, by its key.
 using Attributes = std::map<std::string, std::variant<double, std::string>>;
 
@@ -58,12 +68,26 @@ struct Site {
     return weights.empty() ? 1 : weights[graph.link_between(from, to).value()];
   }
 
-  /// It must be to scale.
+  // For these four it must be to scale.
+
+  [[nodiscard]] Place place_of(NodeId id) const {
+    return places.empty() ? Place{positions[id].x, positions[id].y, 0} : places[id];
+  }
+
   [[nodiscard]] double distance(NodeId one, NodeId other) const {
-    const auto place_of = [&](NodeId id) {
-      return places.empty() ? Place{positions[id].x, positions[id].y, 0} : places[id];
-    };
     return std::sqrt(squared_distance(place_of(one), place_of(other)));
+  }
+
+  /// On a plan, a place is its position with a height.
+  [[nodiscard]] bool is_on_globe() const {
+    return place_of(0)[0] != positions[0].x || place_of(0)[1] != positions[0].y;
+  }
+
+  [[nodiscard]] Place ground_below(NodeId id) const {
+    const auto [x, y, z] = place_of(id);
+    if (!is_on_globe()) return {x, y, 0};
+    const double scale = earth_radius_m / std::sqrt(squared_distance(place_of(id), {}));
+    return {scale * x, scale * y, scale * z};
   }
 
   void set_tour(std::vector<NodeId> nodes) {

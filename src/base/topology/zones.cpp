@@ -1,7 +1,5 @@
 #include "topology/zones.hpp"
 
-#include <algorithm>
-
 #include "gapsim/node/expects.hpp"
 
 namespace gapsim {

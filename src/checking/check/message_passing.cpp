@@ -73,7 +73,7 @@ PackedSearch::Result from_usual_start(const Algorithm& algorithm, const PackedMo
 
 MessagePassingResult check_message_passing(const Algorithm& algorithm, const Messaging& messaging,
                                            const SearchOptions& options) {
-  const bool must_move = !algorithm.declared().silent;
+  const bool must_move = algorithm.declared().must_move();
   PackedModel model(algorithm, messaging);
   std::optional<PackedSearch> search(std::in_place, model, options);
   PackedSearch::Result found = from_usual_start(algorithm, model, *search);

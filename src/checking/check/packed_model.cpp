@@ -11,7 +11,7 @@ namespace gapsim {
 
 PackedModel::PackedModel(const Algorithm& algorithm, const Messaging& messaging)
     : algorithm_(&algorithm),
-      property_(algorithm.declared()),
+      property_(algorithm),
       with_hold_(messaging.with_hold),
       has_links_(messaging.capacity > 0),
       capacity_(std::max(1U, messaging.capacity)),
@@ -174,6 +174,13 @@ std::optional<PackedModel::Failure> PackedModel::label(const PackedBits* state, 
     counts.unsafe += real.unsafe ? 1 : 0;
     can_move |= real.enabled;
     for (const Input& input : node.inputs) stands_for *= ways_to_fill(state, input.number);
+  }
+  if (algorithm_->zones() != nullptr) [[unlikely]] {
+    const auto among = [](unsigned nodes) {
+      return [nodes](NodeId node) { return (nodes >> node & 1U) != 0; };
+    };
+    counts.zones = property_.of_zones(among(holders), among(~0U));
+    counts.truly_unheld_zones = property_.of_zones(among(true_holders), among(~0U)).unheld;
   }
   for (; holders != 0; holders &= holders - 1) ++counts.holders;
   for (; true_holders != 0; true_holders &= true_holders - 1) ++counts.true_holders;

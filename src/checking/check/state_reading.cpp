@@ -11,14 +11,27 @@ namespace gapsim {
 
 namespace {
 
+/// Takes the configuration's holders into the result's range. False if they are not within bounds.
+bool count_holders(const Algorithm& algorithm, const Configuration& states, StateReadingResult& result) {
+  std::vector<bool> holds(algorithm.real_nodes());
+  for (NodeId id = 0; id < algorithm.n(); ++id) {
+    if (algorithm.evaluate(TrueView(algorithm.topology(), states, id)).tokens != 0)
+      holds[algorithm.real_node(id)] = true;
+  }
+  const Property property(algorithm);
+  const Counts counts{.holders = static_cast<NodeId>(std::count(holds.begin(), holds.end(), true)),
+                      .zones = property.of_zones([&](NodeId node) -> bool { return holds[node]; },
+                                                 [](NodeId /*node*/) { return true; })};
+  result.min_holders = std::min(result.min_holders, counts.holders);
+  result.max_holders = std::max(result.max_holders, counts.holders);
+  return property.allows(counts);
+}
+
 void examine_legitimate(const Algorithm& algorithm, const ConfigurationGraph& graph,
                         ConfigurationGraph::Index index, StateReadingResult& result) {
   throw_if_interrupted();
   const Configuration states = graph.configuration(index);
-  const NodeId holders = Execution(algorithm, states).holders();
-  result.min_holders = std::min(result.min_holders, holders);
-  result.max_holders = std::max(result.max_holders, holders);
-  if (!Property(algorithm.declared()).allows(holders))
+  if (!count_holders(algorithm, states, result))
     result.failures.emplace("holders_in_bounds", Witness{states, {}});
   for (NodeId id = 0; algorithm.declared().has_safe && id < algorithm.n(); ++id) {
     if (!algorithm.is_safe(TrueView(algorithm.topology(), states, id)))
@@ -31,7 +44,7 @@ void examine_legitimate(const Algorithm& algorithm, const ConfigurationGraph& gr
   const ConfigurationGraph::Part legitimate(graph, {.legitimate = true});
   std::vector<ConfigurationGraph::Index> successors;
   legitimate.add_successors(index, successors);
-  if (successors.empty() && !algorithm.declared().silent)
+  if (successors.empty() && algorithm.declared().must_move())
     result.failures.emplace("starvation_free", Witness{states, {}});
   for (const ConfigurationGraph::Index to : successors) {
     if (!graph.legitimate(to) && !result.failures.contains("closure"))
@@ -54,10 +67,8 @@ void follow_faults(const Algorithm& algorithm, ConfigurationGraph& graph, const 
     if (32 * queue.size() + 5 * graph.size() > memory_limit)
       throw Inconclusive("inconclusive: the ways back need more than the limit of " +
                          describe_bytes(memory_limit));
-    const NodeId holders = Execution(algorithm, graph.configuration(queue[head].first)).holders();
-    result.min_holders = std::min(result.min_holders, holders);
-    result.max_holders = std::max(result.max_holders, holders);
-    if (!result.bounds_lost && !Property(algorithm.declared()).allows(holders)) {
+    const bool is_in_bounds = count_holders(algorithm, graph.configuration(queue[head].first), result);
+    if (!result.bounds_lost && !is_in_bounds) {
       std::vector<ConfigurationGraph::Index> path{queue[head].first};
       for (std::size_t at = head; queue[at].second != at; at = queue[at].second)
         path.insert(path.begin(), queue[queue[at].second].first);
@@ -197,6 +208,7 @@ class DeadlocksAsLoops final : public Region {
 /// A silent algorithm may have no legitimate loop at all. Any other may have none in which a node starves.
 std::vector<ConfigurationGraph::Selection> where_no_loop_may_be(const Algorithm& algorithm) {
   if (algorithm.declared().silent) return {{.legitimate = true}};
+  if (algorithm.declared().may_rest) return {};
   std::vector<ConfigurationGraph::Selection> selections;
   for (NodeId id = 0; id < algorithm.n(); ++id) selections.push_back({.legitimate = true, .idle = id});
   for (NodeId node = 0; algorithm.has_tokens() && node < algorithm.real_nodes(); ++node)
@@ -241,7 +253,7 @@ StateReadingResult check_state_reading(const Algorithm& algorithm, const StateRe
   const Examination examination(algorithm, graph, std::move(starts), question.fair, memory_limit, progress);
   const std::optional<ConfigurationGraph::Index> stuck = graph.a_deadlock();
   const bool silent = algorithm.declared().silent;
-  if (stuck && !(silent && graph.legitimate(*stuck)))
+  if (stuck && (algorithm.declared().must_move() || !graph.legitimate(*stuck)))
     result.failures["deadlock_free"] = {graph.configuration(*stuck), {}};
   if (graph.can_get_stuck()) {
     result.failures["convergence"] = result.failures["deadlock_free"];

@@ -32,7 +32,7 @@ inline constexpr std::array claims{
     Claim{"deadlock_free", "no deadlock", "", "No node can move here", false},
     Claim{"starvation_free", "no node starves once legitimate", "{starving} in this legitimate loop",
           "The {whole} stops in this legitimate configuration", true,
-          [](const Declaration& declared) { return !declared.silent; }},
+          [](const Declaration& declared) { return declared.must_move(); }},
     Claim{"holders_in_bounds", "holders within bounds once legitimate{holders}", "",
           "This legitimate configuration has the wrong number of holders", true,
           [](const Declaration& declared) { return !declared.tokens.empty(); }},

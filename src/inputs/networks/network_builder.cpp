@@ -220,7 +220,6 @@ bool NetworkBuilder::is_on_plan() const {
 }
 
 std::vector<Place> NetworkBuilder::places() const {
-  constexpr double earth_radius_m = 6'371'008.8;
   const bool flat = is_on_plan();
   const bool has_heights = all_have(up);
   std::vector<Place> places;
@@ -247,7 +246,7 @@ void NetworkBuilder::refuse_twin_identifiers() const {
     const NodeId twin = find(plain).value_or(changed_by_folding.try_emplace(plain, id).first->second);
     if (twin != id)
       throw BadInput(fmt::format(R"(the names "{}" and "{}" differ only in letter case or Unicode form. )"
-                                 "NodeInterval them alike if they are one node, and otherwise rename one",
+                                 "Spell them alike if they are one node, and otherwise rename one",
                                  printable(identifiers_[twin]), printable(identifiers_[id])));
   }
 }
@@ -314,10 +313,19 @@ void NetworkBuilder::note_own_ranges() {
   }
 }
 
-ReadNetwork NetworkBuilder::finish(std::optional<double> range, std::string_view advice) {
+void NetworkBuilder::finish_nodes() {
   refuse_twin_identifiers();
   name_nodes();
   place_nodes();
+}
+
+ReadNetwork NetworkBuilder::finish_without_edges() {
+  finish_nodes();
+  return std::move(result_);
+}
+
+ReadNetwork NetworkBuilder::finish(std::optional<double> range, std::string_view advice) {
+  finish_nodes();
   settle_weightless_pairs();
   connect(result_, size(), range ? edges_within(places(), *range) : std::move(edges_), directed_);
   set_weights(result_.site, weights_);

@@ -44,6 +44,7 @@ class NetworkBuilder {
 
   /// With a range, the edges come from the positions. `advice` follows a complaint that nodes are cut off.
   ReadNetwork finish(std::optional<double> range, std::string_view advice = "");
+  ReadNetwork finish_without_edges();
 
   /// Empty unless every node has a position.
   [[nodiscard]] std::vector<Place> places() const;
@@ -61,6 +62,7 @@ class NetworkBuilder {
   [[nodiscard]] bool all_have(Axis axis) const;
   [[nodiscard]] bool is_on_plan() const;
   void refuse_twin_identifiers() const;
+  void finish_nodes();
   void name_nodes();
   void place_nodes();
   void settle_weightless_pairs();

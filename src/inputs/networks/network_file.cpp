@@ -198,7 +198,7 @@ ReadNetwork read_any(std::string_view text, const NetworkOptions& options, std::
       refuse("its x and y look like degrees. Head them lon and lat if they are, and x (m) and y (m) if not");
     if (!range) ask_for_range(places, key_prefix);
   }
-  return builder.finish(range, advice);
+  return options.is_of_places ? builder.finish_without_edges() : builder.finish(range, advice);
 }
 
 /// Its rows have positions, or two nodes and perhaps a weight or a loss, where those of a log would have times.

@@ -26,6 +26,8 @@ inline constexpr std::array<std::string_view, 11> network_roles{
 struct NetworkOptions {
   std::optional<double> range;
   std::map<std::string, ColumnChoice> columns;  ///< By role.
+  bool is_of_places =
+      false;  ///< It lists places to be watched, so its site has names and positions, and no graph.
 };
 
 // All of these throw BadInput for a network that is not connected, or is past a limit.

@@ -10,29 +10,23 @@
 #include "text/strings.hpp"
 
 namespace gapsim {
-namespace {
-
-/// Decimal positions are not exact in binary, and 0.1 to 0.4 must be within 0.3.
-constexpr double rounding = 1 + 1e-9;
-
-}  // namespace
 
 /// Each node looks only in the cubes around its own.
 std::vector<Edge> edges_within(std::span<const Place> places, double range) {
   using Cube = std::array<double, 3>;
-  range *= rounding;
+  const double side = range * slack_of_a_range;
   std::map<Cube, std::vector<NodeId>> cubes;
   std::vector<Edge> edges;
   for (NodeId id = 0; id < places.size(); ++id) {
     throw_if_interrupted();
     Cube own;
-    std::ranges::transform(places[id], own.begin(), [&](double along) { return std::floor(along / range); });
+    std::ranges::transform(places[id], own.begin(), [&](double along) { return std::floor(along / side); });
     for (int column = 0; column < 9; ++column) {
       const auto& [x, y] = std::pair(own[0] + (column % 3 - 1), own[1] + std::floor(column / 3.0) - 1);
       for (auto cube = cubes.lower_bound({x, y, own[2] - 1});
            cube != cubes.end() && cube->first <= Cube{x, y, own[2] + 1}; ++cube) {
         for (const NodeId other : cube->second) {
-          if (squared_distance(places[id], places[other]) <= range * range) edges.emplace_back(other, id);
+          if (is_within(places[id], places[other], range)) edges.emplace_back(other, id);
         }
       }
     }
@@ -62,7 +56,7 @@ double joining_range(std::span<const Place> places) {
     join(id);
   }
   const double step = std::pow(10, std::floor(std::log10(std::max(longest, 1e-9))) - 3);
-  return parse_number(fmt::format("{:.5g}", std::ceil(longest / std::sqrt(rounding) / step) * step))
+  return parse_number(fmt::format("{:.5g}", std::ceil(longest / std::sqrt(slack_of_a_range) / step) * step))
       .value_or(longest);
 }
 

@@ -85,6 +85,7 @@ Scenario read_keys(const Field& root, const AlgorithmMaker& own) {
   std::ignore = root["description"].text("");
   const bool state_reading = root["model"].choice<bool>({"cst", "state-reading"});
   instance.algorithm = read_algorithm(root, own);
+  if (instance.algorithm) check_zones(root["zones"], *instance.algorithm);
   instance.seed = root["seed"].whole({0, largest_seed}, 1).value_or(1);
   instance.start = read_start(root["start"], instance.algorithm.get());
   Scenario scenario;

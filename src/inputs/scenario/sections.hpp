@@ -29,6 +29,9 @@ std::vector<NodeId> read_tour(const Field& field, const Site& site);
 /// Null if they are bad.
 std::shared_ptr<const Zones> read_zones(const Field& field, const Site& site);
 
+/// Warns of zones that the algorithm cannot serve well.
+void check_zones(const Field& field, const Algorithm& algorithm);
+
 /// Reads `algorithm`, `k`, `parameters` and `zones` too.
 std::shared_ptr<const Algorithm> read_algorithm(const Field& root, const AlgorithmMaker& own);
 

@@ -12,6 +12,7 @@
 #include "algorithms/herman.hpp"
 #include "algorithms/independent_set.hpp"
 #include "algorithms/matching.hpp"
+#include "algorithms/rota.hpp"
 #include "algorithms/ssrmin_fresh.hpp"
 #include "algorithms/unison.hpp"
 
@@ -49,6 +50,7 @@ inline constexpr std::tuple entries{
     Entry<BfsTree>{"bfs-tree", "distances from node 0, on any graph", std::nullopt},
     Entry<Unison>{"unison", "clocks within one tick of each other, on any graph", 1},
     Entry<Baton>{"baton", "gapsim's own token for any graph, which survives nodes that die", std::nullopt},
+    Entry<Rota>{"rota", "gapsim's own watch for every zone, which spares the emptier batteries", std::nullopt},
 };
 
 /// Calls `use` with the algorithm as its own type if it is a built-in ring, and as an Algorithm if not.

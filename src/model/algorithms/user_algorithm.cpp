@@ -64,6 +64,9 @@ Declaration checked(const Definition& definition) {
             "holders: max must be at least 1, and at least min");
   }
 
+  require(!declared.restart_clears_caches || declared.reads == Reads::neighbours,
+          "restart_clears_caches: a ring algorithm cannot do without its caches");
+
   std::vector<std::string> names;
   for (Variable& variable : declared.variables) {
     set_size(variable, definition.domains[names.size()]);
@@ -76,6 +79,13 @@ Declaration checked(const Definition& definition) {
 }
 
 }  // namespace
+
+void Definition::add_charge(const std::string& name) {
+  require(!declared.battery_variable, "variables: only one may read the battery");
+  declared.battery_variable = declared.variables.size();
+  declared.variables.push_back({.name = name});
+  domains.push_back({{.size = node::on_mains + 1}});
+}
 
 void Definition::add(const Topology& topology, const Variable& variable, const OfNode& size,
                      const OfNode& longest) {
@@ -131,6 +141,7 @@ Outcomes UserAlgorithm::outcomes(Rule rule, const View& view) const {
   constexpr std::size_t most_outcomes = 255;
   if (!contains(declared().coins, rule)) return Algorithm::outcomes(rule, view);
   Outcomes outcomes = ask_outcomes(rule, view);
+  for (const RuleOutcome& outcome : outcomes) refuse_written_charge(rule, view, outcome.state);
   double sum = 0;
   std::vector<double> chances;
   for (const RuleOutcome& outcome : outcomes) sum += chances.emplace_back(outcome.chance);
@@ -155,7 +166,19 @@ Evaluation UserAlgorithm::evaluate(const View& view) const {
 }
 
 State UserAlgorithm::apply(Rule rule, const View& view) const {
-  return recall(rule, view, [&] { return ask_action(rule, view); });
+  return recall(rule, view, [&] {
+    const State after = ask_action(rule, view);
+    refuse_written_charge(rule, view, after);
+    return after;
+  });
+}
+
+void UserAlgorithm::refuse_written_charge(Rule rule, const View& view, State after) const {
+  const std::optional<std::size_t> place = declared().battery_variable;
+  if (!place || values_of(*this, view.self)[*place] == values_of(*this, after)[*place]) return;
+  throw BadInput(fmt::format("{}: rule {} ({}) changes {} at node {}, but only a reading of the battery may",
+                             declared().name, rule, declared().rules[rule - 1],
+                             declared().variables[*place].name, view.id));
 }
 
 }  // namespace gapsim

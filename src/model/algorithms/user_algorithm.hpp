@@ -13,6 +13,9 @@ struct Definition {
   /// port.
   using OfNode = std::function<std::uint64_t(NodeId)>;
   void add(const Topology& topology, const Variable& variable, const OfNode& size, const OfNode& longest);
+
+  /// Adds the next variable, which reads the battery.
+  void add_charge(const std::string& name);
 };
 
 /// An algorithm that a user has defined. Its rules are slow to call but pure, so their answers are remembered,
@@ -33,7 +36,23 @@ class UserAlgorithm : public Algorithm {
   }
   [[nodiscard]] bool differs(std::size_t variable) const { return domains_[variable].size() > 1; }
 
+ protected:
+  /// `guard(rule)` is asked of one rule after another, as far as that matters.
+  [[nodiscard]] RuleSet enabled_rules(const auto& guard) const {
+    RuleSet enabled = 0;
+    for (Rule rule = 1; rule <= declared().rules.size() && (enabled == 0 || !declared().has_priority); ++rule)
+      enabled |= rule_if(guard(rule), rule);
+    return enabled;
+  }
+
+  /// A start says nothing of the battery.
+  [[nodiscard]] State on_mains(State start) const {
+    return declared().battery_variable ? with_charge(start, node::on_mains) : start;
+  }
+
  private:
+  void refuse_written_charge(Rule rule, const View& view, State after) const;
+
   [[nodiscard]] virtual Evaluation ask_evaluation(const View& view) const = 0;
   [[nodiscard]] virtual State ask_action(Rule rule, const View& view) const = 0;
 

@@ -121,7 +121,7 @@ arguments.neighbours = setmetatable({}, {
 ---@param name string
 ---@param n integer
 ---@param make fun(id: integer): any
----@return fun(face: table, key: any): any
+---@return fun(face: table?, key: any): any
 local function by_id(name, n, make)
   local kept, count = {}, 0
   return function(_, key)
@@ -158,6 +158,14 @@ function arguments.network(fields)
   add_by_port("neighbours", 1)
   add_by_port("weights", 3)
   add("attributes", function(id) return confine.read_only({}, loan.attributes_of(id), refusal "attributes") end)
+  local zone_at = by_id("zones", math.maxinteger, function(zone)
+    return fixed_list(loan.ids_in_zone(zone), refusal "zones")
+  end)
+  add("zones", function(id)
+    local zones = loan.zones_of(id)
+    for place = 1, #zones do zones[place] = zone_at(nil, zones[place]) end
+    return fixed_list(zones, refusal "zones")
+  end)
   local function unknown(_, key)
     reject("there is no field %s; expected %s", quoted(key), table.concat(names, ", "))
   end

@@ -9,6 +9,7 @@
 ---@field grows? boolean
 ---@field longest? integer | function
 ---@field per_port? boolean
+---@field reads? "battery"
 ---@field is_list boolean
 
 ---@alias Rule {name: string, releases: boolean?, guard: function, action: function, outcomes: function?}
@@ -20,7 +21,6 @@
 ---@field reads {left: boolean?, right: boolean?, neighbours: boolean?}
 ---@field parameters {name: string, default: number}[]
 ---@field safe? function
----@field silent 0 | 1
 ---@field min integer | string A parameter's name, until the script is set up.
 ---@field max integer
 ---@field variables Variable[]
@@ -34,7 +34,6 @@
 ---@field timeout_periods integer
 ---@field hold_periods integer
 ---@field start? function
----@field acknowledges 0 | 1
 
 local confine = ...
 local format, quoted, reject = string.format, confine.quoted, confine.reject
@@ -58,12 +57,15 @@ local shapes = {
     { "legitimate", "function?" }, { "start", "function?" }, { "acknowledges", "boolean?" },
     { "legitimate_at", "function?" }, { "periods", "table?" },
     { "correct", "function?" }, { "measures", "table?" },
+    { "priority", "boolean?" }, { "may_rest", "boolean?" },
+    { "quiet_waking", "boolean?" }, { "restart_clears_caches", "boolean?" },
   },
   holders = { { "min", "number string?" }, { "max", "number?" } },
   periods = { { "timeout", "number?" }, { "hold", "number?" } },
   variables = {
     { "name", "string" }, { "size", "number function?" }, { "values", "table?" },
     { "grows", "boolean?" }, { "longest", "number function?" }, { "per_port", "boolean?" },
+    { "reads", "string?" },
   },
   measures = { { "name", "string" }, { "value", "function" } },
   rules = {
@@ -163,7 +165,12 @@ local function complete_variable(declared, place, where)
   if variable.name == "back" and declared.reads.neighbours then
     reject("variables: the name back is a neighbour's port to this node")
   end
-  if (variable.size == nil) == (variable.values == nil) then
+  if variable.reads then
+    if variable.reads ~= "battery" then reject('%s: reads is %s; expected "battery"', where, quoted(variable.reads)) end
+    if variable.size or variable.values or variable.grows or variable.longest or variable.per_port then
+      reject("%s: reads the battery, so it takes only a name", where)
+    end
+  elseif (variable.size == nil) == (variable.values == nil) then
     local state = variable.size and "has both size and values" or "size is missing"
     reject("%s: %s; expected a whole number or a function, or else a list of words as values", where, state)
   end
@@ -207,10 +214,11 @@ return function(source, script)
     safe = script.safe,
     correct = script.correct,
     by_name = {},
-    silent = script.silent and 1 or 0,
     parameters = parameters_of(script.parameters or {}),
-    acknowledges = script.acknowledges and 1 or 0,
   }
+  for _, flag in ipairs { "silent", "acknowledges", "priority", "may_rest", "quiet_waking", "restart_clears_caches" } do
+    declared[flag] = script[flag] and 1 or 0
+  end
   declared.max = bound(holders, "max", math.max(1, least))
   local reads = type(script.reads) == "string" and { script.reads } or script.reads or { "left", "right" }
   check_list(reads, "reads")

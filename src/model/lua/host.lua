@@ -117,8 +117,11 @@ end
 --- No search need reach the line that reads the field, so this looks among the constants of the compiled script.
 --- Comments and the names of locals are not there, and a longer text has printable bytes beside the word.
 ---@param chunk function
+---@param field string
 ---@return boolean
-local function names_present(chunk) return string.find(string.dump(chunk, true), "[^ -~]present[^ -~]") ~= nil end
+local function mentions(chunk, field)
+  return string.find(string.dump(chunk, true), "[^ -~]" .. field .. "[^ -~]") ~= nil
+end
 
 ---@param source string
 function host.load(source)
@@ -135,7 +138,8 @@ function host.load(source)
     declared["has_" .. key] = declared[key] and 1 or 0
   end
   local has_present = declared.reads.neighbours and not declared.by_name.present
-  declared.reads_present = has_present and names_present(chunk) and 1 or 0
+  declared.reads_present = has_present and mentions(chunk, "present") and 1 or 0
+  declared.reads_zones = mentions(chunk, "zones") and 1 or 0
   declared.releases, declared.coins = 0, 0
   for place, rule in ipairs(declared.rules) do
     declared.coins = declared.coins | (rule.outcomes and 1 << (place - 1) or 0)

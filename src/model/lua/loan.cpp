@@ -23,6 +23,16 @@ int give(lua_State* lua, auto... numbers) {
   return sizeof...(numbers);
 }
 
+int give_list(lua_State* lua, const auto& numbers) {
+  lua_createtable(lua, static_cast<int>(numbers.size()), 0);
+  lua_Integer place = 0;
+  for (const auto number : numbers) {
+    give(lua, number);
+    lua_rawseti(lua, -2, ++place);
+  }
+  return 1;
+}
+
 /// A whole number stays one, so that a script can count with it.
 void push_number(lua_State* lua, double number) {
   lua_Integer whole = 0;
@@ -83,13 +93,7 @@ int value_at(lua_State* lua) {
   // In a wide state a list's own value is only its length.
   loan.note({slot, algorithm.table() != nullptr ? std::uint8_t{Read::whole_state} : variable});
   const Values values = values_of(algorithm, loan.state_at(slot));
-  lua_createtable(lua, static_cast<int>(values[variable]), 0);
-  lua_Integer place = 0;
-  for (const std::uint64_t item : items_of(algorithm.declared(), values, variable)) {
-    give(lua, item);
-    lua_rawseti(lua, -2, ++place);
-  }
-  return 1;
+  return give_list(lua, items_of(algorithm.declared(), values, variable));
 }
 
 int describe_at(lua_State* lua) {
@@ -134,6 +138,16 @@ int edge_of(lua_State* lua) {
   return 3;
 }
 
+int zones_of(lua_State* lua) {
+  Loan& loan = *loan_of(lua);
+  return give_list(lua, loan.zones().of(loan.setting().real_node(whole_at(lua, 1))));
+}
+
+int ids_in_zone(lua_State* lua) {
+  Loan& loan = *loan_of(lua);
+  return give_list(lua, loan.setting().stops_in(loan.zones()[whole_at(lua, 1)]));
+}
+
 int attributes_of(lua_State* lua) {
   const Attributes attributes = loan_of(lua)->setting().attributes(whole_at(lua, 1));
   lua_newtable(lua);
@@ -159,6 +173,8 @@ void Loan::open_to(lua_State* lua) {
                                        {"state_of", state_of},
                                        {"degree_of", degree_of},
                                        {"edge_of", edge_of},
+                                       {"zones_of", zones_of},
+                                       {"ids_in_zone", ids_in_zone},
                                        {"attributes_of", attributes_of}}) {
     lua_pushcfunction(lua, function);
     lua_setfield(lua, -2, name);

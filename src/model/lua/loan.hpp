@@ -31,6 +31,10 @@ class Loan {
   void set_setting(const Setting& setting) { setting_ = setting; }
   void set_algorithm(const UserAlgorithm& algorithm);
   [[nodiscard]] const Setting& setting() const { return setting_; }
+  [[nodiscard]] const Zones& zones() {
+    if (!setting_.zones) setting_.zones = setting_.zones_or_whole();
+    return *setting_.zones;
+  }
   [[nodiscard]] const UserAlgorithm& algorithm() const { return *algorithm_; }
 
   void lend(const View& view) {

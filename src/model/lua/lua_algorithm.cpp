@@ -154,7 +154,12 @@ Definition definition_of(Host& host, const Setting& setting) {
        .primer = host.text("field", std::string_view("description")),
        .has_correct = field("has_correct") != 0,
        .measures = names("measures"),
-       .reads_present = field("reads_present") != 0}};
+       .reads_present = field("reads_present") != 0,
+       .reads_zones = field("reads_zones") != 0,
+       .has_priority = field("priority") != 0,
+       .may_rest = field("may_rest") != 0,
+       .wakes_quietly = field("quiet_waking") != 0,
+       .restart_clears_caches = field("restart_clears_caches") != 0}};
   const bool is_local = field("has_legitimate_at") != 0;
   if (is_local || field("has_legitimate") != 0)
     definition.declared.own_legitimacy = {"the script's own definition", is_local};
@@ -163,6 +168,10 @@ Definition definition_of(Host& host, const Setting& setting) {
     const auto has = [&](std::string_view key) {
       return host.number("has", std::string_view("variables"), place, key) != 0;
     };
+    if (has("reads")) {
+      definition.add_charge(name);
+      continue;
+    }
     using enum Variable::Kind;
     Variable variable{.name = name,
                       .kind = has("per_port")  ? per_port
@@ -200,7 +209,7 @@ class LuaAlgorithm final : public UserAlgorithm {
   [[nodiscard]] State legitimate_start(NodeId id) const override {
     if (!has_start_) return UserAlgorithm::legitimate_start(id);
     host_->loan().lend(View{id, blank_state(*this, id)});
-    return host_->number(instructions_for_all_, "start", id);
+    return on_mains(host_->number(instructions_for_all_, "start", id));
   }
 
   [[nodiscard]] bool is_legitimate_at(const View& view) const override {
@@ -231,12 +240,8 @@ class LuaAlgorithm final : public UserAlgorithm {
   static constexpr std::uint64_t once_a_run = 20;
 
   [[nodiscard]] Evaluation ask_evaluation(const View& view) const override {
-    Evaluation evaluation;
-    Rule rule = 0;
-    for (ReadTree& guard : guards_) {
-      ++rule;
-      evaluation.enabled |= rule_if(ask(guard, view, "guard", rule) != 0, rule);
-    }
+    Evaluation evaluation{
+        enabled_rules([&](Rule rule) { return ask(guards_[rule - 1], view, "guard", rule) != 0; })};
     if (has_default_token_) return {evaluation.enabled, token_if(evaluation.enabled != 0, 0)};
     for (unsigned token = 0; token < tokens_.size(); ++token)
       evaluation.tokens |= token_if(ask(tokens_[token], view, "held", token + 1) != 0, token);
@@ -306,7 +311,9 @@ bool is_same(const Setting& one, const Setting& other) {
     return std::tuple(setting.topology.size(), site.graph.edges(), site.description, site.names, site.numbers,
                       site.tour, site.weights, site.attributes);
   };
-  return one.k == other.k && one.parameters == other.parameters && network(one) == network(other);
+  const bool has_same_zones = one.zones && other.zones ? *one.zones == *other.zones : one.zones == other.zones;
+  return has_same_zones && one.k == other.k && one.parameters == other.parameters &&
+         network(one) == network(other);
 }
 
 /// Most mistakes show on a few views, and so before any work is done.

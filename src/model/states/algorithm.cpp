@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <utility>
 
 #include "states/states.hpp"
 #include "system/errors.hpp"
 #include "system/interrupt.hpp"
+#include "system/lists.hpp"
 #include "text/wording.hpp"
 
 namespace gapsim {
@@ -52,6 +54,18 @@ std::size_t toss(const Outcomes& outcomes, Seed seed, NodeId node, std::uint64_t
   return chosen;
 }
 
+std::shared_ptr<const Zones> Setting::zones_or_whole() const {
+  return zones ? zones
+               : std::make_shared<Zones>(real_nodes(), std::vector{Zone{"all", numbers_below(real_nodes())}});
+}
+
+std::vector<NodeId> Setting::stops_in(const Zone& zone) const {
+  std::vector<NodeId> stops;
+  for (const NodeId node : zone.nodes) std::ranges::copy(stops_of(node), std::back_inserter(stops));
+  std::ranges::sort(stops);
+  return stops;
+}
+
 Algorithm::Algorithm(Setting setting, Declaration declaration)
     : setting_(std::move(setting)), declaration_(std::move(declaration)) {
   if (declaration_.reads == Reads::left) setting_.topology = {n(), false};
@@ -61,13 +75,24 @@ Algorithm::Algorithm(Setting setting, Declaration declaration)
   if (room == 0) table_ = std::make_unique<StateTable>(declaration_.variables.size());
 }
 
+State Algorithm::with_charge(State state, Charge charge) const {
+  const std::size_t place = declaration_.battery_variable.value();
+  Values values = table_ ? values_of(*this, state) : digits_of(declaration_, state);
+  if (std::exchange(values[place], charge) == charge) return state;
+  if (table_) return table_->add(values);
+  State digits = 0;
+  for (std::size_t v = 0; v < values.size(); ++v) digits = digits * declaration_.variables[v].size + values[v];
+  return digits;
+}
+
 bool Algorithm::are_enough_holders(NodeId holders, std::span<const State> states) const {
   return holders >= declaration_.holders.min ||
          holders == std::ssize(states) - std::ranges::count(states, absent);
 }
 
 State Algorithm::legitimate_start(NodeId id) const {
-  if (!declaration_.silent) return declaration_.has_lists() ? blank_state(*this, id) : 0;
+  if (!declaration_.silent)
+    return declaration_.has_lists() || declaration_.battery_variable ? blank_state(*this, id) : 0;
   const std::scoped_lock lock(finding_start_);
   if (!start_.empty()) return start_[id];
   start_ = settle_from_zeros(*this);

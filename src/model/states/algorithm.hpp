@@ -16,6 +16,7 @@ namespace gapsim {
 /// One state for each node, by number.
 using Configuration = std::vector<State>;
 
+using node::Charge;
 using node::contains;
 using node::Evaluation;
 using node::lowest;
@@ -135,7 +136,16 @@ struct Declaration {
   bool has_correct = false;
   std::vector<std::string> measures;
   bool reads_present = false;  ///< It asks whether a cache has expired, so it is meant to run with time-outs.
+  bool reads_zones = false;
+  std::optional<std::size_t> battery_variable;  ///< The place of the one that reads the battery.
+  bool has_priority = false;                    ///< A rule is enabled only if no earlier one is.
+  bool may_rest = false;                        ///< To stand still for ever is no failure.
+  bool wakes_quietly = false;                   ///< Unless the scenario says otherwise.
+  bool restart_clears_caches = false;           ///< Even a restart that keeps the state.
 
+  /// Then a false time-out, or a hold that is shorter than a round trip, upsets the whole network.
+  [[nodiscard]] bool has_network_wide_turns() const { return periods.timeout > 0 && !reads_zones; }
+  [[nodiscard]] bool must_move() const { return !silent && !may_rest; }
   [[nodiscard]] bool has_lists() const { return std::ranges::any_of(variables, &Variable::is_list); }
   [[nodiscard]] bool has_counters() const { return std::ranges::any_of(variables, &Variable::grows); }
 
@@ -162,6 +172,19 @@ struct Setting {
   std::shared_ptr<const Zones> zones;  ///< Null if none are given. All nodes then see one zone.
 
   [[nodiscard]] NodeId real_node(NodeId id) const { return site && !site->tour.empty() ? site->tour[id] : id; }
+  [[nodiscard]] NodeId real_nodes() const {
+    return site && !site->tour.empty() ? site->graph.size() : topology.size();
+  }
+  [[nodiscard]] std::vector<NodeId> stops_of(NodeId node) const {
+    return site && !site->tour.empty() ? site->stops[node] : std::vector{node};
+  }
+
+  /// The given zones, or else a new one of all nodes.
+  [[nodiscard]] std::shared_ptr<const Zones> zones_or_whole() const;
+
+  /// The stops of a zone's nodes, in rising order.
+  [[nodiscard]] std::vector<NodeId> stops_in(const Zone& zone) const;
+
   [[nodiscard]] double weight(NodeId id, Port port) const {
     return site ? site->weight(real_node(id), real_node(topology.neighbour(id, port))) : 1;
   }
@@ -199,14 +222,12 @@ class Algorithm {
   [[nodiscard]] const Site* site() const { return setting_.site.get(); }
   [[nodiscard]] bool on_tour() const { return site() != nullptr && !site()->tour.empty(); }
   [[nodiscard]] const Topology& real_graph() const { return on_tour() ? site()->graph : topology(); }
-  [[nodiscard]] NodeId real_nodes() const { return on_tour() ? site()->graph.size() : n(); }
+  [[nodiscard]] NodeId real_nodes() const { return setting_.real_nodes(); }
   [[nodiscard]] NodeId real_node(NodeId stop) const { return setting_.real_node(stop); }
   [[nodiscard]] Edge real_ends(LinkId link) const {
     return {real_node(topology().sender(link)), real_node(topology().receiver(link))};
   }
-  [[nodiscard]] std::vector<NodeId> stops_of(NodeId node) const {
-    return on_tour() ? site()->stops[node] : std::vector{node};
-  }
+  [[nodiscard]] std::vector<NodeId> stops_of(NodeId node) const { return setting_.stops_of(node); }
   [[nodiscard]] std::string name_of(NodeId node) const {
     return site() != nullptr ? site()->name_of(node) : std::to_string(node);
   }
@@ -231,6 +252,9 @@ class Algorithm {
     return {{1, apply(rule, view)}};
   }
 
+  /// The state after a reading of the battery. It must have a variable for that.
+  [[nodiscard]] State with_charge(State state, Charge charge) const;
+
   /// These two are asked only if the algorithm declares that it has them.
   [[nodiscard]] virtual bool is_safe(const View& /*view*/) const { return true; }
   [[nodiscard]] virtual bool is_legitimate_at(const View& /*view*/) const { return true; }
@@ -242,7 +266,7 @@ class Algorithm {
     return std::nullopt;
   }
 
-  /// By default all zeros, or for a silent algorithm where they lead if the lowest enabled node always moves.
+  /// By default blank, or for a silent algorithm where that leads if the lowest enabled node always moves.
   [[nodiscard]] virtual State legitimate_start(NodeId id) const;
 
   [[nodiscard]] virtual Domain domain(NodeId /*id*/, std::size_t variable) const {

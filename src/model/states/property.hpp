@@ -6,6 +6,28 @@
 
 namespace gapsim {
 
+/// The nodes of one zone at one moment.
+struct ZoneCensus {
+  NodeId size = 0;
+  NodeId live = 0;  ///< Without a time-out, all count as that.
+  NodeId holders = 0;
+};
+
+/// How many zones lack holders.
+struct ZoneCounts {
+  ZoneId unheld = 0;
+  ZoneId short_of_live = 0;  ///< It has some, but too few, although more of its nodes are up.
+  ZoneId short_of_all = 0;   ///< It has too few or none, although it has more nodes.
+
+  bool operator==(const ZoneCounts&) const = default;
+  void operator+=(ZoneCounts more) {
+    *this = {unheld + more.unheld, short_of_live + more.short_of_live, short_of_all + more.short_of_all};
+  }
+  void operator-=(ZoneCounts less) {
+    *this = {unheld - less.unheld, short_of_live - less.short_of_live, short_of_all - less.short_of_all};
+  }
+};
+
 /// Sums over the nodes at one moment.
 struct Counts {
   NodeId holders = 0;  ///< Nodes that hold a token, judged on their caches.
@@ -15,6 +37,11 @@ struct Counts {
   NodeId unsafe = 0;         ///< Nodes that are not safe on the real states,
   NodeId seem_unsafe = 0;    ///< and on their caches.
   NodeId live = ~NodeId{0};  ///< Nodes that are up, if there is a time-out. No more can be asked to hold.
+  ZoneCounts zones{};        ///< These two stay 0 unless zones are given.
+  ZoneId truly_unheld_zones = 0;
+
+  [[nodiscard]] bool lacks_holder() const { return holders == 0 || zones.unheld > 0; }
+  [[nodiscard]] bool truly_lacks_holder() const { return true_holders == 0 || truly_unheld_zones > 0; }
 
   bool operator==(const Counts&) const = default;
 };
@@ -38,21 +65,49 @@ inline constexpr std::array violations{
 /// What an algorithm promises once it has stabilized. The monitor and the checker both ask this.
 class Property {
  public:
-  explicit Property(const Declaration& declared)
-      : bounds_(declared.holders), has_tokens_(!declared.tokens.empty()) {}
+  explicit Property(const Algorithm& algorithm)
+      : zones_(algorithm.zones()), bounds_(algorithm.declared().holders), has_tokens_(algorithm.has_tokens()) {}
 
-  [[nodiscard]] bool allows(NodeId holders) const { return bounds_.allow(holders); }
+  [[nodiscard]] ZoneCounts of_zone(ZoneCensus zone) const {
+    return {.unheld = zone.holders == 0 ? 1U : 0U,
+            .short_of_live = zone.holders > 0 && zone.holders < std::min(bounds_.min, zone.live) ? 1U : 0U,
+            .short_of_all = zone.holders < std::min(bounds_.min, zone.size) ? 1U : 0U};
+  }
+
+  /// Of all the zones that are given. Both functions take a real node.
+  [[nodiscard]] ZoneCounts of_zones(const auto& holds, const auto& is_live) const {
+    ZoneCounts counts;
+    if (zones_ == nullptr) return counts;
+    for (const auto& [name, nodes] : *zones_) {
+      counts += of_zone({.size = static_cast<NodeId>(nodes.size()),
+                         .live = static_cast<NodeId>(std::ranges::count_if(nodes, is_live)),
+                         .holders = static_cast<NodeId>(std::ranges::count_if(nodes, holds))});
+    }
+    return counts;
+  }
+
+  /// Whether the holders are within bounds.
+  [[nodiscard]] bool allows(const Counts& counts) const {
+    return !breaks(Violation::gap, counts) && !shows(Violation::excess, counts) &&
+           !shows(Violation::shortfall, counts);
+  }
+
+  /// Even if that is because nodes are down.
+  [[nodiscard]] bool has_fewer_than_asked(const Counts& counts) const {
+    return zones_ != nullptr ? counts.zones.short_of_all > 0 : counts.holders < bounds_.min;
+  }
 
   /// Whether the time counts as this. It may be no violation: see breaks().
   [[nodiscard]] bool shows(Violation violation, const Counts& counts) const {
     switch (violation) {
       case Violation::gap:
-        return counts.holders == 0 && has_tokens_;
+        return counts.lacks_holder() && has_tokens_;
       case Violation::model_gap:
-        return (counts.holders == 0) != (counts.true_holders == 0) || misjudges_safety(counts);
+        return counts.lacks_holder() != counts.truly_lacks_holder() || misjudges_safety(counts);
       case Violation::excess:
         return counts.holders > bounds_.max;
       case Violation::shortfall:
+        if (zones_ != nullptr) return counts.zones.short_of_live > 0;
         return counts.holders > 0 && counts.holders < std::min(bounds_.min, counts.live);
       case Violation::unsafe:
         return counts.unsafe > 0;
@@ -98,6 +153,7 @@ class Property {
     return (counts.unsafe == 0) != (counts.seem_unsafe == 0);
   }
 
+  const Zones* zones_;
   HolderBounds bounds_;
   bool has_tokens_;
 };

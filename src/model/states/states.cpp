@@ -175,7 +175,10 @@ std::optional<State> state_with(const Algorithm& algorithm, NodeId id, std::span
   return algorithm.table() != nullptr ? algorithm.table()->add(values) : state;
 }
 
-State blank_state(const Algorithm& algorithm, NodeId id) { return nth_state(algorithm, id, 0); }
+State blank_state(const Algorithm& algorithm, NodeId id) {
+  const State least = nth_state(algorithm, id, 0);
+  return algorithm.declared().battery_variable ? algorithm.with_charge(least, node::on_mains) : least;
+}
 
 std::vector<std::string> format_values(const Algorithm& algorithm, State state) {
   const Values values = values_of(algorithm, state);

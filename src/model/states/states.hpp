@@ -32,7 +32,7 @@ std::span<const std::uint64_t> items_of(const Declaration& declared, std::span<c
 /// Nothing unless the node can be in a state with these values.
 std::optional<State> state_with(const Algorithm& algorithm, NodeId id, std::span<const std::uint64_t> values);
 
-/// With each variable at its least.
+/// With each variable at its least, but on mains if one reads the battery.
 State blank_state(const Algorithm& algorithm, NodeId id);
 
 /// Each variable's value in words: `3`, `clean` or `[0;2]`.

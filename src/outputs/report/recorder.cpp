@@ -56,6 +56,10 @@ void Recorder::on_move(const Move& move, const View& view) {
   add(move.time, move.misled ? Kind::misled_move : Kind::move, move.rule, view, move.tokens);
 }
 
+void Recorder::on_new_charge(const NewCharge& change, const View& view) {
+  add(change.time, Kind::reading, 0, view, change.tokens);
+}
+
 void Recorder::on_fault_effect(const FaultEffect& effect, const View& view) {
   // A fault is announced just before the first of its effects.
   const FaultKind kind = fault_kinds_.try_emplace(effect.fault, latest_fault_).first->second;

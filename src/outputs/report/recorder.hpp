@@ -22,6 +22,7 @@ class Recorder final : public Observer {
   [[nodiscard]] bool wants_messages() const override { return !details_.empty(); }
   void on_cache_update(const CacheUpdate& update, const View& view) override;
   void on_move(const Move& move, const View& view) override;
+  void on_new_charge(const NewCharge& change, const View& view) override;
   void on_fault_effect(const FaultEffect& effect, const View& view) override;
   void on_message(LinkId link, const Message& message) override;
   void on_counts(Time from, const Counts& counts) override;
@@ -38,7 +39,16 @@ class Recorder final : public Observer {
   [[nodiscard]] Json json() const;
 
  private:
-  enum class Kind : std::uint8_t { cache, move, misled_move, fault_begins, fault_ends, link_cut, link_back };
+  enum class Kind : std::uint8_t {
+    cache,
+    move,
+    misled_move,
+    fault_begins,
+    fault_ends,
+    link_cut,
+    link_back,
+    reading
+  };
 
   struct Node {
     NodeId id = 0;

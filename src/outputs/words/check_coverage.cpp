@@ -17,7 +17,7 @@ std::vector<std::string> unasked_questions(const Check& check) {
     return {"other legitimate starts", "starvation"};
 
   std::vector<std::string> questions;
-  if (algorithm.has_tokens() && !algorithm.declared().silent)
+  if (algorithm.has_tokens() && algorithm.declared().must_move())
     questions.emplace_back("nodes that stop getting a token");
   const bool may_share_stops =
       algorithm.n() > algorithm.real_nodes() || (algorithm.on_tour() && subject.is_on_every_graph);

@@ -32,24 +32,27 @@ std::string how_often(std::uint64_t count) {
 }
 
 std::string of_blindness(const TimedScenario& scenario, const Summary& summary) {
-  const std::string_view whole = ring_or_network(*scenario.algorithm);
+  const bool has_zones = !summary.zones.empty();
+  const std::string whole =
+      has_zones ? "Some zone" : fmt::format("The {}", ring_or_network(*scenario.algorithm));
   const std::uint64_t gaps = summary.gap_count;
   const std::string blind = describe_duration(summary.blind);
   if (summary.waking > Time{} && gaps == 0)
-    return fmt::format("The {} was blind while holders woke up, for {} in all ({}).", whole, blind,
+    return fmt::format("{} was blind while holders woke up, for {} in all ({}).", whole, blind,
                        blind_share(scenario, summary));
   if (summary.waking > Time{})
-    return fmt::format("The {} was blind for {} in all ({}): in {}, and for {} while holders woke up.", whole,
+    return fmt::format("{} was blind for {} in all ({}): in {}, and for {} while holders woke up.", whole,
                        blind, blind_share(scenario, summary), counted(gaps, "gap"),
                        describe_duration(summary.waking));
   if (gaps == 0 && summary.moves > 0 && summary.stalls.at_all)
-    return fmt::format("The {} had no gap, but the token stalled.", whole);
-  if (gaps == 0) return fmt::format("The {} never went blind: some node held a token at every instant.", whole);
+    return fmt::format("The {} had no gap, but the token stalled.", ring_or_network(*scenario.algorithm));
+  if (gaps == 0 && has_zones) return "No zone ever went blind: each had a node with a token at every instant.";
+  if (gaps == 0) return fmt::format("{} never went blind: some node held a token at every instant.", whole);
   const std::string_view in_all = gaps == 1 ? "" : " in all";
   if (!scenario.algorithm->must_watch())
-    return fmt::format("The {} had no holder {}, for {}{}, which this algorithm allows.", whole,
-                       how_often(gaps), describe_duration(summary.overall[Violation::gap]), in_all);
-  return fmt::format("The {} went blind {}, for {}{} ({}).", whole, how_often(gaps), blind, in_all,
+    return fmt::format("{} had no holder {}, for {}{}, which this algorithm allows.", whole, how_often(gaps),
+                       describe_duration(summary.overall[Violation::gap]), in_all);
+  return fmt::format("{} went blind {}, for {}{} ({}).", whole, how_often(gaps), blind, in_all,
                      blind_share(scenario, summary));
 }
 
@@ -83,19 +86,22 @@ std::string headline(const TimedScenario& scenario, const Summary& summary) {
 }
 
 /// `kept 1 to 2 holders`.
-std::string promise(const Declaration& declared) {
+std::string promise(const Declaration& declared, bool in_full, std::string_view where) {
   const auto [min, max] = declared.holders;
   if (declared.tokens.empty())
     return declared.has_safe ? "kept every node safe" : "had no token or safety to lose";
-  return "kept " + (max > most_nodes ? "at least " + counted(min, "holder") : counted(min, max, "holder")) +
-         (declared.has_safe ? " and every node safe" : "");
+  if (!in_full) return fmt::format("kept a holder{}", where);
+  const bool has_no_most = max > most_nodes || !where.empty();
+  return fmt::format("kept {}{}{}",
+                     has_no_most ? "at least " + counted(min, "holder") : counted(min, max, "holder"), where,
+                     declared.has_safe ? " and every node safe" : "");
 }
 
 /// A sentence, if faults left it with some holders but too few.
 std::string shortage(const Summary& summary, NodeId wanted) {
-  const Time time = summary.time_with_fewer(wanted) - summary.time_with_fewer(1);
+  const Time time = summary.with_fewer_holders - summary.overall[Violation::gap];
   if (summary.recoveries.faults == 0 || time <= Time{}) return "";
-  return fmt::format(" Faults left it with {} for {} of the time.",
+  return fmt::format(" Faults left {} with {} for {} of the time.", summary.zones.empty() ? "it" : "some zone",
                      wanted == 2 ? "one holder, not 2," : fmt::format("fewer than {} holders", wanted),
                      percent(share_of(time, summary.duration)));
 }
@@ -116,6 +122,8 @@ std::string what_broke(const Summary& summary) {
 }
 
 std::string why_not_stabilized(const Summary& summary, const Declaration& declared) {
+  if (!summary.stabilized_at && !summary.zones.empty() && summary.blind == summary.duration)
+    return " At no time did every zone have a node that sees.";
   if (summary.ends_stabilized)
     return " A link is still out, or the token that it held up has yet to get through.";
   if (declared.tokens.empty() || !summary.in_bounds_since) return "";
@@ -128,7 +136,7 @@ std::string verdict(const Summary& summary, const Declaration& declared) {
           ? "Stabilized from the start"
           : "Stabilized after " + describe_duration(summary.stabilized_at.value_or(Time{}));
   const std::string short_of = shortage(summary, declared.holders.min);
-  const std::string kept = short_of.empty() ? promise(declared) : "kept a holder";
+  const std::string kept = promise(declared, short_of.empty(), summary.zones.empty() ? "" : " in every zone");
   switch (summary.verdict()) {
     case Verdict::violated:
       return fmt::format("Verdict: violated. {}, it had {}.", stabilized, what_broke(summary));

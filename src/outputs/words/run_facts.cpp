@@ -16,6 +16,32 @@ std::string holder_shares(const Summary& summary) {
                      more > Time{} ? ", more " + share(more) : "");
 }
 
+std::string describe_zone(const Zone& zone, const ZoneTimes& times, Time duration) {
+  const std::string name = printable(zone.name);
+  if (times.blind == Time{} && times.gap > Time{})
+    return fmt::format("{}: no holder for {}", name, describe_duration(times.gap));
+  if (times.blind == Time{}) return name + ": never blind";
+  return fmt::format("{}: blind for {} ({} of the time), and for {} at most at once", name,
+                     describe_duration(times.blind), percent(share_of(times.blind, duration)),
+                     describe_duration(times.longest_blind));
+}
+
+/// A line for each, from the one that was blind for longest.
+std::vector<Fact> zone_facts(const Algorithm& algorithm, const Summary& summary) {
+  constexpr std::size_t most_listed = 8;
+  std::vector<ZoneId> order = numbers_below(algorithm.zones()->size());
+  std::ranges::stable_sort(order, std::greater{}, [&](ZoneId zone) { return summary.zones[zone].blind; });
+  std::vector<Fact> facts;
+  for (const ZoneId zone : std::span(order).first(std::min(order.size(), most_listed))) {
+    facts.push_back({facts.empty() ? "zones" : "",
+                     describe_zone((*algorithm.zones())[zone], summary.zones[zone], summary.duration)});
+  }
+  if (order.size() > most_listed)
+    facts.push_back(
+        {"", fmt::format("and {}, none blind for longer", counted(order.size() - most_listed, "other zone"))});
+  return facts;
+}
+
 std::string explain(const Gap& gap, const Algorithm& algorithm) {
   const std::string last = gap.last_holder ? "node " + algorithm.name_of(*gap.last_holder) : "a node";
   const std::string next = gap.next_holder ? "node " + algorithm.name_of(*gap.next_holder) : "the next node";
@@ -37,6 +63,9 @@ std::string explain(const Gap& gap, const Algorithm& algorithm) {
       return fmt::format("{} moved on an outdated view of a neighbour", last);
     case Cause::fault:
       return fmt::format("a fault struck, and the {} had not yet recovered", ring_or_network(algorithm));
+    case Cause::holders_elsewhere:
+      return fmt::format("{} ignores zones, and its holders were in others",
+                         printable(algorithm.declared().name));
     case Cause::not_stabilized:
     case Cause::unsafe:
     case Cause::waking:
@@ -150,9 +179,10 @@ std::vector<Fact> run_facts(const TimedScenario& scenario, const Summary& summar
   std::vector<Fact> facts;
   if (algorithm.has_tokens()) facts.push_back({"holders", holder_shares(summary)});
   const NodeId wanted = algorithm.declared().holders.min;
-  if (const Time time = summary.time_with_fewer(wanted); wanted > 1 && time > Time{})
-    facts.push_back(
-        {"", fmt::format("fewer than the {} asked for: {} in all", wanted, describe_duration(time))});
+  if (const Time time = summary.with_fewer_holders; wanted > 1 && time > Time{})
+    facts.push_back({"", fmt::format("fewer than the {} asked for{}: {} in all", wanted,
+                                     summary.zones.empty() ? "" : ", in some zone", describe_duration(time))});
+  if (!summary.zones.empty()) std::ranges::move(zone_facts(algorithm, summary), std::back_inserter(facts));
   if (const std::optional<Gap>& gap = summary.longest_gap) {
     facts.push_back({"worst gap", fmt::format("{} at {}: {}", describe_duration(gap->duration()),
                                               moment(gap->from), name_of(gap->cause))});

@@ -1,6 +1,7 @@
 #include "environment/boards.hpp"
 
 #include "environment/clock.hpp"
+#include "environment/draw_start.hpp"
 #include "system/errors.hpp"
 
 namespace gapsim {
@@ -35,6 +36,10 @@ Time Boards::draw(NodeId stop, node::Draw purpose, std::uint64_t number, Time mi
   // One frame carries all the stops of a real node, so they tick together.
   const NodeId timer = scenario_->radio ? scenario_->algorithm->real_node(stop) : stop;
   return Clock::draw_between(min, max, {scenario_->seed, timer, Purpose::tick}, number);
+}
+
+Charge Boards::charge(NodeId stop, Time now) const {
+  return gauge_ ? gauge_(stop, now) : first_charge(*scenario_, stop);
 }
 
 std::size_t Boards::toss(NodeId stop, Time now, const Outcomes& outcomes) {

@@ -18,6 +18,7 @@ class Board {
   [[nodiscard]] const Settings& settings() const { return *settings_; }
   [[nodiscard]] Time draw(node::Draw purpose, std::uint64_t number, Time min, Time max) const;
   [[nodiscard]] std::size_t toss(Time now, const Outcomes& outcomes) const;
+  [[nodiscard]] Charge charge(Time now) const;
 
  private:
   Boards* boards_;
@@ -39,8 +40,14 @@ class Boards {
   /// The place of the outcome that the node's next coin gives.
   std::size_t toss(NodeId stop, Time now, const Outcomes& outcomes);
 
+  /// Until it has a gauge, every battery is as at the start.
+  using Gauge = std::function<Charge(NodeId stop, Time now)>;
+  void set_gauge(Gauge gauge) { gauge_ = std::move(gauge); }
+  [[nodiscard]] Charge charge(NodeId stop, Time now) const;
+
  private:
   const TimedScenario* scenario_;
+  Gauge gauge_;
   bool drifts_;
   std::vector<node::Settings> settings_;  ///< By stop if clocks drift, and otherwise one for all.
   std::vector<std::uint64_t> tosses_;     ///< By stop, if there are coins.
@@ -54,6 +61,11 @@ Time Board<Settings>::draw(node::Draw purpose, std::uint64_t number, Time min, T
 template <class Settings>
 std::size_t Board<Settings>::toss(Time now, const Outcomes& outcomes) const {
   return boards_->toss(stop_, now, outcomes);
+}
+
+template <class Settings>
+Charge Board<Settings>::charge(Time now) const {
+  return boards_->charge(stop_, now);
 }
 
 }  // namespace gapsim

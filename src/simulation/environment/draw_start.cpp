@@ -49,12 +49,18 @@ static void leave_out_absentees(const TimedScenario& scenario, Start& start) {
   }
 }
 
+Charge first_charge(const TimedScenario& scenario, NodeId /*stop*/) {
+  return scenario.device ? node::full_charge : node::on_mains;
+}
+
 Start draw_start(const TimedScenario& scenario) {
   const Algorithm& algorithm = *scenario.algorithm;
   const Topology& topology = algorithm.topology();
   const StartLaw& law = scenario.start;
 
   Start start{.states = draw_states(algorithm, law, scenario.seed), .faults = scenario.faults};
+  for (NodeId id = 0; algorithm.declared().battery_variable && id < algorithm.n(); ++id)
+    start.states[id] = algorithm.with_charge(start.states[id], first_charge(scenario, id));
   if (scenario.device)
     start.faults.push_back({{.kind = FaultKind::empty, .at = never, .restart = Restart::blank}});
   for (LinkId link = 0; link < topology.port_count(); ++link)

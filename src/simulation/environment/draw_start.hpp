@@ -11,4 +11,7 @@ Configuration draw_states(const Algorithm& algorithm, const StartLaw& law, Seed 
 
 Start draw_start(const TimedScenario& scenario);
 
+/// What a node reads of its battery at the start.
+Charge first_charge(const TimedScenario& scenario, NodeId stop);
+
 }  // namespace gapsim

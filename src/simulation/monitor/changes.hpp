@@ -45,6 +45,14 @@ struct Move {
   bool misled = false;      ///< On the real states it would not have run. Set only if messages are watched.
 };
 
+/// A reading of the battery has changed a node's state. That is no move.
+struct NewCharge {
+  Time time{};
+  NodeId node = 0;
+  State state = 0;
+  TokenSet tokens = 0;
+};
+
 /// A fault has begun or ended at a node, or at a link that leaves it.
 struct FaultEffect {
   Time time{};
@@ -66,7 +74,7 @@ struct CacheFault {
 };
 
 /// How many messages a link is still to deliver with a state that its sender has left. It comes just before the
-/// sender's Move or FaultEffect.
+/// sender's Move, NewCharge or FaultEffect.
 struct Backlog {
   Time time{};
   NodeId node = 0;
@@ -80,6 +88,7 @@ class ChangeSink : public MessageSink {
   virtual void on(const CacheUpdate& /*change*/) = 0;
   virtual void on(const Repeat& /*change*/) = 0;
   virtual void on(const Move& /*change*/) = 0;
+  virtual void on(const NewCharge& /*change*/) = 0;
   virtual void on(const FaultEffect& /*change*/) = 0;
   virtual void on(const CacheFault& /*change*/) = 0;
   virtual void on(const Backlog& /*change*/) = 0;

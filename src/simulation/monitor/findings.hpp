@@ -19,28 +19,46 @@ enum class Cause : std::uint8_t {
   fault,
   unsafe,
   waking,
-  collision
+  collision,
+  holders_elsewhere
 };
 
-inline constexpr std::array<std::string_view, 9> cause_names{
-    "token in flight", "message lost",   "stale acknowledgement",
-    "stale cache",     "not stabilized", "fault",
-    "unsafe",          "waking",         "collision"};
+inline constexpr std::array<std::string_view, 10> cause_names{
+    "token in flight",  "message lost",   "stale acknowledgement",
+    "stale cache",      "not stabilized", "fault",
+    "unsafe",           "waking",         "collision",
+    "holders elsewhere"};
 
 constexpr std::string_view name_of(Cause cause) { return cause_names.at(static_cast<std::size_t>(cause)); }
 
-/// A maximal interval with no holder. With the cause `unsafe` it is one in which some node is not safe, and
-/// with `waking` one in which there are holders but none of them sees yet.
+/// A maximal interval in which some zone has no holder. With the cause `unsafe` it is one in which some node is
+/// not safe, and with `waking` one in which all have holders, but in some zone none of them sees yet.
 struct Gap {
   Time from{};
   Time to{};
   std::optional<NodeId> last_holder;  ///< Nothing if the run starts in the gap.
   std::optional<NodeId> next_holder;  ///< Nothing if it ends there.
   Cause cause = Cause::token_in_flight;
+  std::vector<ZoneId> zones{};  ///< If zones are given, those that had no holder in some part of it.
 
   [[nodiscard]] Time duration() const { return to - from; }
   [[nodiscard]] bool has_no_holder() const { return cause != Cause::unsafe && cause != Cause::waking; }
   bool operator==(const Gap&) const = default;
+};
+
+/// A maximal interval in which no node of one zone sees.
+struct BlindInterval {
+  ZoneId zone = 0;
+  Time from{};
+  Time to{};
+};
+
+struct ZoneTimes {
+  Time gap{};
+  Time blind{};
+  Time longest_blind{};
+
+  bool operator==(const ZoneTimes&) const = default;
 };
 
 /// Time spent in each kind of violation.
@@ -108,6 +126,8 @@ struct Summary {
   ViolationTimes broken;  ///< The part of that which the algorithm had ruled out.
   std::optional<Time> safe_since = Time{};
   std::vector<Time> holder_time;  ///< By number of holders.
+  Time with_fewer_holders{};      ///< Than the algorithm asks for, in some zone. Gaps count too.
+  std::vector<ZoneTimes> zones;   ///< If zones are given, and there are tokens.
   std::uint64_t gap_count = 0;
   std::uint64_t gap_count_stabilized = 0;
   std::array<std::uint64_t, cause_names.size()> gaps_by_cause{};
@@ -133,9 +153,11 @@ struct Summary {
   std::uint64_t fingerprint = 0;
   ShortcutsTaken shortcuts;
 
-  [[nodiscard]] Time time_with_fewer(NodeId holders) const {
-    const auto fewer = std::span(holder_time).first(std::min<std::size_t>(holders, holder_time.size()));
-    return std::accumulate(fewer.begin(), fewer.end(), Time{});
+  /// The one that was blind for longest, if any was.
+  [[nodiscard]] std::optional<ZoneId> worst_zone() const {
+    const auto worst = std::ranges::max_element(zones, {}, &ZoneTimes::blind);
+    if (worst == zones.end() || worst->blind == Time{}) return std::nullopt;
+    return static_cast<ZoneId>(worst - zones.begin());
   }
 
   [[nodiscard]] Verdict verdict() const {
@@ -160,6 +182,7 @@ class Observer : public MessageSink {
   /// Each with the node's view after it.
   virtual void on_cache_update(const CacheUpdate& /*update*/, const View& /*view*/) {}
   virtual void on_move(const Move& /*move*/, const View& /*view*/) {}
+  virtual void on_new_charge(const NewCharge& /*change*/, const View& /*view*/) {}
   virtual void on_fault_effect(const FaultEffect& /*effect*/, const View& /*view*/) {}
 
   /// At time 0, and whenever a count changes.
@@ -168,6 +191,9 @@ class Observer : public MessageSink {
   virtual void on_gap(const Gap& /*gap*/) {}
   virtual void on_unsafe(const Gap& /*interval*/) {}
   virtual void on_waking(const Gap& /*interval*/) {}
+
+  /// Only if zones are given. It may come long after the interval, but those of one zone come in order.
+  virtual void on_blind_zone(const BlindInterval& /*interval*/) {}
 
   /// Blind time as it passes, from gaps and from waking.
   virtual void on_blind_time(Time /*length*/) {}

@@ -11,6 +11,11 @@ GlobalState::GlobalState(const Algorithm& algorithm, const Start& start, bool ju
       nodes_(states_.size()) {
   if (algorithm.on_tour())
     tour_ = std::make_unique<Tour>(Tour{TourHolders(*algorithm.site()), TourHolders(*algorithm.site())});
+  if (algorithm.zones() != nullptr && algorithm.has_tokens()) {
+    zones_ = std::make_unique<ByZone>(ByZone{ZoneHolders(algorithm), ZoneHolders(algorithm)});
+    counts_.zones = zones_->cached.counts();
+    counts_.truly_unheld_zones = zones_->truly.counts().unheld;
+  }
   if (judges_live) {
     for (LinkId link = 0; link < caches_.size(); ++link) truths_.push_back(states_[topology_.receiver(link)]);
     is_stale_.resize(caches_.size());
@@ -64,10 +69,19 @@ void GlobalState::recount_for_tokens(NodeId id, TokenSet tokens) {
   if (tokens == nodes_[id].tokens) return;
   counts_.tokens += static_cast<std::uint32_t>(std::popcount(tokens) - std::popcount(nodes_[id].tokens));
   if (tour_) counts_.holders = tour_->cached.change(id, nodes_[id].tokens, tokens);
+  if (!zones_) return;
+  const NodeId node = algorithm_->real_node(id);
+  zones_->cached.set_holds(node, (tour_ ? tour_->cached.tokens(node) : tokens) != 0);
+  counts_.zones = zones_->cached.counts();
 }
 
 void GlobalState::recount_true_holders(NodeId id, bool held) {
-  counts_.true_holders = tour_->truly.change(id, token_if(held, 0), token_if(nodes_[id].truly_holds, 0));
+  const TokenSet holds = token_if(nodes_[id].truly_holds, 0);
+  if (tour_) counts_.true_holders = tour_->truly.change(id, token_if(held, 0), holds);
+  if (!zones_) return;
+  const NodeId node = algorithm_->real_node(id);
+  zones_->truly.set_holds(node, (tour_ ? tour_->truly.tokens(node) : holds) != 0);
+  counts_.truly_unheld_zones = zones_->truly.counts().unheld;
 }
 
 void GlobalState::judge_caches(NodeId id) {

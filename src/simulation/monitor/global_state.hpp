@@ -4,7 +4,7 @@
 
 #include "laws/scenario.hpp"
 #include "monitor/changes.hpp"
-#include "states/property.hpp"
+#include "monitor/zone_holders.hpp"
 #include "states/tour_holders.hpp"
 
 namespace gapsim {
@@ -58,7 +58,10 @@ class GlobalState {
   }
 
   /// From now on only what the Property needs is counted: settled() and the other counts are not wanted.
-  void count_less() { counts_all_ = false; }
+  void count_less() {
+    GAPSIM_EXPECTS(!zones_);
+    counts_all_ = false;
+  }
   [[nodiscard]] bool counts_all() const { return counts_all_; }
 
   void set_tokens(NodeId id, TokenSet tokens) {
@@ -134,6 +137,11 @@ class GlobalState {
     TourHolders truly;
   };
 
+  struct ByZone {
+    ZoneHolders cached;
+    ZoneHolders truly;
+  };
+
   /// Keeps a count of true conditions when one of them changes.
   static void recount(std::uint32_t& count, bool before, bool after) {
     count += (after ? 1U : 0U) - (before ? 1U : 0U);
@@ -146,7 +154,7 @@ class GlobalState {
         !nodes_[id].down;
     const bool held = std::exchange(nodes_[id].truly_holds, holds);
     recount(counts_.true_holders, held, holds);
-    if (tour_) [[unlikely]]
+    if (tour_ || zones_) [[unlikely]]
       recount_true_holders(id, held);
   }
 
@@ -173,6 +181,7 @@ class GlobalState {
   std::vector<Node> nodes_;
   Counts counts_;
   std::unique_ptr<Tour> tour_;
+  std::unique_ptr<ByZone> zones_;
   bool counts_all_ = true;
   LegitimacyTerms terms_;
   /// Their terms are out of date. Terms matter only once no cache is stale, which spares most of the work.

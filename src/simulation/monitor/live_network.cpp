@@ -12,6 +12,10 @@ void GlobalState::set_out(LinkId link, bool begins) {
 void GlobalState::judge_around(NodeId id) {
   live_states_[id] = nodes_[id].down ? absent : states_[id];
   counts_.live = topology_.size() - nodes_down_;
+  if (zones_) {
+    zones_->cached.set_live(id, !nodes_[id].down);
+    counts_.zones = zones_->cached.counts();
+  }
   topology_.for_each_port(id, [&](Port port) {
     const LinkId link = topology_.link_from(id, port);
     truths_[topology_.reverse(link)] = outages_[link] > 0 ? absent : live_states_[id];
@@ -38,7 +42,9 @@ void GlobalState::judge_live(NodeId id) {
   const bool unsafe = !node.down && declared.has_safe && !algorithm_->is_safe(truth);
   const bool is_in_touch =
       !node.down && std::ranges::count(truth.neighbours, absent) < std::ssize(truth.neighbours);
-  recount(counts_.true_holders, std::exchange(node.truly_holds, holds), holds);
+  const bool held = std::exchange(node.truly_holds, holds);
+  recount(counts_.true_holders, held, holds);
+  if (zones_) recount_true_holders(id, held);
   recount(counts_.unsafe, std::exchange(node.unsafe, unsafe), unsafe);
   recount(nodes_in_touch_, std::exchange(node.is_in_touch, is_in_touch), is_in_touch);
 

@@ -21,7 +21,7 @@ Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Ob
                  MonitorOptions options)
     : scenario_(&scenario),
       algorithm_(scenario.algorithm.get()),
-      property_(algorithm_->declared()),
+      property_(*algorithm_),
       observers_(observers.begin(), observers.end()),
       audience_(audience_of(observers)),
       shortcuts_(sound_shortcuts(scenario, audience_, options.without)),
@@ -36,10 +36,17 @@ Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Ob
       }) {
   if (!shortcuts_.unreported_repeats)
     recovery_ = std::make_unique<RecoveryTracker>(*algorithm_, start.faults, observers_, state_.judges_live());
-  if (scenario.wake_up() > Time{}) {
-    sight_ = std::make_unique<Sight>(algorithm_->real_nodes(), scenario.wake_up(), [this](const Gap& interval) {
+  if (algorithm_->zones() != nullptr && algorithm_->has_tokens())
+    is_in_gap_.resize(algorithm_->zones()->size());
+  if (scenario.wake_up() > Time{} || !is_in_gap_.empty()) {
+    const auto on_waking = [this](const Gap& interval) {
       for (Observer* observer : observers_) observer->on_waking(interval);
-    });
+    };
+    const auto on_blind_zone = [this](const BlindInterval& interval) {
+      for (Observer* observer : observers_) observer->on_blind_zone(interval);
+    };
+    sight_ =
+        std::make_unique<Sight>(scenario, on_waking, is_in_gap_.empty() ? Sight::OnBlindZone() : on_blind_zone);
   }
   if (!options_.tally_at.empty()) next_tally_ = options_.tally_at.front();
   // Without tokens the tallies need the count of stale caches.
@@ -64,28 +71,12 @@ Monitor::~Monitor() = default;
     Tally& tally = summary_.tallies.emplace_back();
     for (std::size_t holders = 1; holders < summary_.holder_time.size(); ++holders)
       tally.holder_ns += Wide{holders} * static_cast<std::uint64_t>(summary_.holder_time[holders].count());
-    tally.failing = (algorithm_->has_tokens() ? summary_.holder_time[0] : Time{}) + summary_.waking +
-                    summary_.overall[Violation::unsafe];
+    tally.failing = summary_.overall[Violation::gap] + summary_.waking + summary_.overall[Violation::unsafe];
     tally.stale = stale_time_;
     next_tally_ =
         summary_.tallies.size() < options_.tally_at.size() ? options_.tally_at[summary_.tallies.size()] : never;
   }
   if (now_ < next) pass(next);
-}
-
-void Monitor::note_faults(const CacheUpdate& update) {
-  const LinkId link = algorithm_->topology().link_into(update.node, update.port);
-  if (gap_ && update.tokens != 0 && update.after_loss && recovery_->is_cut_off(link))
-    gap_->cause = Cause::fault;
-  if (scenario_->radio) {
-    if (gap_ && gap_->cause == Cause::token_in_flight && update.tokens != 0 && news_collided_[link])
-      gap_->cause = Cause::collision;
-    news_collided_[link] = false;
-  }
-  recovery_->on_delivery(link);
-  if (!update.garbled) return;
-  recovery_->on_garbled(now_, link);
-  strike();
 }
 
 void Monitor::follow_up(const CacheUpdate& update) {
@@ -119,6 +110,16 @@ void Monitor::on(const Repeat& repeat) {
       repeat.state == state_.truth(repeat.node, repeat.port))
     news_collided_[link] = true;
   state_.note_arrival(link, repeat.state, repeat.arrival);
+  test_stabilization();
+}
+
+void Monitor::on(const NewCharge& change) {
+  advance(change.time);
+  state_.set_state(*algorithm_, change.node, change.state);
+  record(change.node, change.tokens);
+  if (recovery_) recovery_->on_move(change.node);
+  if (!algorithm_->has_tokens()) touched_.push_back({change.node});
+  for (Observer* observer : observers_) observer->on_new_charge(change, state_.view(change.node));
   test_stabilization();
 }
 
@@ -194,7 +195,7 @@ void Monitor::resume_order(const std::function<std::optional<State>(LinkId)>& on
 }
 
 void Monitor::strike() {
-  if (gap_) gap_->cause = Cause::fault;
+  if (gap_ && gap_->cause != Cause::holders_elsewhere) gap_->cause = Cause::fault;
   if (std::exchange(stage_, Stage::struck) == Stage::stabilized)
     summary_.stabilized_time += now_ - stabilized_since_;
 }
@@ -202,7 +203,7 @@ void Monitor::strike() {
 void Monitor::test_stabilization() {
   GAPSIM_EXPECTS(!is_unordered());
   if (stage_ == Stage::stabilized || stage_ == Stage::struck || !state_.settled()) return;
-  if (state_.judges_live() && algorithm_->must_watch() && !some_node_sees()) return;
+  if (state_.judges_live() && algorithm_->must_watch() && !sees_every_zone()) return;
   if (options_.throws_once_stabilized) throw Stabilized(now_);
   stage_ = Stage::stabilized;
   stabilized_since_ = now_;
@@ -210,9 +211,12 @@ void Monitor::test_stabilization() {
   if (shortcuts_.fewer_counts) state_.count_less();
 }
 
-bool Monitor::some_node_sees() const {
-  if (!sight_ || now_ == Time{}) return state_.counts().holders > 0;
-  return sight_->has_seer(now_, [&](NodeId id) { return state_.tokens(id) != 0; });
+bool Monitor::sees_every_zone() const {
+  if (state_.counts().lacks_holder()) return false;
+  if (scenario_->wake_up() == Time{} || now_ == Time{}) return true;
+  const std::function<bool(NodeId)> holds = [&](NodeId id) { return state_.tokens(id) != 0; };
+  const auto is_no_loss = [&](const Touched& touched) { return sight_->is_spared(now_, touched.node, holds); };
+  return sight_->sees_from() <= now_ && std::ranges::all_of(touched_, is_no_loss);
 }
 
 /// The end of a waking is no change, and yet may bring stabilization.
@@ -220,6 +224,7 @@ void Monitor::advance_live(Time next) {
   while (now_ < next) {
     tell_sight();
     const Time sees_from = sight_ && stage_ != Stage::stabilized ? sight_->sees_from() : never;
+    if (now_ == sees_from) test_stabilization();  // Some node may take no time to wake.
     const Time until = now_ < sees_from ? std::min(sees_from, next) : next;
     close_instant(until);
     if (state_.is_scattered()) {
@@ -249,11 +254,8 @@ void Monitor::close_instant(Time next) {
   const bool blind = property_.shows(Violation::gap, state_.counts());
   if (recovery_ && stage_ == Stage::stabilized) recovery_->on_stabilized(now_, blind);
   if (recovery_) unexcused_idle_->on_faults(now_, recovery_->awaits_recovery());
-  if (blind && !gap_) open_gap();
-  if (!blind && gap_) {
-    const auto holds = [&](const Touched& touched) { return state_.tokens(touched.node) != 0; };
-    close_gap(algorithm_->real_node(std::ranges::find_if(touched_, holds)->node));
-  }
+  tell_sight();
+  follow_gap();
   follow_safety(property_.shows(Violation::unsafe, state_.counts()));
   if (!observers_.empty()) tell_observers();
   account(state_.counts(), next - now_);
@@ -263,7 +265,6 @@ void Monitor::close_instant(Time next) {
 void Monitor::follow_sight(Time next) {
   Time blind = algorithm_->must_watch() && gap_ ? next - now_ : Time{};
   if (sight_) {
-    tell_sight();
     const Time waking = sight_->pass(now_, next);
     blind += waking;
     summary_.waking += waking;
@@ -299,59 +300,14 @@ void Monitor::follow_safety(bool unsafe) {
   summary_.safe_since = unsafe ? std::nullopt : std::optional(now_);
 }
 
-bool Monitor::last_move_was_misled() const {
-  const NodeId mover = last_move_.node;
-  const View truth{mover, last_move_.before,
-                   std::span(last_move_.neighbours).first(algorithm_->topology().degree(mover))};
-  return last_move_.rule != 0 && !contains(algorithm_->evaluate(truth).enabled, last_move_.rule);
-}
-
-Cause Monitor::cause_of_new_gap() const {
-  if (stage_ != Stage::stabilized) return stage_ == Stage::starting ? Cause::not_stabilized : Cause::fault;
-  if (!last_move_was_misled()) return Cause::token_in_flight;
-  if (recovery_ && recovery_->is_cut_off(algorithm_->topology().link_into(last_move_.node, last_move_.suspect)))
-    return Cause::fault;
-  return last_move_.suspect == right_port && algorithm_->topology().is_ring() &&
-                 algorithm_->declared().handover == Handover::on_acknowledgement
-             ? Cause::stale_acknowledgement
-             : Cause::stale_cache;
-}
-
-Cause Monitor::cause_of_lost_update() const {
-  if (recovery_ && recovery_->any_cut_off()) return Cause::fault;
-  return std::ranges::count(news_collided_, true) > 0 ? Cause::collision : Cause::message_lost;
-}
-
-void Monitor::open_gap() {
-  gap_ = OpenGap{{.from = now_, .cause = cause_of_new_gap()}};
-  if (now_ == Time{}) return;
-  // A node's first entry says what it held before this instant; later ones tell of what lasted no time.
-  std::optional<NodeId> previous;
-  for (const auto& [node, before] : touched_) {
-    if (node != previous && before != 0) gap_->last_holder = algorithm_->real_node(node);
-    previous = node;
-  }
-}
-
-void Monitor::close_gap(std::optional<NodeId> next_holder) {
-  OpenGap gap = std::exchange(gap_, std::nullopt).value();
-  gap.to = now_;
-  gap.next_holder = next_holder;
-  ++summary_.gap_count;
-  if (gap.while_stabilized) ++summary_.gap_count_stabilized;
-  ++summary_.gaps_by_cause.at(static_cast<std::size_t>(gap.cause));
-  if (!summary_.longest_gap || gap.duration() > summary_.longest_gap->duration()) summary_.longest_gap = gap;
-  for (Observer* observer : observers_) observer->on_gap(gap);
-}
-
 [[gnu::flatten]] void Monitor::account(const Counts& counts, Time length) {
   if (counts.holders >= summary_.holder_time.size()) summary_.holder_time.resize(counts.holders + 1);
   summary_.holder_time[counts.holders] += length;
   if (counts.stale_caches > 0) stale_time_ += length;
 
-  const bool in_bounds =
-      property_.allows(counts.holders) ||
-      (counts.holders > 0 && counts.holders == counts.live && !property_.shows(Violation::excess, counts));
+  if (property_.has_fewer_than_asked(counts)) summary_.with_fewer_holders += length;
+
+  const bool in_bounds = property_.allows(counts);
   if (!in_bounds) summary_.in_bounds_since.reset();
   if (in_bounds && !summary_.in_bounds_since) summary_.in_bounds_since = now_;
   property_.for_each_shown(counts, [&](Violation violation) {
@@ -373,7 +329,8 @@ Summary Monitor::finish(RunTotals totals) {
   summary_.stalls = {.at_all = stalls(summary_.longest_idle),
                      .outside_faults = stalls(recovery_ ? unexcused_idle_->longest() : summary_.longest_idle),
                      .at_the_end = stalls(last_idle)};
-  if (sight_) sight_->close();
+  if (sight_) summary_.zones = sight_->finish(now_);
+  summary_.zones.resize(is_in_gap_.size());
   summary_.ends_stabilized = stage_ == Stage::stabilized;
   if (summary_.ends_stabilized) summary_.stabilized_time += now_ - stabilized_since_;
   if (gap_) {

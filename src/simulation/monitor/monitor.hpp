@@ -60,6 +60,7 @@ class Monitor final : public ChangeSink {
   void on(const CacheUpdate& update) override { on(*algorithm_, update); }
   void on(const Move& move) override { on(*algorithm_, move); }
   void on(const Repeat& repeat) override;
+  void on(const NewCharge& change) override;
   void on(const FaultEffect& effect) override;
   void on(const CacheFault& fault) override;
   void on(const Backlog& backlog) override;
@@ -163,7 +164,7 @@ class Monitor final : public ChangeSink {
   void strike();
   void test_stabilization();
   void advance_live(Time next);
-  [[nodiscard]] bool some_node_sees() const;
+  [[nodiscard]] bool sees_every_zone() const;
   void tell_sight();
   void close_instant(Time next);
   void tell_observers();
@@ -172,7 +173,10 @@ class Monitor final : public ChangeSink {
   [[nodiscard]] Cause cause_of_lost_update() const;
   void follow_safety(bool unsafe);
   void follow_sight(Time next);
+  void follow_gap();
   void open_gap();
+  void note_unheld_zones();
+  [[nodiscard]] bool bears_on_gap(NodeId stop) const;
   void close_gap(std::optional<NodeId> next_holder);
   void account(const Counts& counts, Time length);
 
@@ -185,7 +189,7 @@ class Monitor final : public ChangeSink {
   GlobalState state_;
   std::unique_ptr<RecoveryTracker> recovery_;  ///< If the run has faults or duplicates.
   std::unique_ptr<UnorderedWindows> unordered_;
-  std::unique_ptr<Sight> sight_;                   ///< If nodes take time to wake.
+  std::unique_ptr<Sight> sight_;                   ///< If nodes take time to wake, or zones are given.
   std::unique_ptr<UnexcusedIdle> unexcused_idle_;  ///< Followed only beside `recovery_`.
   std::unique_ptr<LastingFaults> lasting_faults_;
   Fingerprint fingerprint_;
@@ -200,6 +204,7 @@ class Monitor final : public ChangeSink {
   Stage stage_ = Stage::starting;
   Time stabilized_since_{};
   std::optional<OpenGap> gap_;
+  std::vector<bool> is_in_gap_;      ///< By zone, if zones are given: whether the open gap lists it.
   std::vector<bool> news_collided_;  ///< By link, with a radio: since it last changed its cache.
   LastMove last_move_;
   std::optional<Time> unsafe_since_;

@@ -6,40 +6,56 @@
 
 namespace gapsim {
 
-/// Finds the times when there are holders, but none has been awake for long enough to see. A holder at time 0
-/// has woken already.
+/// Follows when each zone has a node that sees: a holder that has been awake for long enough. A holder at time
+/// 0 has woken already. A change costs time only for the zones of its node.
 class Sight {
  public:
   using OnWaking = std::function<void(const Gap&)>;
+  using OnBlindZone = std::function<void(const BlindInterval&)>;
 
-  /// `on_waking` is told of each such interval once it is over.
-  Sight(NodeId nodes, Time wake_up, OnWaking on_waking)
-      : wake_up_(wake_up), on_waking_(std::move(on_waking)), sees_from_(nodes, never) {}
+  /// Each function is told of an interval once it is over. The first is of those in which every zone has a
+  /// holder, but in some zone none sees yet. The scenario must outlive this.
+  Sight(const TimedScenario& scenario, OnWaking on_waking, OnBlindZone on_blind_zone = {});
 
   /// What a real node holds at the end of an instant.
   void set(Time now, NodeId node, bool holds);
 
-  /// When the first of the holders sees.
-  [[nodiscard]] Time sees_from() const { return holders_.empty() ? never : holders_.begin()->first; }
+  /// When every zone has a node that sees. It is `never` while some zone has no holder.
+  [[nodiscard]] Time sees_from() const { return zones_by_sight_.rbegin()->first; }
 
-  /// Within an instant, in which some may no longer hold.
-  [[nodiscard]] bool has_seer(Time now, const std::function<bool(NodeId)>& still_holds) const {
-    return std::any_of(holders_.begin(), holders_.lower_bound({now + Time{1}, 0}),
-                       [&](const auto& holder) { return still_holds(holder.second); });
-  }
+  /// Within an instant, whether each zone of this node has a node that sees and still holds.
+  [[nodiscard]] bool is_spared(Time now, NodeId node, const std::function<bool(NodeId)>& still_holds) const;
+
+  [[nodiscard]] bool has_holder(ZoneId zone) const { return !watches_[zone].holders.empty(); }
 
   /// Lets time pass with no such change, and gives how much of it was blind from waking.
   Time pass(Time from, Time to);
 
-  /// Call at the end of the run.
-  void close();
+  /// Call once, at the end of the run.
+  std::vector<ZoneTimes> finish(Time end);
 
  private:
-  Time wake_up_;
+  struct Watch {
+    std::set<std::pair<Time, NodeId>> holders;  ///< The first to see comes first.
+    Time changed_at{};
+    Time blind_since = never;
+    ZoneTimes times;  ///< Up to `changed_at`, without an interval that is still open.
+
+    [[nodiscard]] Time sees_from() const { return holders.empty() ? never : holders.begin()->first; }
+  };
+
+  void catch_up(ZoneId zone, Time now);
+  void end_blindness(ZoneId zone, Time end);
+  void end_waking();
+
+  const TimedScenario* scenario_;
+  std::shared_ptr<const Zones> zones_;
   OnWaking on_waking_;
-  std::vector<Time> sees_from_;                ///< `never` for a node that sleeps.
-  std::set<std::pair<Time, NodeId>> holders_;  ///< The first to see comes first.
-  std::optional<NodeId> let_go_;               ///< In this instant.
+  OnBlindZone on_blind_zone_;
+  std::vector<Time> sees_from_;  ///< By node. It is `never` for one that sleeps.
+  std::vector<Watch> watches_;   ///< By zone.
+  std::set<std::pair<Time, ZoneId>> zones_by_sight_;
+  std::optional<NodeId> let_go_;  ///< In this instant, and so left some zone unseen.
   std::optional<Gap> waking_;
 };
 

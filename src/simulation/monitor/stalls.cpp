@@ -3,7 +3,7 @@
 namespace gapsim {
 
 bool is_stall(Time idle, const TimedScenario& scenario, const Traffic& traffic) {
-  if (scenario.algorithm->declared().silent || scenario.send == SendPolicy::scripted ||
+  if (!scenario.algorithm->declared().must_move() || scenario.send == SendPolicy::scripted ||
       scenario.listed.lists_moves)
     return false;
   const Time waited = idle - scenario.hold - scenario.backoff -

@@ -26,6 +26,8 @@ enum class Feature : std::uint8_t {
   wide_states,
   user_rules,
   safety,
+  zones,
+  readings,
   observers,
   watchers
 };
@@ -68,6 +70,8 @@ Shortcuts sound_shortcuts(const TimedScenario& scenario, Audience audience, std:
   if (scenario.algorithm->remembers()) features.insert(user_rules);
   if (scenario.algorithm->table() != nullptr) features.insert(wide_states);
   if (scenario.algorithm->declared().has_safe) features.insert(safety);
+  if (scenario.algorithm->zones() != nullptr) features.insert(zones);
+  if (scenario.algorithm->declared().battery_variable) features.insert(readings);
   if (audience != Audience::summary) features.insert(observers);
   if (audience == Audience::messages) features.insert(watchers);
 
@@ -76,19 +80,21 @@ Shortcuts sound_shortcuts(const TimedScenario& scenario, Audience audience, std:
     return std::ranges::all_of(features, [&](Feature one) { return std::ranges::count(sound, one) > 0; });
   };
   Shortcuts sound{
-      .quiet_links =
+      .quiet_links = has_only({dropping,    timed_bursts, logs,     copies, garbling,  queues,   faults,
+                               platform,    device,       timeouts, radio,  drift,     back_off, readings,
+                               wide_states, user_rules,   safety,   zones,  observers, watchers}),
+      .plain_links =
           has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, platform, device, timeouts,
-                    radio, drift, back_off, wide_states, user_rules, safety, observers, watchers}),
-      .plain_links = has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, platform, device,
-                               timeouts, drift, back_off, wide_states, user_rules, safety, observers}),
-      .unreported_repeats = has_only({dropping, timed_bursts, logs, user_rules, safety, observers, watchers}),
+                    drift, back_off, readings, wide_states, user_rules, safety, zones, observers}),
+      .unreported_repeats =
+          has_only({dropping, timed_bursts, logs, user_rules, safety, zones, observers, watchers}),
       .fewer_counts = has_only({dropping, timed_bursts, logs, user_rules}),
       .inlined_core = has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, user_rules,
-                                safety, observers, watchers}),
-      .windows = has_only({dropping, timed_bursts, logs, faults, user_rules, safety, observers}),
-      .known_delays = has_only({dropping, timed_bursts, faults, user_rules, safety, observers}),
-      .still_nodes = has_only({user_rules, safety, observers}),
-      .threads = has_only({dropping, timed_bursts, logs, faults, user_rules, safety, observers}),
+                                safety, zones, observers, watchers}),
+      .windows = has_only({dropping, timed_bursts, logs, faults, user_rules, safety, zones, observers}),
+      .known_delays = has_only({dropping, timed_bursts, faults, user_rules, safety, zones, observers}),
+      .still_nodes = has_only({user_rules, safety, zones, observers}),
+      .threads = has_only({dropping, timed_bursts, logs, faults, user_rules, safety, zones, observers}),
       .unordered_windows = has_only({dropping, timed_bursts, logs, user_rules, safety})};
   for (const Shortcut shortcut : without) sound.*shortcut = false;
   sound.windows &= sound.inlined_core;

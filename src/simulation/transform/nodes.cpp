@@ -73,20 +73,21 @@ void Nodes::corrupt(NodeId id, Corrupts what, Time now) {
 }
 
 void Nodes::restart(NodeId id, Restart how, Time now) {
-  if (how == Restart::random) corrupt(id, Corrupts::all, now);
-  if (how != Restart::initial && how != Restart::blank) return;
   const Algorithm& algorithm = *scenario_->algorithm;
-  const auto state_of = [&](NodeId node) {
-    return how == Restart::blank ? blank_state(algorithm, node) : algorithm.legitimate_start(node);
-  };
-  const bool forgets = how == Restart::blank && scenario_->timeout;
   const Topology& topology = algorithm.topology();
   Process& process = memory(id).process;
-  process.self = state_of(id);
-  topology.for_each_port(id, [&](Port port) {
-    if (topology.hears_on(port))
-      process.caches[port] = forgets ? absent : state_of(topology.neighbour(id, port));
-  });
+  if (how == Restart::random) corrupt(id, Corrupts::all, now);
+  if (how == Restart::initial || how == Restart::blank) {
+    const auto state_of = [&](NodeId node) {
+      return how == Restart::blank ? blank_state(algorithm, node) : algorithm.legitimate_start(node);
+    };
+    process.self = state_of(id);
+    topology.for_each_port(id, [&](Port port) {
+      if (topology.hears_on(port)) process.caches[port] = state_of(topology.neighbour(id, port));
+    });
+  }
+  if (scenario_->timeout && (how == Restart::blank || algorithm.declared().restart_clears_caches))
+    std::ranges::fill(process.caches, absent);
 }
 
 void Nodes::mark_states(const StateTable::Mark& mark) const {

@@ -61,6 +61,16 @@ RunTotals Transform::totals() {
   return totals;
 }
 
+void Transform::follow_reading(NodeId id, Time now, State before, const node::Effects& effects) {
+  const State read = algorithm_->with_charge(before, effects.charge);
+  topology_.for_each_output(id, [&](Port port) {
+    Link& out = output(id, port, now);
+    out.update(read);
+    probe_.on_new_state(*sink_, now, id, port, out);
+  });
+  sink_->on(NewCharge{now, id, read, effects.tokens});
+}
+
 void Transform::count_missed(NodeId id) {
   environment_.count(&Traffic::lost_to_crashes);
   if (batteries_) batteries_->note_missed(id);

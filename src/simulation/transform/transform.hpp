@@ -125,7 +125,10 @@ class Transform {
     if (parts.settings(id).timeout > Time{}) parts.links().before_expiry_check(id, now);
     bool touched = false;
     while (own.next_deadline() <= now) {
+      const State before = own.state();
       const node::Effects effects = own.meet_deadline(now);
+      if (effects.charge_changed) follow_reading(id, now, before, effects);
+      touched |= effects.charge_changed;
       if (effects.cache_changed) Probe::on_expiry(parts.sink(), now, id, effects);
       expired |= effects.cache_changed;
       touched |= carry_out(parts, id, now, effects);
@@ -155,6 +158,7 @@ class Transform {
   bool follow_battery(NodeId id, Time now);
   bool follow_waking(NodeId id, Time now);
 
+  void follow_reading(NodeId id, Time now, State before, const node::Effects& effects);
   void count_missed(NodeId id);
   void follow_events(NodeId id, Time now);
   void apply_fault(const TimedEvent& event);

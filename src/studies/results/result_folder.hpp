@@ -21,7 +21,7 @@ struct FolderKind {
 inline const FolderKind run_folder{
     "summary.json",
     {"scenario.json", "holdings.csv", "gaps.csv", "faults.csv", "nodes.csv", "charge.csv", "spells.csv",
-     "unsafe.csv", "waking.csv", "states.csv", "tour.csv", "final.csv"},
+     "unsafe.csv", "waking.csv", "states.csv", "tour.csv", "final.csv", "zones.csv", "blind.csv"},
     {"timeline", "convergence", "sequence", "network", "batteries"}};
 inline const FolderKind check_folder{"check.json", {"check.txt", "counterexample.json"}, {"sequence"}};
 inline const FolderKind sweep_folder{"sweep.db",

@@ -28,6 +28,17 @@ class RowWriter {
     if (used_ > buffer_.size() - longest_row) flush();
   }
 
+  /// The same with a last cell of any length, which is quoted already if it needs that.
+  template <class... Cells>
+  void row_ending_in(std::string_view last, const Cells&... cells) {
+    flush();
+    row(cells...);
+    buffer_[used_ - 1] = ',';
+    flush();
+    file_.write(last);
+    file_.write("\n");
+  }
+
   void close() {
     flush();
     file_.close();

@@ -225,7 +225,7 @@ void SavedRun::find_waking(const std::function<void(const Gap&)>& visit) const {
     --changes[holding.to][holding.node];
   });
   std::vector<int> tokens(checked_.algorithm().real_nodes());
-  Sight sight(checked_.algorithm().real_nodes(), timed().wake_up(), visit);
+  Sight sight(timed(), visit);
   Time last{};
   for (const auto& [now, by_node] : changes) {
     sight.pass(std::exchange(last, now), now);
@@ -234,7 +234,7 @@ void SavedRun::find_waking(const std::function<void(const Gap&)>& visit) const {
       sight.set(now, node, tokens[node] > 0);
     }
   }
-  sight.close();
+  sight.finish(last);
 }
 
 bool count_steps(std::span<const SavedRun> runs) {

@@ -32,6 +32,12 @@ bool with_device(const TimedScenario& scenario) { return scenario.device.has_val
 bool with_a_year_of_battery(const TimedScenario& scenario) {
   return scenario.device && scenario.duration >= all_seasons;
 }
+bool with_zones(const TimedScenario& scenario) {
+  return scenario.algorithm->zones() != nullptr && scenario.algorithm->has_tokens();
+}
+bool with_device_or_zones(const TimedScenario& scenario) {
+  return with_device(scenario) || with_zones(scenario);
+}
 bool with_radio(const TimedScenario& scenario) { return scenario.radio.has_value(); }
 bool with_timeout(const TimedScenario& scenario) { return scenario.timeout.has_value(); }
 bool with_several_holders(const TimedScenario& scenario) {
@@ -125,6 +131,11 @@ Json first_empty_json(const Run& run) {
   return first ? Json(first->node) : Json();
 }
 
+Json worst_zone_json(const Run& run) {
+  const std::optional<ZoneId> worst = run.worst_zone();
+  return worst ? Json((*run.scenario->algorithm->zones())[*worst].name) : Json();
+}
+
 Json pieces_json(const Run& run) {
   const auto& [dead, down, pieces] = run.survival;
   return dead.empty() && down.empty() && pieces.empty() ? 1 : pieces.size();
@@ -172,9 +183,7 @@ constexpr std::array keys{
                std::find_if(run.holder_time.rbegin(), run.holder_time.rend(), is_seen) - 1)},
     Key{{"holder_time_s"}, OF_RUN(mapped(run.holder_time, in_seconds))},
     Key{{"shortfall_time_stabilized_s"}, OF_RUN(run.while_stabilized[shortfall]), with_several_holders},
-    Key{{"fewer_holders_time_s"},
-        OF_RUN(run.time_with_fewer(run.scenario->algorithm->declared().holders.min)),
-        with_several_holders},
+    Key{{"fewer_holders_time_s"}, OF_RUN(run.with_fewer_holders), with_several_holders},
     Key{{"unsafe_time_s", rare_time, "time unsafe (s)"}, OF_RUN(run.overall[unsafe]), with_safe},
     Key{{"unsafe_time_stabilized_s", rare_time, "time unsafe while stabilized (s)"},
         OF_RUN(run.while_stabilized[unsafe]),
@@ -223,10 +232,14 @@ constexpr std::array keys{
     Key{{"pieces"}, pieces_json, faulty},
     Key{{"false_timeouts", rare_count, "false time-outs"}, OF_RUN(run.false_timeouts), with_timeout},
     Key{{"handovers", student, "handovers"}, OF_RUN(run.handovers), with_timeout},
-    Key{{"blind_time_s", rare_time, "time blind, with wake-up (s)"}, OF_RUN(run.blind), with_device},
+    Key{{"blind_time_s", rare_time, "time blind, with wake-up (s)"}, OF_RUN(run.blind), with_device_or_zones},
     Key{{"blind_fraction", rare_share, "share of time blind, with wake-up"},
         OF_RUN(in_seconds(run.blind) / in_seconds(run.duration)),
-        with_device},
+        with_device_or_zones},
+    Key{{"worst_zone"}, worst_zone_json, with_zones},
+    Key{{"worst_zone_blind_fraction", rare_share, "share of time blind, worst zone"},
+        OF_RUN(in_seconds(run.zones[run.worst_zone().value_or(0)].blind) / in_seconds(run.duration)),
+        with_zones},
     Key{{"duty_cycle", student, "share of time awake", false, Limit::one}, duty_cycle_json, with_device},
     Key{{"energy_j", student, "energy of a node (J)"}, energy_json, with_device},
     Key{{"battery_life_s", student, "time until the first battery is empty (s)", true},
@@ -380,7 +393,7 @@ std::string describe_value(const Metric& metric, double value, bool as_rate) {
 
 std::vector<std::string> warnings_of(const CheckedScenario& checked, const Summary& summary) {
   std::vector<std::string> warnings = checked.warnings;
-  if (checked.algorithm().declared().periods.timeout > 0 && summary.false_timeouts > 0 &&
+  if (checked.algorithm().declared().has_network_wide_turns() && summary.false_timeouts > 0 &&
       summary.false_timeouts >= summary.handovers)
     warnings.push_back(
         fmt::format("timeout: {} to {}, so turns are unequal and the network may never count as stabilized. "

@@ -13,7 +13,8 @@ Tables::Tables(const Algorithm& algorithm, const Path& folder, bool with_waking)
                      fmt::format("time_s,holders,tokens,true_holders,stale_caches{}\n",
                                  algorithm.declared().has_safe ? ",unsafe,seem_unsafe" : "")),
       holdings_file_(folder / "holdings.csv", "node,token,from_s,to_s\n"),
-      gaps_file_(folder / "gaps.csv", "from_s,to_s,duration_s,last_holder,next_holder,cause\n"),
+      gaps_file_(folder / "gaps.csv", fmt::format("from_s,to_s,duration_s,last_holder,next_holder,cause{}\n",
+                                                  algorithm.zones() != nullptr ? ",zones" : "")),
       holdings_(algorithm, [this](const Holding& holding) {
         holdings_file_.row(holding.node, token_cells_[holding.token], holding.from, holding.to);
       }) {
@@ -21,6 +22,8 @@ Tables::Tables(const Algorithm& algorithm, const Path& folder, bool with_waking)
   if (algorithm.declared().has_safe) unsafe_file_.emplace(folder / "unsafe.csv", "from_s,to_s,duration_s\n");
   if (with_waking)
     waking_file_.emplace(folder / "waking.csv", "from_s,to_s,duration_s,last_holder,next_holder\n");
+  if (algorithm.zones() != nullptr && algorithm.has_tokens())
+    blind_file_.emplace(folder / "blind.csv", "from_s,to_s,duration_s,zone\n");
   if (!algorithm.has_tokens()) {
     states_file_.emplace(folder / "states.csv", "time_s,node,state\n");
     states_.resize(algorithm.n());
@@ -56,7 +59,17 @@ void Tables::on_state(Time from, NodeId node, State state) {
 }
 
 void Tables::on_gap(const Gap& gap) {
-  gaps_file_.row(gap.from, gap.to, gap.duration(), gap.last_holder, gap.next_holder, name_of(gap.cause));
+  const auto write = [&](const auto&... cells) {
+    if (algorithm_->zones() == nullptr) return gaps_file_.row(cells...);
+    const auto name = [&](ZoneId zone) { return (*algorithm_->zones())[zone].name; };
+    gaps_file_.row_ending_in(csv_cell(joined(mapped(gap.zones, name), ";")), cells...);
+  };
+  write(gap.from, gap.to, gap.duration(), gap.last_holder, gap.next_holder, name_of(gap.cause));
+}
+
+void Tables::on_blind_zone(const BlindInterval& interval) {
+  const auto& [zone, from, to] = interval;
+  blind_file_->row_ending_in(csv_cell((*algorithm_->zones())[zone].name), from, to, to - from);
 }
 
 void Tables::on_end(Time end) {
@@ -64,6 +77,7 @@ void Tables::on_end(Time end) {
   for (RowWriter* file : {&timeline_file_, &holdings_file_, &gaps_file_}) file->close();
   if (unsafe_file_) unsafe_file_->close();
   if (waking_file_) waking_file_->close();
+  if (blind_file_) blind_file_->close();
   if (states_file_) states_file_->close();
 }
 
@@ -93,6 +107,16 @@ void write_final_states(const Algorithm& algorithm, const Configuration& states,
                            fmt::join(format_values(algorithm, states[id]), ",")));
   }
   file.close();
+}
+
+std::string zone_table(const Zones& zones, std::span<const ZoneTimes> times) {
+  std::string text = "zone,gap_time_s,blind_time_s,longest_blind_s\n";
+  for (ZoneId zone = 0; zone < zones.size(); ++zone) {
+    const auto& [gap, blind, longest_blind] = times[zone];
+    text += fmt::format("{},{},{},{}\n", csv_cell(zones[zone].name), format_seconds(gap), format_seconds(blind),
+                        format_seconds(longest_blind));
+  }
+  return text;
 }
 
 std::string device_table(const TimedScenario& scenario, const Summary& summary) {

@@ -9,7 +9,7 @@
 namespace gapsim {
 
 /// Streams timeline.csv, holdings.csv and gaps.csv to a folder as the run goes, and where they apply
-/// unsafe.csv, waking.csv and states.csv.
+/// unsafe.csv, waking.csv, blind.csv and states.csv.
 class Tables final : public Observer {
  public:
   Tables(const Algorithm& algorithm, const Path& folder, bool with_waking);
@@ -19,6 +19,7 @@ class Tables final : public Observer {
   void on_gap(const Gap& gap) override;
   void on_unsafe(const Gap& interval) override;
   void on_waking(const Gap& interval) override;
+  void on_blind_zone(const BlindInterval& interval) override;
   void on_state(Time from, NodeId node, State state) override;
   void on_end(Time end) override;
 
@@ -29,6 +30,7 @@ class Tables final : public Observer {
   RowWriter gaps_file_;
   std::optional<RowWriter> unsafe_file_;
   std::optional<RowWriter> waking_file_;
+  std::optional<RowWriter> blind_file_;
   std::optional<RowWriter> states_file_;
   std::vector<std::optional<State>> states_;
   std::vector<std::string> token_cells_;
@@ -43,6 +45,9 @@ std::string convergence_table(const Convergence& convergence);
 
 /// charge.csv.
 std::string charge_table(const Summary& summary);
+
+/// zones.csv.
+std::string zone_table(const Zones& zones, std::span<const ZoneTimes> times);
 
 /// nodes.csv.
 std::string device_table(const TimedScenario& scenario, const Summary& summary);

@@ -4,7 +4,7 @@ import { bisect, range } from "./numbers.js";
 import { backPort, neighboursOf, stopCount } from "./site.js";
 
 /** @type {Change["kind"][]} */
-const changeKinds = ["cache", "move", "misled move", "fault begins", "fault ends", "link cut", "link back"];
+const changeKinds = ["cache", "move", "misled move", "fault begins", "fault ends", "link cut", "link back", "reading"];
 
 /** @type {Message["fate"][]} */
 const fates = ["arrives", "is lost", "is garbled", "is a copy", "is still in flight", "is discarded", "collides"];

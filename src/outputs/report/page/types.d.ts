@@ -14,7 +14,7 @@ interface Change extends NodeState {
   time: number;
   /** How many nodes are unsafe after it. */
   unsafe: number;
-  kind: "cache" | "move" | "misled move" | "fault begins" | "fault ends" | "link cut" | "link back";
+  kind: "cache" | "move" | "misled move" | "fault begins" | "fault ends" | "link cut" | "link back" | "reading";
   /** The port of a cache or link, the number of a rule, or the kind of a fault. */
   note: number;
   /** Its place among the steps of all runs. */

@@ -12,6 +12,7 @@ struct HoldOnlySettings : node::Settings {
   static constexpr Time timeout{};
   static constexpr Time back_off{};
   static constexpr Time wake_up{};
+  static constexpr Time read_every{};
 };
 
 /// Has the functions of Parts.

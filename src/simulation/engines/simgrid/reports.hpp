@@ -24,7 +24,7 @@ struct WideValue {
 
 /// A change, a message, the time reached, or the totals that end the run. Both ends are one program, so bytes
 /// will do.
-using Change = std::variant<CacheUpdate, Repeat, Move, FaultEffect, CacheFault, Backlog>;
+using Change = std::variant<CacheUpdate, Repeat, Move, NewCharge, FaultEffect, CacheFault, Backlog>;
 using Report = std::variant<Change, Sent, Time, DeviceUse, ChargeSample, Traffic, WideValue>;
 static_assert(std::is_trivially_copyable_v<Report>);
 
@@ -49,6 +49,7 @@ class Reporter final : public ChangeSink {
   void on(const CacheUpdate& change) override { add(change); }
   void on(const Repeat& change) override { add(change); }
   void on(const Move& change) override { add(change); }
+  void on(const NewCharge& change) override { add(change); }
   void on(const FaultEffect& change) override { add(change); }
   void on(const CacheFault& change) override { add(change); }
   void on(const Backlog& change) override { add(change); }
