@@ -100,7 +100,8 @@ std::optional<std::string> draw_figures(const Path& folder) try {
   if (const Site* site = run.checked().algorithm().site();
       site != nullptr && site->graph.size() <= most_nodes_drawn)
     draw(network_figure(run), folder / "network.svg");
-  if (timed && run.timed().device) draw(battery_figure(run), folder / "batteries.svg");
+  if (timed && run.timed().device && run.timed().device->any_has_battery())
+    draw(battery_figure(run), folder / "batteries.svg");
   if (timed && SequenceChart::suits(run.timed())) draw(sequence_chart(run.timed()), folder / "sequence.svg");
   return std::nullopt;
 } catch (const CouldNotFinish& error) {

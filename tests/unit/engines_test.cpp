@@ -25,7 +25,7 @@ TEST_CASE("both engines give the result of the reference engine", "[agreement]")
     INFO(text);
     const TimedScenario scenario = scenario_of(text);
     Log reference;
-    const Summary expected = run_on_reference_engine(scenario, reference);
+    const Summary expected = run_on_reference_engine(scenario, {&reference});
     for (const Engine engine : {Engine::simgrid, Engine::native}) {
       INFO(name_of(engine));
       Log log;

@@ -10,13 +10,15 @@ namespace {
 
 class ReferenceEngine {
  public:
-  ReferenceEngine(const TimedScenario& scenario, const Start& start, Monitor& monitor)
+  ReferenceEngine(const TimedScenario& scenario, const Start& start, Monitor& monitor, Peek peek)
       : scenario_(&scenario),
+        peek_(std::move(peek)),
         topology_(scenario.topology()),
         transform_(scenario, start, monitor, Shortcuts{}) {}
 
   RunTotals run() {
     for (Time now{}; now < scenario_->duration; now = instant_after(now)) {
+      if (peek_) peek_(transform_, now, false);
       scenario_->radio ? step_on_air(now) : step_on_links(now);
       transform_.for_each_earlier_alarm(transform_.parts(), [](NodeId /*id*/) {});
     }
@@ -32,6 +34,7 @@ class ReferenceEngine {
       });
     }
     for (NodeId id = 0; id < topology_.size(); ++id) transform_.free_links_and_tick(id, now);
+    if (peek_) peek_(transform_, now, true);
   }
 
   void step_on_air(Time now) {
@@ -39,6 +42,7 @@ class ReferenceEngine {
       if (transform_.radio().frame_end(node) == now) transform_.end_frame(node, now);
     }
     for (NodeId stop = 0; stop < topology_.size(); ++stop) transform_.handle_frames(stop, now);
+    if (peek_) peek_(transform_, now, true);
     for (NodeId node = 0; node < scenario_->algorithm->real_nodes(); ++node) transform_.transmit(node, now);
   }
 
@@ -62,17 +66,18 @@ class ReferenceEngine {
   }
 
   const TimedScenario* scenario_;
+  Peek peek_;
   Topology topology_;
   Transform transform_;
 };
 
 }  // namespace
 
-Summary run_on_reference_engine(const TimedScenario& scenario, Observer& observer) {
+Summary run_on_reference_engine(const TimedScenario& scenario, const std::vector<Observer*>& observers,
+                                const Peek& peek) {
   const Start start = draw_start(scenario);
-  Monitor monitor(scenario, start, std::array{&observer},
-                  {.without = mapped(all_shortcuts, &NamedShortcut::member)});
-  return monitor.finish(ReferenceEngine(scenario, start, monitor).run());
+  Monitor monitor(scenario, start, observers, {.without = mapped(all_shortcuts, &NamedShortcut::member)});
+  return monitor.finish(ReferenceEngine(scenario, start, monitor, peek).run());
 }
 
 }  // namespace gapsim::test

@@ -33,10 +33,9 @@ double read_power_asleep(const Field& field) {
   return watts;
 }
 
-Harvest read_harvest(const Field& field) {
-  if (!field.given()) return {};
+Harvest::Cycle read_steps(const Field& field) {
   if (!field.is_list()) return {{{Time{}, read_electrical(field, power, true)}}};
-  Harvest harvest;
+  Harvest::Cycle harvest;
   constexpr std::string_view form =
       R"(a power, or steps such as [{"from": "8h", "power": "2W"}, {"from": "16h", "power": 0}])";
   for (const Field& step : field.items(form)) {
@@ -48,14 +47,14 @@ Harvest read_harvest(const Field& field) {
   if (harvest.steps.empty()) field.expect(form);
   if (harvest.steps.size() == 1) harvest.steps.front().from = Time{};
   // The last step goes on through midnight.
-  if (harvest.is_daily() && harvest.steps.front().from > Time{})
-    harvest.steps.insert(harvest.steps.begin(), {Time{}, harvest.steps.back().watts});
+  if (harvest.steps.size() > 1 && harvest.steps.front().from > Time{})
+    harvest.steps.insert(harvest.steps.begin(), {Time{}, harvest.steps.back().level});
   return harvest;
 }
 
 }  // namespace
 
-std::optional<Device> read_device(const Field& field) {
+std::optional<Devices> read_device(const Field& field, const TimedScenario& /*scenario*/) {
   if (!field.given()) return std::nullopt;
   Device device{.wake_up = field["wake_up"].duration(any_duration, Time{}).value_or(Time{}),
                 .awake_watts = read_electrical(field["power_awake"], power, true),
@@ -69,12 +68,15 @@ std::optional<Device> read_device(const Field& field) {
 
   // These are resolved only if they are given, so that stored runs are still found by their settings.
   if (field["quiet_waking"].given()) device.quiet_waking = field["quiet_waking"].boolean(false).value_or(false);
-  device.harvest = read_harvest(field["harvest"]);
+  if (field["harvest"].given())
+    device.harvest.cycle = std::make_shared<Harvest::Cycle>(read_steps(field["harvest"]));
   if (field["restart_at"].given())
     device.restart_at = field["restart_at"].probability().value_or(device.restart_at);
   if (device.restart_at.value() < 0.001)
     field["restart_at"].expect("a share of 0.1% or more, or the node would restart without end");
-  return device;
+  if (field["read_every"].given())
+    device.read_every = field["read_every"].duration(positive_duration).value_or(device.read_every);
+  return Devices({device});
 }
 
 }  // namespace gapsim

@@ -43,7 +43,7 @@ TimedScenario read_transform(const Field& root, Instance instance) {
   if (root["backoff"].given()) scenario.backoff = root["backoff"].duration(any_duration).value_or(0ms);
   read_links(root["links"], scenario);
   scenario.faults = read_faults(root["faults"], scenario.algorithm.get(), scenario.duration);
-  scenario.device = read_device(root["device"]);
+  scenario.device = read_device(root["device"], scenario);
   scenario.timeout = read_timeout(root, scenario);
   if (root["stop"].given() && root["stop"].choice<bool>({"duration", "stabilized"}))
     scenario.limit = scenario.duration;

@@ -64,7 +64,7 @@ void check_timer(const Field& period, const TimedScenario& scenario);
 
 std::vector<FaultLaw> read_faults(const Field& field, const Algorithm* algorithm, Time end);
 std::optional<Platform> read_platform(const Field& field, const Algorithm* algorithm, Time duration);
-std::optional<Device> read_device(const Field& field);
+std::optional<Devices> read_device(const Field& field, const TimedScenario& scenario);
 StartLaw read_start(const Field& field, const Algorithm* algorithm);
 
 EventList read_event_list(const Field& field, const TimedScenario& scenario);

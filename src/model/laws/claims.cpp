@@ -13,7 +13,8 @@ bool platform_fails_once(const TimedScenario& scenario) {
 }
 
 bool has_harvest(const TimedScenario& scenario) {
-  return scenario.device && scenario.device->harvest.gives_any();
+  return scenario.device &&
+         scenario.device->any([](const Device& device) { return device.harvest.gives_any(); });
 }
 
 }  // namespace
@@ -51,6 +52,7 @@ std::string_view why_no_rate(Time duration, bool battery_ran_out) {
 }
 
 std::string_view why_no_projection(const TimedScenario& scenario) {
+  if (scenario.device && !scenario.device->any_has_battery()) return "every node is on mains";
   if (has_harvest(scenario)) return "there is a harvest";
   if (has_fault(scenario, &FaultLaw::is_permanent) || platform_fails_once(scenario))
     return "a fault lasts for good";
@@ -63,8 +65,9 @@ std::string_view why_no_projection(const TimedScenario& scenario) {
   };
   if (has_fault(scenario, outlasts_the_run)) return "a long fault may outlast the run";
   if (scenario.limit) return "a run stops once it has stabilized";
+  const auto pays = [](const Device& device) { return !device.on_mains && device.pays_for_messages(); };
   const bool pays_for_ticks =
-      scenario.device && scenario.device->pays_for_messages() && scenario.send != SendPolicy::scripted;
+      scenario.device && scenario.device->any(pays) && scenario.send != SendPolicy::scripted;
   return pays_for_ticks && scenario.duration < 2 * scenario.timer.period
              ? "the run is shorter than two periods of the timer"
              : "";

@@ -124,7 +124,7 @@ struct Deployment {
   EventList listed;
   std::vector<FaultLaw> faults;
   std::optional<Platform> platform;
-  std::optional<Device> device;
+  std::optional<Devices> device;
   std::optional<Time> timeout;  ///< With one, neighbours may be absent, and the live network is judged.
   std::optional<RadioLaw> radio;
   double clock_drift = 0;     ///< How far a node's rate may be from 1.
@@ -147,14 +147,21 @@ struct TimedScenario : Instance, Deployment {
 
   [[nodiscard]] bool queues() const { return std::ranges::any_of(laws(), &LinkLaw::queues); }
 
-  /// These two are of one real node.
-  [[nodiscard]] Time wake_up(NodeId /*node*/) const { return wake_up(); }
-  [[nodiscard]] bool wakes_quietly(NodeId /*node*/) const { return wakes_quietly(); }
+  /// How long a real node takes to see.
+  [[nodiscard]] Time wake_up(NodeId node) const {
+    return device && algorithm->must_watch() ? device->of(node).wake_up : Time{};
+  }
+  [[nodiscard]] bool wakes_quietly(NodeId node) const {
+    return wake_up(node) > Time{} && device->of(node).quiet_waking;
+  }
 
-  /// How long a node takes to see. Where that is 0, the blind time is the time in gaps.
-  [[nodiscard]] Time wake_up() const { return device && algorithm->must_watch() ? device->wake_up : Time{}; }
+  /// The longest of any node. Where that is 0, the blind time is the time in gaps.
+  [[nodiscard]] Time wake_up() const {
+    return device && algorithm->must_watch() ? device->longest_wake_up() : Time{};
+  }
 
-  [[nodiscard]] bool wakes_quietly() const { return wake_up() > Time{} && device->quiet_waking; }
+  /// Whether some node does.
+  [[nodiscard]] bool wakes_quietly() const { return wake_up() > Time{} && device->any_wakes_quietly(); }
 
   /// Whether anything could end stabilization or cut a link. A battery could, by running out.
   [[nodiscard]] bool is_faulty() const {

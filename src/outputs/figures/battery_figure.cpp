@@ -8,7 +8,8 @@ Figure battery_figure(const SavedRun& run) {
   const std::vector<ChargeCurve> curves =
       run.checked().is_timed() ? lowest_curves(run.charges()) : std::vector<ChargeCurve>();
   if (curves.empty())
-    throw BadInput(run.folder().string() + ": has no charge.csv; run a scenario with a device");
+    throw BadInput(run.folder().string() +
+                   ": has no charges to draw; run a scenario whose device has a battery");
   const TimedScenario& scenario = run.timed();
   const ReadableUnit& unit = *std::ranges::find_if(
       readable_units, [&](const ReadableUnit& each) { return scenario.duration >= each.from; });

@@ -166,7 +166,8 @@ std::vector<std::string> notes(const TimedScenario& scenario, const Summary& sum
                     describe_duration(summary.longest_idle), moment(summary.idle_from),
                     percent(share_of(summary.longest_idle, summary.duration))));
   }
-  if (summary.waking > Time{} && !scenario.wakes_quietly())
+  const auto wakes_aloud = [](const Device& device) { return device.wake_up > Time{} && !device.quiet_waking; };
+  if (summary.waking > Time{} && scenario.device.value().any(wakes_aloud))
     notes.emplace_back(
         "A holder lets go before the next one sees. With --set device.quiet_waking=true a node sends nothing "
         "until it does.");

@@ -30,6 +30,9 @@ std::string as_text(const Narrative& narrative, const std::vector<Fact>& closing
 /// The algorithm, the network and its links.
 std::vector<Fact> setting_facts(const CheckedScenario& checked);
 
+/// The nodes' power, batteries and harvest, with the nodes that differ. None without a device.
+std::vector<Fact> device_facts(const TimedScenario& scenario);
+
 /// `central daemon, random pick, seed 1`.
 std::string describe_daemon(const SteppedScenario& scenario);
 

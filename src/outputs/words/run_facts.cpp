@@ -104,20 +104,27 @@ std::string describe_air(const Summary& summary) {
 std::string describe_battery(const TimedScenario& scenario, const Summary& summary) {
   constexpr double day_s = 86'400;
   const std::optional<FirstEmpty> first = first_empty(scenario, summary);
-  const std::string lowest =
-      percent(std::ranges::min(summary.devices, {}, &DeviceUse::lowest_charge).lowest_charge);
+  const std::optional<double> lowest = lowest_charge(scenario, summary);
+  if (!lowest) return "none: every node is on mains";
+  const Devices& devices = scenario.device.value();
+  const auto lowest_node = static_cast<NodeId>(
+      std::ranges::min_element(summary.devices, {}, &DeviceUse::lowest_charge) - summary.devices.begin());
   if (!first)
-    return fmt::format("the batteries outlasted this run of {}, and the lowest charge was {}",
-                       describe_duration(summary.duration), lowest);
+    return fmt::format(
+        "the batteries outlasted this run of {}, and the lowest charge was {}{}",
+        describe_duration(summary.duration), percent(*lowest),
+        devices.may_differ() && *lowest < 1 ? ", at node " + scenario.algorithm->name_of(lowest_node) : "");
   const std::string node = scenario.algorithm->name_of(first->node);
   const std::string life = first->after_s >= 2 * day_s ? short_number(first->after_s / day_s) + " days"
                            : first->after_s >= 3600    ? short_number(first->after_s / 3600) + " hours"
                                                        : describe_duration(round_to_time(first->after_s * 1e9));
   const auto emptied =
       std::ranges::count_if(summary.devices, [](const DeviceUse& use) { return use.empty_at.has_value(); });
+  const auto batteries = std::ranges::count_if(numbers_below(scenario.algorithm->real_nodes()),
+                                               [&](NodeId id) { return !devices.of(id).on_mains; });
   if (emptied > 1)
-    return fmt::format("{} of {} ran out and went down, and the first was node {} after {}", emptied,
-                       summary.devices.size(), node, life);
+    return fmt::format("{} of {} ran out and went down, and the first was node {} after {}", emptied, batteries,
+                       node, life);
   if (emptied > 0) return fmt::format("node {} ran out after {}, and went down", node, life);
   if (summary.stalls.at_the_end)
     return fmt::format("node {} runs out first, after {}, if the token stays stalled", node, life);
@@ -195,7 +202,8 @@ std::vector<Fact> run_facts(const TimedScenario& scenario, const Summary& summar
   if (scenario.timeout)
     facts.push_back({"time-outs", fmt::format("{} of a live neighbour", grouped(summary.false_timeouts))});
   if (scenario.device) facts.push_back({"battery", describe_battery(scenario, summary)});
-  if (scenario.device && !any_ran_out(summary) && !why_no_projection(scenario).empty())
+  if (scenario.device && scenario.device->any_has_battery() && !any_ran_out(summary) &&
+      !why_no_projection(scenario).empty())
     facts.push_back({"", fmt::format("their life is not projected, since {}", why_no_projection(scenario))});
   if (scenario.device && rests_on_few_faults(scenario, summary))
     facts.push_back(

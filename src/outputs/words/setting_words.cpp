@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "quantities/quantities.hpp"
 #include "text/wording.hpp"
 #include "words/narrative.hpp"
 
@@ -54,14 +53,6 @@ std::string describe_radio(const RadioLaw& radio) {
                      radio.max_backoff > radio.backoff ? " up to " + format_duration(radio.max_backoff) : "",
                      format_duration(radio.turnaround),
                      radio.attempts ? counted(*radio.attempts, "attempt") : "unlimited attempts");
-}
-
-/// With the defaults, which all make a battery last longer or a holder see sooner.
-std::string describe_device(const Device& device) {
-  const auto power = [](double watts) { return format_electrical({Electrical::Kind::power, watts}); };
-  return fmt::format("{} awake, {} asleep, {}, {}", power(device.awake_watts), power(device.asleep_watts),
-                     device.pays_for_messages() ? "more for messages" : "nothing more for messages",
-                     device.wake_up > Time{} ? "wakes in " + format_duration(device.wake_up) : "wakes at once");
 }
 
 /// A line for each log.
@@ -131,8 +122,7 @@ std::vector<Fact> setting_facts(const CheckedScenario& checked) {
   facts.push_back({"links", describe_links(checked)});
   if (const std::optional<RadioLaw>& radio = checked.timed().radio)
     facts.push_back({"radio", describe_radio(*radio)});
-  if (const std::optional<Device>& device = checked.timed().device)
-    facts.push_back({"power", describe_device(*device)});
+  std::ranges::move(device_facts(checked.timed()), std::back_inserter(facts));
   std::ranges::move(log_facts(checked.timed()), std::back_inserter(facts));
   return facts;
 }

@@ -17,7 +17,7 @@ namespace gapsim {
 /// A harvest is capped at the capacity whenever the node's power or the harvest changes, or messages come back
 /// after a fault. Messages in between are paid from the surplus.
 ///
-/// The functions take stops. All stops of a real node share its battery.
+/// The functions take stops. All stops of a real node share its battery. A node on mains is never looked at.
 class Batteries {
  public:
   Batteries(const TimedScenario& scenario, Links& links, bool with_samples);
@@ -32,6 +32,10 @@ class Batteries {
   bool switches(NodeId stop, Time now);
   [[nodiscard]] bool is_down(NodeId stop) const { return is_down_[stop]; }
 
+  /// What the stop reads of its battery, from 0 to `mains_reading`. Call it after switches(), and with a radio
+  /// before the node transmits. It leaves out all that happens in this instant, and changes no result.
+  [[nodiscard]] unsigned reading(NodeId stop, Time now);
+
   /// These tell of all that a look could not foresee. Each may bring some node's next look forward.
   void note_awake(NodeId stop, Time now, bool awake);
   void note_sends(NodeId stop, Time now);
@@ -45,7 +49,7 @@ class Batteries {
   void look_at_receivers(NodeId stop, Time now);
 
   /// A message has reached a node that is down, and cost it nothing.
-  void note_missed(NodeId stop) { ++batteries_[algorithm_->real_node(stop)].missed; }
+  void note_missed(NodeId stop, Time now);
 
   /// A radio's frames are all seen, so the links are not asked for them.
   void pay_for_frames(NodeId real_node, Time now, bool sent, bool received);
@@ -63,17 +67,23 @@ class Batteries {
   __extension__ using Zeptojoules = __int128;
 
   struct Battery {
-    Time next_look{};
-    Time awake{};  ///< Up to `changed_at`.
+    const Device* device = nullptr;
+    Zeptojoules capacity = 0;
+    Time next_look{};  ///< `never` on mains.
+    Time awake{};      ///< Up to `changed_at`.
     Time changed_at{};
     NodeId stops_awake = 0;
     std::uint64_t missed = 0;
-    double spare_joules = 0;  ///< What unforeseen messages may cost before the next look.
-    bool is_low = false;      ///< The next look counts on the node staying awake or asleep.
+    Time last_missed_at = never;
+    std::uint64_t missed_earlier = 0;  ///< Than that instant.
+    double spare_joules = 0;           ///< What unforeseen messages may cost before the next look.
+    bool is_low = false;               ///< The next look counts on the node staying awake or asleep.
 
     /// With the harvest up to `looked_at`. The charge is this less all that was drawn.
     Zeptojoules credit = 0;
     Time looked_at{};
+    Zeptojoules sun_picowatts = 0;  ///< The harvest's step at `looked_at`, whether the node is there or not.
+    Time sun_until{};
     Time cap_at = never;
     bool is_empty = false;
     Time switched_at{};
@@ -94,12 +104,13 @@ class Batteries {
 
   /// Up to, but not including, this time.
   DeviceUse use_of(NodeId node, Time now);
-  void add_harvest(NodeId node, Time now);
+  void leave_out_instant(NodeId node, Time now, DeviceUse& use);
+  static void add_harvest(Battery& battery, Time now);
   Zeptojoules charge_at(NodeId node, Time now);
-  void note_charge(Battery& battery, Zeptojoules charge) const;
-  [[nodiscard]] Zeptojoules harvest_picowatts(NodeId node, Time now) const;
-  [[nodiscard]] Zeptojoules net_picowatts(NodeId node, Time now) const;
-  [[nodiscard]] double share_of(Zeptojoules charge) const;
+  static void note_charge(Battery& battery, Zeptojoules charge);
+  static Zeptojoules harvest_picowatts(const Battery& battery);
+  static Zeptojoules net_picowatts(const Battery& battery);
+  static double share_of(const Battery& battery, Zeptojoules charge);
 
   static void follow_power(Battery& battery, Time now);
   void cap_surplus(NodeId node, Time now);
@@ -112,9 +123,6 @@ class Batteries {
 
   const TimedScenario* scenario_;
   const Algorithm* algorithm_;
-  Device device_;
-  Zeptojoules capacity_;
-  bool has_harvest_;
   Time last_year_begins_;  ///< Negative in a shorter run.
   Time sample_interval_;
   Links* links_;

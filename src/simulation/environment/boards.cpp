@@ -6,7 +6,8 @@
 
 namespace gapsim {
 
-static node::Settings settings_by(const Clock& clock, const TimedScenario& scenario) {
+static node::Settings settings_of(NodeId real_node, const TimedScenario& scenario) {
+  const Clock clock(scenario, real_node);
   const bool is_scripted = scenario.send == SendPolicy::scripted;
   const Time period = clock.takes(scenario.timer.period);
   return {.period = is_scripted ? Time{} : period,
@@ -16,7 +17,7 @@ static node::Settings settings_by(const Clock& clock, const TimedScenario& scena
           .held_rules = scenario.hold > Time{} ? scenario.algorithm->declared().releases : 0,
           .timeout = clock.takes(scenario.timeout.value_or(Time{})),
           .back_off = clock.takes(scenario.backoff),
-          .wake_up = scenario.wakes_quietly() ? scenario.wake_up() : Time{},
+          .wake_up = scenario.wakes_quietly(real_node) ? scenario.wake_up(real_node) : Time{},
           .free_rules = scenario.listed.lists_moves ? 0 : ~RuleSet{0},
           .sends_on_move = !is_scripted,
           .sends_on_receipt = scenario.send == SendPolicy::on_receipt};
@@ -24,10 +25,10 @@ static node::Settings settings_by(const Clock& clock, const TimedScenario& scena
 
 Boards::Boards(const TimedScenario& scenario)
     : scenario_(&scenario),
-      drifts_(scenario.clock_drift > 0),
+      differ_(scenario.clock_drift > 0 || (scenario.device && scenario.device->may_differ())),
       tosses_(scenario.algorithm->coins() != 0 ? scenario.algorithm->n() : 0) {
-  for (NodeId stop = 0; stop < (drifts_ ? scenario.algorithm->n() : 1); ++stop)
-    settings_.push_back(settings_by(Clock(scenario, scenario.algorithm->real_node(stop)), scenario));
+  for (NodeId stop = 0; stop < (differ_ ? scenario.algorithm->n() : 1); ++stop)
+    settings_.push_back(settings_of(scenario.algorithm->real_node(stop), scenario));
 }
 
 Time Boards::draw(NodeId stop, node::Draw purpose, std::uint64_t number, Time min, Time max) const {

@@ -31,7 +31,7 @@ class Boards {
  public:
   explicit Boards(const TimedScenario& scenario);
 
-  [[nodiscard]] const node::Settings& settings(NodeId stop) const { return settings_[drifts_ ? stop : 0]; }
+  [[nodiscard]] const node::Settings& settings(NodeId stop) const { return settings_[differ_ ? stop : 0]; }
   [[nodiscard]] Board<> operator[](NodeId stop) { return {*this, stop, settings(stop)}; }
 
   /// A pure function of the seed and its arguments.
@@ -48,8 +48,8 @@ class Boards {
  private:
   const TimedScenario* scenario_;
   Gauge gauge_;
-  bool drifts_;
-  std::vector<node::Settings> settings_;  ///< By stop if clocks drift, and otherwise one for all.
+  bool differ_;
+  std::vector<node::Settings> settings_;  ///< By stop if clocks or devices differ, and otherwise one for all.
   std::vector<std::uint64_t> tosses_;     ///< By stop, if there are coins.
 };
 

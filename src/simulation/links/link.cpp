@@ -152,6 +152,12 @@ std::uint64_t Link::arrivals_before(Time now) const {
   return sent_ - lost_ - environment_->mishaps(id_).cut_off - static_cast<std::uint64_t>(to_come);
 }
 
+std::uint64_t Link::sent_at(Time now) const {
+  const auto is_new = [&](const Message& message) { return message.entered == now && !message.is_copy(); };
+  return static_cast<std::uint64_t>(is_queued() ? std::ranges::count_if(queue().entries(), is_new)
+                                                : is_new(message_));
+}
+
 Time Link::next_activity(Time from, Time next_tick) const {
   const Time next = std::min(silenced_ ? never : next_tick, busy_until_ >= from ? busy_until_ : never);
   return is_queued() ? std::min(next, queue().next_arrival(from)) : next;

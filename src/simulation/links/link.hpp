@@ -92,6 +92,11 @@ class Link {
   [[nodiscard]] std::uint64_t arrivals_before(Time now) const;
   [[nodiscard]] Time next_activity(Time from, Time next_tick) const;
 
+  /// And these two, for a look in the middle of an instant: what the sender has sent in it so far, and whether
+  /// arrivals_before() counts a message that arrives in it, because the next has entered already.
+  [[nodiscard]] std::uint64_t sent_at(Time now) const;
+  [[nodiscard]] bool has_passed_arrival_at(Time now) const { return earlier_arrival_ == now; }
+
   /// Call once, at the end.
   void add_totals(Time end, Traffic& traffic) const;
 

@@ -23,7 +23,8 @@ void LastingFaults::on(const FaultEffect& effect) {
   }
   const NodeId node = algorithm.real_node(effect.node);
   effect.down ? void(down_.insert(node)) : void(down_.erase(node));
-  const bool stays_empty = law.fault.kind == FaultKind::empty && !scenario_->device.value().harvest.gives_any();
+  const bool stays_empty =
+      law.fault.kind == FaultKind::empty && !scenario_->device.value().of(node).harvest.gives_any();
   if (law.is_permanent() || stays_empty) dead_.insert(node);
 }
 

@@ -71,9 +71,9 @@ void Transform::follow_reading(NodeId id, Time now, State before, const node::Ef
   sink_->on(NewCharge{now, id, read, effects.tokens});
 }
 
-void Transform::count_missed(NodeId id) {
+void Transform::count_missed(NodeId id, Time now) {
   environment_.count(&Traffic::lost_to_crashes);
-  if (batteries_) batteries_->note_missed(id);
+  if (batteries_) batteries_->note_missed(id, now);
 }
 
 bool Transform::deliver_queued(NodeId id, Time now, Port port) {

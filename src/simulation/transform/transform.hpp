@@ -111,7 +111,7 @@ class Transform {
     auto own = parts.node(id);
     probe_.before_receipt(parts.sink(), nodes_.memory(id), delivery);
     if (own.is_down()) [[unlikely]] {
-      count_missed(id);
+      count_missed(id, delivery.time);
       return false;
     }
     const node::Effects effects = own.receive(delivery.time, delivery.port, delivery.message.state);
@@ -159,7 +159,7 @@ class Transform {
   bool follow_waking(NodeId id, Time now);
 
   void follow_reading(NodeId id, Time now, State before, const node::Effects& effects);
-  void count_missed(NodeId id);
+  void count_missed(NodeId id, Time now);
   void follow_events(NodeId id, Time now);
   void apply_fault(const TimedEvent& event);
   void drain_battery(NodeId id, Time now, bool sent);

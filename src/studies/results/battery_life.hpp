@@ -15,11 +15,18 @@ inline bool any_ran_out(const Summary& summary) {
 inline std::vector<std::optional<double>> battery_lives_s(const TimedScenario& scenario,
                                                           const Summary& summary) {
   const bool projects = why_no_projection(scenario).empty() && !any_ran_out(summary);
-  return mapped(summary.devices, [&](const DeviceUse& use) -> std::optional<double> {
+  return mapped(numbers_below(scenario.algorithm->real_nodes()), [&](NodeId node) -> std::optional<double> {
+    const DeviceUse& use = summary.devices[node];
     if (use.empty_at) return in_seconds(*use.empty_at);
     if (!projects) return std::nullopt;
-    return scenario.device.value().projected_life_s(use, summary.duration, summary.stalls.at_the_end);
+    return scenario.device.value().of(node).projected_life_s(use, summary.duration, summary.stalls.at_the_end);
   });
+}
+
+/// The lowest share that any battery had. Nothing if every node is on mains.
+inline std::optional<double> lowest_charge(const TimedScenario& scenario, const Summary& summary) {
+  if (!scenario.device.value().any_has_battery()) return std::nullopt;
+  return std::ranges::min(summary.devices, {}, &DeviceUse::lowest_charge).lowest_charge;
 }
 
 struct FirstEmpty {

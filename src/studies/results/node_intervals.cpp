@@ -7,8 +7,8 @@
 namespace gapsim {
 
 NodeIntervals::NodeIntervals(const TimedScenario& scenario)
-    : algorithm_(scenario.algorithm.get()),
-      wake_up_(scenario.wake_up()),
+    : scenario_(&scenario),
+      algorithm_(scenario.algorithm.get()),
       down_since_(algorithm_->real_nodes(), never),
       holding_since_(algorithm_->real_nodes(), never) {
   if (!scenario.timeout) return;
@@ -20,7 +20,9 @@ void NodeIntervals::follow(Time& since, bool lasts, NodeInterval interval) {
   if (lasts == (since != never)) return;
   interval.from = std::exchange(since, lasts ? interval.to : never);
   if (interval.kind == NodeInterval::Kind::waking)
-    interval.to = interval.from == Time{} ? Time{} : std::min(interval.to, interval.from + wake_up_);
+    interval.to = interval.from == Time{}
+                      ? Time{}
+                      : std::min(interval.to, interval.from + scenario_->wake_up(interval.node));
   if (interval.from < interval.to) add(interval);
 }
 

@@ -37,8 +37,8 @@ class NodeIntervals : public Observer {
   void follow(Time& since, bool lasts, NodeInterval interval);
   void follow_cache(Time now, NodeId node, Port port, bool is_absent);
 
+  const TimedScenario* scenario_;
   const Algorithm* algorithm_;
-  Time wake_up_;
   std::vector<Time> down_since_;
   std::vector<Time> holding_since_;
   std::vector<Time> absent_since_;  ///< By cache. Empty without a time-out.

@@ -107,18 +107,21 @@ Json causes_json(const Run& run) {
 
 bool is_seen(Time time) { return time > Time{}; }
 
-double node_mean(const Run& run, const std::function<double(const DeviceUse&)>& of) {
+double node_mean(const Run& run, const std::function<double(const Device&, const DeviceUse&)>& of) {
   double sum = 0;
-  for (const DeviceUse& use : run.devices) sum += of(use);
+  for (NodeId node = 0; node < run.devices.size(); ++node)
+    sum += of(run.scenario->device->of(node), run.devices[node]);
   return sum / static_cast<double>(run.devices.size());
 }
 
 Json duty_cycle_json(const Run& run) {
-  return node_mean(run, [](const DeviceUse& use) { return in_seconds(use.awake); }) / in_seconds(run.duration);
+  const auto awake_s = [](const Device& /*device*/, const DeviceUse& use) { return in_seconds(use.awake); };
+  return node_mean(run, awake_s) / in_seconds(run.duration);
 }
 
 Json energy_json(const Run& run) {
-  return node_mean(run, [&](const DeviceUse& use) { return run.scenario->device->joules(use, run.duration); });
+  return node_mean(
+      run, [&](const Device& device, const DeviceUse& use) { return device.joules(use, run.duration); });
 }
 
 Json battery_life_json(const Run& run) {
@@ -247,7 +250,7 @@ constexpr std::array keys{
         with_device},
     Key{{"first_empty_node"}, first_empty_json, with_device},
     Key{{"lowest_charge", student, "lowest charge of any battery", true, Limit::one},
-        OF_RUN(std::ranges::min(run.devices, {}, &DeviceUse::lowest_charge).lowest_charge),
+        OF_RUN(lowest_charge(*run.scenario, run)),
         with_device},
     Key{{"year_could_repeat"},
         OF_RUN(std::ranges::all_of(run.devices, &DeviceUse::could_repeat)),

@@ -120,15 +120,22 @@ std::string zone_table(const Zones& zones, std::span<const ZoneTimes> times) {
 }
 
 std::string device_table(const TimedScenario& scenario, const Summary& summary) {
-  std::string text = "node,awake_s,duty_cycle,messages_sent,energy_j,battery_life_s\n";
+  const Devices& devices = scenario.device.value();
+  const bool tells_supply = devices.may_differ() || !devices.any_has_battery();
+  std::string text = fmt::format("node,awake_s,duty_cycle,messages_sent,energy_j,battery_life_s{}\n",
+                                 tells_supply ? ",supply,battery_j,lowest_charge" : "");
   const std::vector<std::optional<double>> lives = battery_lives_s(scenario, summary);
   for (NodeId id = 0; id < summary.devices.size(); ++id) {
+    const Device& device = devices.of(id);
     const DeviceUse& use = summary.devices[id];
     const std::optional<double> life = lives[id];
-    text += fmt::format("{},{},{:.10g},{},{:.10g},{}\n", id, format_seconds(use.awake),
+    const std::string supply =
+        device.on_mains ? ",mains,,"
+                        : fmt::format(",battery,{:.10g},{:.6f}", device.battery_joules, use.lowest_charge);
+    text += fmt::format("{},{},{:.10g},{},{:.10g},{}{}\n", id, format_seconds(use.awake),
                         in_seconds(use.awake) / in_seconds(summary.duration), use.sent + use.copies,
-                        scenario.device.value().joules(use, summary.duration),
-                        life ? fmt::format("{:.10g}", *life) : "");
+                        device.joules(use, summary.duration), life ? fmt::format("{:.10g}", *life) : "",
+                        tells_supply ? supply : "");
   }
   return text;
 }

@@ -165,9 +165,12 @@ Risks risks_of(const TimedScenario& scenario) {
               .all_down = share_with_all_down(scenario, Time{}),
               .nodes = scenario.algorithm->real_nodes(),
               .had_other_batteries =
-                  scenario.device && (!scenario.device->harvest.steps.empty() ||
+                  scenario.device && (scenario.device->of(0).harvest.cycle ||
                                       std::ranges::any_of(scenario.faults, &FaultLaw::removes_nodes))};
   risks.none_can_see = risks.wakes ? share_with_all_down(scenario, scenario.wake_up()) : risks.all_down;
+  // The longest wake-up bounds the share only from above.
+  if (risks.wakes && scenario.device->shortest_wake_up() < scenario.wake_up())
+    risks.none_can_see.at_least = share_with_all_down(scenario, scenario.device->shortest_wake_up()).at_least;
   const auto needed_by = [&](Time length) {
     return lengths_a_run * length > scenario.duration ? lengths_a_run * length : Time{};
   };
