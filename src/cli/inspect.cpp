@@ -36,9 +36,21 @@ std::string kind_of(const Document& keys, std::string_view text) {
   };
   if (keys.was_set("range") || keys.was_set("tour") || std::ranges::any_of(network_roles, is_set))
     return "network";
+  const auto is_of_weather = [&](std::string_view role) {
+    return role != "time" && (is_set(role) || keys.was_set(fmt::format("units.{}", role)));
+  };
+  if (std::ranges::any_of(weather_roles, is_of_weather) || is_weather(text)) return "weather";
   const Json others = keys.json().flatten();
   const bool has_key_of_log = !keys.json().empty() && others.size() > others.count("/columns/loss");
   return !has_key_of_log && is_network(text) ? "network" : "log";
+}
+
+Status inspect_weather(const InspectArguments& arguments, const Document& keys, const Input& input) {
+  if (arguments.out) throw BadInput("--out draws a link log or a network, and this is weather");
+  const Weather weather = read_weather(keys, input);
+  for (const std::string& warning : weather.warnings) warn(fmt::format("{}: {}", arguments.file, warning));
+  print(arguments.json ? pretty(weather_json(weather)) : weather_text(weather, arguments.file));
+  return Status::done;
 }
 
 Status inspect(const InspectArguments& arguments) {
@@ -48,7 +60,10 @@ Status inspect(const InspectArguments& arguments) {
   const Input input = read_file(arguments.file == "-" ? "/dev/stdin" : arguments.file);
   const std::string text = as_utf8(input.text, arguments.file);
   const std::string kind = lower_case(arguments.kind ? *arguments.kind : kind_of(keys, text));
-  if (choice_argument("--as", kind, std::array<std::string_view, 2>{"log", "network"}) == 1) {
+  constexpr std::array<std::string_view, 3> kinds{"log", "network", "weather"};
+  const std::string_view chosen = kinds.at(choice_argument("--as", kind, kinds));
+  if (chosen == "weather") return inspect_weather(arguments, keys, input);
+  if (chosen == "network") {
     const ReadNetwork network = read_network(keys, input);
     print(arguments.json ? pretty(network_json(network)) : network_text(network, arguments.file));
     if (arguments.out) draw(network_figure(network.site), *arguments.out);
@@ -68,14 +83,14 @@ Command inspect_command() {
   const auto a = std::make_shared<InspectArguments>();
   return {
       "inspect",
-      "Say what gapsim reads in a link log or a network file, and what it assumes",
+      "Say what gapsim reads in a link log, a network or a weather file, and what it assumes",
       {"gapsim inspect site-ping.txt --out site.svg",
        "gapsim inspect mesh.k7.gz --set where.src=0 --set where.dst=1",
-       "gapsim inspect cameras.csv --set range=30 --out cameras.svg"},
+       "gapsim inspect cameras.csv --set range=30 --out cameras.svg", "gapsim inspect site-weather.csv"},
       {{"FILE", "", &a->file, "The output of ping, a table, a graph or the points of a map; it may be gzipped"},
        {"--set", "KEY=VALUE", &a->sets,
-        "A key of a scenario's trace or topology, such as where.host=cam-2 or range=30; may repeat"},
-       {"--as", "KIND", &a->kind, "log or network, where the file could be either"},
+        "A key of a scenario's trace, topology or harvest, such as where.host=cam-2 or range=30; may repeat"},
+       {"--as", "KIND", &a->kind, "log, network or weather, where the file does not show which"},
        {"--json", "", &a->json, "Print the figures as JSON, and nothing else"},
        {"--out", "FILE", &a->out, "Draw the network, or loss and delay over time, as an .svg, .png or .pdf"}},
       [a] { return inspect(*a); }};

@@ -113,6 +113,11 @@ PROBES = {
     "fault": [{"faults": [{"kind": kind, **UNKNOWN}]} for kind in ("corrupt", "crash", "outage")],
     "platform": [{"platform": UNKNOWN}],
     "device": [{"device": UNKNOWN}],
+    "device_override": [{"device": {"overrides": [UNKNOWN]}}],
+    "attribute": [{"device": {"battery": {"attribute": "size", **UNKNOWN}}}],
+    "harvest_file": [{"device": {"harvest": UNKNOWN}}],
+    "weather_columns": [{"device": {"harvest": {"columns": UNKNOWN}}}],
+    "weather_units": [{"device": {"harvest": {"units": UNKNOWN}}}],
     "radio": [{"radio": UNKNOWN}],
     "harvest_step": [{"device": {"harvest": [UNKNOWN]}}],
     "topology": [

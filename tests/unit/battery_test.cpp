@@ -19,7 +19,8 @@ class Ledger final : public Observer {
   void on_fault_effect(const FaultEffect& effect, const View& /*view*/) override {
     const NodeId node = scenario_->algorithm->real_node(effect.node);
     down_[node][effect.time] = effect.down;
-    if (effect.down && effect.fault < scenario_->faults.size() && scenario_->faults[effect.fault].is_permanent())
+    if (effect.down && effect.fault < scenario_->faults.size() &&
+        scenario_->faults[effect.fault].is_permanent())
       died_at_.emplace(node, effect.time);
   }
 
@@ -160,7 +161,7 @@ TEST_CASE("a reading is the twentieths that were left before its instant", "[agr
       seen.insert(reading);
     }
   }
-  CHECK(seen.size() >= 21);
+  CHECK(seen.size() == 22);
 }
 
 TEST_CASE("a reading is that of the sampled charge with a harvest or a radio", "[agreement]") {

@@ -96,6 +96,37 @@ std::string random_device(Dice& dice) {
   return text + R"(, "wake_up": )" + dice.time(0, 20) + "}";
 }
 
+/// Many steps of up to 2 W, from a file or from the scenario.
+std::string random_harvest(Dice& dice) {
+  if (dice.between(0, 1) == 0)
+    return fmt::format(R"({{"file": "weather-{}.csv", "panel": "2W", "from": "01-01"}})", dice.unit());
+  std::vector<std::string> steps;
+  for (std::uint64_t from = 0; from < 600; from += dice.between(1, 60))
+    steps.push_back(
+        fmt::format(R"({{"from": {}, "power": "{}mW"}})", dice.time(from, from), 500 * dice.between(0, 4)));
+  return fmt::format("[{}]", fmt::join(steps, ", "));
+}
+
+/// Some keys of another device, or mains, for each of some nodes.
+Json random_overrides(Dice& dice, bool with_all_keys) {
+  Json overrides = Json::array();
+  for (std::uint64_t count = dice.between(1, 3); count > 0; --count) {
+    Json other = Json::parse(random_device(dice));
+    if (dice.between(0, 2) == 0) other["battery"] = "mains";
+    if (with_all_keys) {
+      other["quiet_waking"] = dice.between(0, 1) == 0;
+      other["harvest"] = Json::parse(random_harvest(dice));
+      other["harvest_share"] = dice.pick({"0%", "40%", "100%"});
+      other["restart_at"] = dice.pick({"5%", "60%"});
+    }
+    Json& own = overrides.emplace_back(Json{{"nodes", Json::array({dice.between(0, 2)})}});
+    for (const auto& [key, value] : other.items()) {
+      if (dice.between(0, 1) == 0) own[key] = value;
+    }
+  }
+  return overrides;
+}
+
 }  // namespace
 
 TimedScenario scenario_of(const std::string& json) {
@@ -178,7 +209,10 @@ std::string random_scenario(std::uint64_t seed) {
   }
   add("delay", random_delay(dice));
   add_word("when_busy", {"defer", "drop"});
-  return text + "}}";
+  Json scenario = Json::parse(text + "}}");
+  if (scenario.contains("device") && dice.between(0, 1) == 0)
+    scenario["device"]["overrides"] = random_overrides(dice, /*with_all_keys=*/false);
+  return scenario.dump();
 }
 
 std::string random_changing_scenario(std::uint64_t seed) {
@@ -203,6 +237,8 @@ std::string random_changing_scenario(std::uint64_t seed) {
   const std::string steps = fmt::format(R"([{{"from": {}, "power": "2W"}}, {{"from": {}, "power": "0.1W"}}])",
                                         dice.time(0, 100), dice.time(101, 400));
   scenario["device"]["harvest"] = pick({"null", R"("0.5W")", R"("2W")", steps});
+  if (dice.between(0, 3) == 0) scenario["device"]["harvest"] = Json::parse(random_harvest(dice));
+  if (dice.between(0, 1) == 0) scenario["device"]["overrides"] = random_overrides(dice, /*with_all_keys=*/true);
   return scenario.dump();
 }
 

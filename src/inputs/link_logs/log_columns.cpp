@@ -67,24 +67,6 @@ const std::array<std::pair<std::string_view, WordSet>, 7> unit_words{
      {"h", {"h", "hour", "hours"}},
      {"%", {"%", "pct", "perc", "percent", "percentage"}}}};
 
-/// `Avg RTT (ms)`, `avgRttMs` and `avg_rtt_ms` have the same words.
-std::vector<std::string> words_of(std::string_view name) {
-  std::vector<std::string> words;
-  unsigned char before = ' ';
-  std::string plain(name.substr(0, 100));
-  for (const char* wide_bracket : {"\uff08", "\uff09"}) plain = replaced(plain, wide_bracket, " ");
-  for (const char letter : plain) {
-    const auto c = static_cast<unsigned char>(letter);
-    const auto is_letter = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte > 127; };
-    if (c == '%' ||
-        (is_letter(c) && (!is_letter(before) || (std::islower(before) != 0 && std::isupper(c) != 0))))
-      words.emplace_back();
-    if (c == '%' || is_letter(c)) words.back() += static_cast<char>(std::tolower(c));
-    before = c;
-  }
-  return words;
-}
-
 std::string_view unit_named(std::string_view word) {
   const auto* unit =
       std::ranges::find_if(unit_words, [&](const auto& each) { return each.second.contains(word); });
@@ -159,24 +141,6 @@ Column as_named(std::string_view name) {
   column.role = known->role;
   column.rank = known->rank;
   return column;
-}
-
-std::vector<Column> classify(std::span<const std::string> names) {
-  std::vector<std::optional<Column>> plain;
-  std::multiset<Role> roles;
-  for (const std::string& name : names) {
-    if (plain.emplace_back(as_plain(name))) roles.insert(plain.back()->role);
-  }
-  const bool all_three = roles == std::multiset{Role::time, Role::delay, Role::loss};
-  std::vector<Column> columns;
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    Column column = as_named(names[index]);
-    if (plain[index] && (all_three || column.role == Role::none)) column = plain[index].value();
-    column.index = index;
-    column.name = printable(names[index]);
-    columns.push_back(std::move(column));
-  }
-  return columns;
 }
 
 bool is_outcome(Role role) { return role == Role::loss || role == Role::success || role == Role::status; }
@@ -276,6 +240,41 @@ int score_as_header(const LogOptions& options, std::span<const std::string> name
 }
 
 }  // namespace
+
+std::vector<std::string> words_of(std::string_view name) {
+  std::vector<std::string> words;
+  unsigned char before = ' ';
+  std::string plain(name.substr(0, 100));
+  for (const char* wide_bracket : {"\uff08", "\uff09"}) plain = replaced(plain, wide_bracket, " ");
+  for (const char letter : plain) {
+    const auto c = static_cast<unsigned char>(letter);
+    const auto is_letter = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte > 127; };
+    if (c == '%' ||
+        (is_letter(c) && (!is_letter(before) || (std::islower(before) != 0 && std::isupper(c) != 0))))
+      words.emplace_back();
+    if (c == '%' || is_letter(c)) words.back() += static_cast<char>(std::tolower(c));
+    before = c;
+  }
+  return words;
+}
+
+std::vector<Column> classify(std::span<const std::string> names) {
+  std::vector<std::optional<Column>> plain;
+  std::multiset<Role> roles;
+  for (const std::string& name : names) {
+    if (plain.emplace_back(as_plain(name))) roles.insert(plain.back()->role);
+  }
+  const bool all_three = roles == std::multiset{Role::time, Role::delay, Role::loss};
+  std::vector<Column> columns;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    Column column = as_named(names[index]);
+    if (plain[index] && (all_three || column.role == Role::none)) column = plain[index].value();
+    column.index = index;
+    column.name = printable(names[index]);
+    columns.push_back(std::move(column));
+  }
+  return columns;
+}
 
 HeaderScore header_score(const LogOptions& options) { return std::bind_front(score_as_header, options); }
 

@@ -44,6 +44,12 @@ struct LogColumns {
   std::vector<Column> unused;
 };
 
+/// `Avg RTT (ms)`, `avgRttMs` and `avg_rtt_ms` have the same words.
+std::vector<std::string> words_of(std::string_view name);
+
+/// What each name says of its column.
+std::vector<Column> classify(std::span<const std::string> names);
+
 HeaderScore header_score(const LogOptions& options);
 
 /// Whether the header has a time or a sequence number, and something that is measured beside it.

@@ -55,6 +55,8 @@ bool is_outcome_word(std::string_view cell);
 struct LogTimes {
   std::vector<Time> times;  ///< Counted from the first cell's.
   std::string form;         ///< How they were read, for people.
+  Time origin{};            ///< The first cell's, by its own clock: since 1970 if it has a date.
+  bool has_date = false;
 };
 
 /// Numbers of some unit, times since 1970, dates or clock times. `unit` is the header's, or none. `context`

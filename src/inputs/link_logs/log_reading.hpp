@@ -11,6 +11,7 @@ namespace gapsim {
 struct LogReading {
   LogOptions options;
   LinkLog log;
+  Time longest = longest_log;  ///< Times are read exactly up to twice this.
 
   void warn(std::size_t line, std::string_view doubt);
 

@@ -67,6 +67,9 @@ class DateParser {
   /// That of the last cell, if the format has one. It is not taken into account.
   [[nodiscard]] const std::string& zone() const { return zone_; }
 
+  /// Of the last cell from UTC. It is taken into account.
+  [[nodiscard]] Time offset() const { return offset_; }
+
   /// Since 1970, or without a date since midnight. Nothing unless the whole cell has this format.
   std::optional<Time> parse(std::string_view cell) {
     // The library is slow, and most cells differ from the one before in their seconds alone.
@@ -96,12 +99,12 @@ class DateParser {
     stream_.clear();
     stream_.str(text);
     date::fields<Time> fields;
-    std::chrono::minutes offset{};
-    date::from_stream(stream_, format_.c_str(), fields, &zone_, &offset);
+    offset_ = {};
+    date::from_stream(stream_, format_.c_str(), fields, &zone_, &offset_);
     if (stream_.fail() || stream_.peek() != EOF || (!zone_.empty() && !is_zone_name(zone_)))
       return std::nullopt;
     if (fields.has_tod ? !fields.tod.in_conventional_range() : !has_date_) return std::nullopt;
-    const Time of_day = fields.has_tod ? fields.tod.to_duration() - offset : Time{};
+    const Time of_day = fields.has_tod ? fields.tod.to_duration() - offset_ : Time{};
     if (!has_date_) return of_day;
     const date::year year = fields.ymd.year().ok() ? fields.ymd.year() : date::year{2001};
     const date::year_month_day day = year / fields.ymd.month() / fields.ymd.day();
@@ -117,6 +120,7 @@ class DateParser {
   std::string after_seconds_;
   std::istringstream stream_;
   std::string zone_;
+  std::chrono::minutes offset_{};
 };
 
 /// Every listed form that fits the cell.
@@ -137,7 +141,7 @@ std::vector<std::string> formats_of(std::string_view cell) {
 /// Stops at the first cell that does not fit.
 LogTimes read_dates_as(const Cells& cells, const std::string& format) {
   DateParser parser(format);
-  LogTimes read{{}, format};
+  LogTimes read{.form = format, .has_date = parser.has_date()};
   Time origin{};
   std::string first_zone;
   for (std::size_t i = 0; i < cells.count; ++i) {
@@ -146,6 +150,7 @@ LogTimes read_dates_as(const Cells& cells, const std::string& format) {
     if (!time) break;
     if (i == 0) {
       origin = *time;
+      read.origin = *time + parser.offset();
       first_zone = parser.zone();
     }
     if (parser.zone() != first_zone) {
@@ -242,12 +247,18 @@ LogTimes read_numbers(const Cells& cells, std::string unit, Numerals& numerals, 
     }
     if (i == 0) first = *time;
     // Cut off past the longest time, which is then refused.
-    const auto limit = static_cast<double>(2 * longest_log.count());
+    const auto limit = static_cast<double>(2 * reading.longest.count());
     read.times.emplace_back(
         std::llround(std::clamp(std::isfinite(*time - first) ? *time - first : limit, -limit, limit)));
     // A spreadsheet writes days to ten places or so, which is good to about a millisecond.
     if (unit == "d") read.times.back() = std::chrono::round<std::chrono::milliseconds>(read.times.back());
   }
+  constexpr double days_from_1900_to_1970 = 25'569;
+  const bool is_of_spreadsheet = unit == "d" && may_be_spreadsheet_days(opening);
+  if (is_of_spreadsheet) first -= days_from_1900_to_1970 * 86'400e9;
+  read.has_date = is_of_spreadsheet || (!guess.empty() && guess == unit);
+  read.origin =
+      std::chrono::round<std::chrono::milliseconds>(Time{std::llround(std::clamp(first, -4.2e18, 4.2e18))});
   return read;
 }
 

@@ -160,19 +160,41 @@ std::optional<std::string> Document::kept_beside(const Path& path, const std::st
   return read_input(folder_ / kept, std::numeric_limits<std::size_t>::max());
 }
 
-const ReadLog& Document::read_log(const std::string& path, const LogOptions& options) const {
+template <class File, class Name, class Take>
+const File& Document::read_once(std::map<std::pair<Path, LogOptions>, File>& known, const std::string& path,
+                                const LogOptions& options, const Name& name, const Take& take) const {
   std::pair key{folder_ / path, options};
   key.second.key_prefix.clear();
-  if (const auto known = read_->logs.find(key); known != read_->logs.end()) return known->second;
+  if (const auto found = known.find(key); found != known.end()) return found->second;
   Input input = read(path);
-  ReadLog log{.saved_name = saved_name(input)};
-  log.kept.name = kept_name(log.saved_name, options);
-  std::optional<std::string> kept = kept_beside(path, log.kept.name);
-  log.replay = kept ? kept_log(*kept, log.kept.name) : read_replay(input.text, input.path.string(), options);
-  log.kept.text = shared(kept ? *std::move(kept) : kept_text(log.replay));
-  log.kept.digest = kept_digest(*log.kept.text);
-  log.text = shared(std::move(input.text));
-  return read_->logs[key] = std::move(log);
+  File file;
+  file.saved_name = saved_name(input);
+  file.kept.name = name(file.saved_name);
+  file.kept.text = shared(take(file, input, kept_beside(path, file.kept.name)));
+  file.kept.digest = kept_digest(*file.kept.text);
+  file.text = shared(std::move(input.text));
+  return known[key] = std::move(file);
+}
+
+const ReadLog& Document::read_log(const std::string& path, const LogOptions& options) const {
+  const auto name = [&](std::string_view saved) { return kept_name(saved, options); };
+  const auto take = [&](ReadLog& log, const Input& input, std::optional<std::string> kept) {
+    log.replay = kept ? kept_log(*kept, log.kept.name) : read_replay(input.text, input.path.string(), options);
+    return kept ? *std::move(kept) : kept_text(log.replay);
+  };
+  return read_once(read_->logs, path, options, name, take);
+}
+
+const ReadWeather& Document::read_weather(const std::string& path, const LogOptions& options) const {
+  const auto name = [&](std::string_view saved) { return kept_weather_name(saved, options); };
+  const auto take = [&](ReadWeather& file, const Input& input, std::optional<std::string> kept) {
+    file.weather = kept ? kept_weather(*kept, file.kept.name)
+                        : gapsim::read_weather(input.text, input.path.string(), options);
+    const std::string shown = printable(original_name(input.path.filename().string()));
+    file.cycle = std::make_shared<Harvest::Cycle>(file.weather.cycle(shown));
+    return kept ? *std::move(kept) : kept_text(file.weather);
+  };
+  return read_once(read_->weathers, path, options, name, take);
 }
 
 std::pair<ReadNetwork, Kept> Document::read_network(const std::string& path, const Input& input,

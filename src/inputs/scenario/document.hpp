@@ -41,9 +41,10 @@ class Document {
   /// A copy with the defaults of that format spelt out, unless it names its own. It then has them already.
   [[nodiscard]] Document of_format(std::uint64_t format) const;
 
-  /// These throw BadInput. A result's copy of a log or a network is taken as that result read it.
+  /// These throw BadInput. A result's copy of a log, a network or weather is taken as that result read it.
   [[nodiscard]] Input read(const std::string& path) const;
   [[nodiscard]] const ReadLog& read_log(const std::string& path, const LogOptions& options) const;
+  [[nodiscard]] const ReadWeather& read_weather(const std::string& path, const LogOptions& options) const;
   [[nodiscard]] std::pair<ReadNetwork, Kept> read_network(const std::string& path, const Input& input,
                                                           const NetworkOptions& options) const;
 
@@ -63,6 +64,12 @@ class Document {
  private:
   void migrate(const Json& format);
   [[nodiscard]] std::optional<std::string> kept_beside(const Path& path, const std::string& name) const;
+
+  /// Gives what `known` has for the file, or else reads it. `take(file, input, kept)` fills in the content,
+  /// from the kept text if there is one, and gives the text to keep.
+  template <class File, class Name, class Take>
+  const File& read_once(std::map<std::pair<Path, LogOptions>, File>& known, const std::string& path,
+                        const LogOptions& options, const Name& name, const Take& take) const;
 
   std::string origin_;
   Path folder_;

@@ -81,6 +81,12 @@ Field Field::operator[](const std::string& name) const {
   return {*reading_, present ? &value_->at(name) : nullptr, join_keys(key_, name)};
 }
 
+Field Field::cell(const Json& value, std::string source) const {
+  Field field = standing_for(value);
+  field.source_ = std::move(source);
+  return field;
+}
+
 Field Field::spelt_out() const {
   if (!is_text()) return *this;
   spell_out(key_, reading_->long_forms_.emplace_back(*value_));
@@ -119,12 +125,22 @@ std::optional<Input> Field::read_file() const {
   }
 }
 
+void Field::save(const ReadFile& file) const {
+  if (reading_->resolved_) reading_->attachments_.try_emplace(file.saved_name, file.text);
+  reading_->keep(file.kept);
+  resolve_text(reading_->renamed_[written()] = file.saved_name);
+}
+
 const ReadLog& Field::read_log(const LogOptions& options) const {
   const ReadLog& log = reading_->document_->read_log(written(), options);
-  if (reading_->resolved_) reading_->attachments_.try_emplace(log.saved_name, log.text);
-  reading_->keep(log.kept);
-  resolve_text(reading_->renamed_[written()] = log.saved_name);
+  save(log);
   return log;
+}
+
+const ReadWeather& Field::read_weather(const LogOptions& options) const {
+  const ReadWeather& weather = reading_->document_->read_weather(written(), options);
+  save(weather);
+  return weather;
 }
 
 ReadNetwork Field::read_network(const Input& input, const NetworkOptions& options) const {
@@ -229,15 +245,21 @@ std::nullopt_t Field::expect(std::string_view allowed) const {
   return std::nullopt;
 }
 
-void Field::refuse(std::string_view problem) const { reading_->note(key_, problem); }
+std::string Field::with_source(std::string_view message) const {
+  return fmt::format("{}{}{}", message, source_.empty() ? "" : "; ", source_);
+}
+
+void Field::refuse(std::string_view problem) const { reading_->note(key_, with_source(problem)); }
 
 void Field::warn(std::string_view warning) const {
   std::vector<std::string>& warnings = reading_->warnings_;
   if (warnings.size() > most_problems_shown) return;
-  warnings.push_back(warnings.size() < most_problems_shown ? fmt::format("{}: {}", key_, warning) : "and more");
+  warnings.push_back(warnings.size() < most_problems_shown ? fmt::format("{}: {}", key_, with_source(warning))
+                                                           : "and more");
 }
 
 void Field::resolve(const Json& value) const {
+  if (!source_.empty()) return;
   if (!reading_->resolved_ || !reading_->problems_.empty())
     return;  // Nobody will read it, and its shape may be wrong.
   (*reading_->resolved_)[Json::json_pointer(pointer_to(key_))] = value;

@@ -85,6 +85,9 @@ class Field {
   /// The same key with another value, which is what its shorthand stands for.
   [[nodiscard]] Field standing_for(const Json& value) const { return {*reading_, &value, key_}; }
 
+  /// The same for a value from another file, which is not resolved. `source` ends each message about it.
+  [[nodiscard]] Field cell(const Json& value, std::string source) const;
+
   /// The same, for the long form that spell_out() gives.
   [[nodiscard]] Field spelt_out() const;
 
@@ -105,8 +108,10 @@ class Field {
   /// The file at this path, counted from the scenario's folder.
   [[nodiscard]] std::optional<Input> read_file() const;
 
-  /// The link log at this path, which is then saved with the result. Throws BadInput, for refuse_file().
+  /// The log or the weather at this path, which is then saved with the result. Throws BadInput, for
+  /// refuse_file().
   [[nodiscard]] const ReadLog& read_log(const LogOptions& options) const;
+  [[nodiscard]] const ReadWeather& read_weather(const LogOptions& options) const;
 
   /// The same for the network in the file that read_file() gave.
   [[nodiscard]] ReadNetwork read_network(const Input& input, const NetworkOptions& options) const;
@@ -143,9 +148,13 @@ class Field {
   void resolve_object(std::initializer_list<std::pair<std::string_view, std::string>> texts) const;
 
  private:
+  void save(const ReadFile& file) const;
+  [[nodiscard]] std::string with_source(std::string_view message) const;
+
   Reading* reading_;
   const Json* value_;
   std::string key_;
+  std::string source_;  ///< Empty unless it is a cell.
 };
 
 }  // namespace gapsim

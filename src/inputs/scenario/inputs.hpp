@@ -4,6 +4,7 @@
 #include "link_logs/link_log.hpp"
 #include "lua/lua_algorithm.hpp"
 #include "system/file.hpp"
+#include "weather/weather.hpp"
 
 namespace gapsim {
 
@@ -26,23 +27,33 @@ using SharedText = std::shared_ptr<const std::string>;
 
 inline SharedText shared(std::string text) { return std::make_shared<const std::string>(std::move(text)); }
 
-/// A log or a network as it was read, in the form that kept.hpp gives.
+/// A log, a network or weather as it was read, in the form that kept.hpp gives.
 struct Kept {
   std::string name;
   SharedText text;
   std::string digest;
 };
 
-struct ReadLog {
+/// What a result saves of a file.
+struct ReadFile {
   std::string saved_name;
   SharedText text;
-  Replay replay;
   Kept kept;
+};
+
+struct ReadLog : ReadFile {
+  Replay replay;
+};
+
+struct ReadWeather : ReadFile {
+  Weather weather;
+  std::shared_ptr<const Harvest::Cycle> cycle;
 };
 
 /// What has been read, so that the cells and runs of a sweep share it.
 struct ReadFiles {
   std::map<std::pair<Path, LogOptions>, ReadLog> logs;
+  std::map<std::pair<Path, LogOptions>, ReadWeather> weathers;
   std::optional<LoadedScripts> scripts;  ///< Only if one thread runs them all.
 };
 

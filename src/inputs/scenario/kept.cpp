@@ -95,10 +95,8 @@ Attributes kept_attributes(const Json& object) {
   return attributes;
 }
 
-}  // namespace
-
 /// Only the keys that are given take part, so that a later release with more keys finds the same name.
-std::string kept_name(std::string_view saved_name, const LogOptions& options) {
+Json keys_json(const LogOptions& options) {
   Json keys = Json::object();
   if (!options.columns.empty()) keys["columns"] = columns_json(options.columns);
   if (!options.units.empty()) keys["units"] = options.units;
@@ -109,7 +107,18 @@ std::string kept_name(std::string_view saved_name, const LogOptions& options) {
   if (options.round_trip) keys["round_trip"] = *options.round_trip;
   if (options.skip_pauses) keys["pauses"] = *options.skip_pauses;
   if (options.per_link) keys["per_link"] = true;
-  return name_for(saved_name, keys);
+  return keys;
+}
+
+}  // namespace
+
+std::string kept_name(std::string_view saved_name, const LogOptions& options) {
+  return name_for(saved_name, keys_json(options));
+}
+
+/// One file may be both a link log and weather.
+std::string kept_weather_name(std::string_view saved_name, const LogOptions& options) {
+  return name_for(saved_name, {{"weather", keys_json(options)}});
 }
 
 std::string kept_name(std::string_view saved_name, const NetworkOptions& options) {
@@ -236,6 +245,44 @@ ReadNetwork kept_network(std::string_view text, const std::string& name) {
       site.attributes.push_back(kept_attributes(own));
     lines.require(site.attributes.empty() || site.attributes.size() == count);
     return network;
+  } catch (const Json::exception&) {
+    lines.fail();
+  }
+}
+
+std::string kept_text(const Weather& weather) {
+  const Json words{{"warnings", weather.warnings}};
+  const Json shape{{"rows", weather.rows.size()},
+                   {"length_ns", weather.length.count()},
+                   {"first_ns", weather.first.count()},
+                   {"is_irradiance", weather.is_irradiance},
+                   {"has_years", weather.has_years}};
+  std::string text = fmt::format("{}\n{}\n", compact(words), compact(shape));
+  for (const auto& [from, level] : weather.rows)
+    text += fmt::format(FMT_COMPILE("{} {}\n"), from.count(), level);
+  return text;
+}
+
+Weather kept_weather(std::string_view text, const std::string& name) {
+  KeptLines lines(text, name);
+  try {
+    const Json words = lines.json();
+    const Json shape = lines.json();
+    Weather weather{.length = Time{shape.at("length_ns").get<Time::rep>()},
+                    .first = Time{shape.at("first_ns").get<Time::rep>()},
+                    .is_irradiance = shape.at("is_irradiance"),
+                    .has_years = shape.at("has_years"),
+                    .warnings = words.at("warnings")};
+    while (!lines.at_end()) {
+      throw_if_interrupted();
+      const Time from{lines.number<Time::rep>()};
+      const auto level = lines.number<double>();
+      lines.require(weather.rows.empty() ? from == Time{} : from > weather.rows.back().from);
+      lines.require(from < weather.length && level >= 0);
+      weather.rows.push_back({from, level});
+    }
+    lines.require(!weather.rows.empty() && shape.at("rows") == weather.rows.size());
+    return weather;
   } catch (const Json::exception&) {
     lines.fail();
   }

@@ -25,4 +25,14 @@ std::map<std::string, ColumnChoice> read_columns(const Field& field, std::span<c
   return columns;
 }
 
+void read_unit(const Field& units, const std::string& role, std::span<const std::string_view> names,
+               LogOptions& options) {
+  const Field field = units[role];
+  if (!field.given()) return;
+  // Letter case tells mW from MW.
+  const auto exact = std::ranges::find(names, field.written());
+  if (exact != names.end()) field.resolve_text(*exact);
+  options.units[role] = exact != names.end() ? *exact : names[field.choice(names, {}).value_or(0)];
+}
+
 }  // namespace gapsim

@@ -138,6 +138,13 @@ Replay read_log(const Document& trace, const Input& file) {
   return read_replay(file.text, file.path.string(), options);
 }
 
+Weather read_weather(const Document& harvest, const Input& file) {
+  Reading reading(harvest, Reading::Resolve::no);
+  const LogOptions options = read_weather_options(reading.root());
+  reading.finish();
+  return read_weather(file.text, file.path.string(), options);
+}
+
 ReadNetwork read_network(const Document& topology, const Input& file) {
   Reading reading(topology, Reading::Resolve::no);
   const NetworkOptions options = read_network_options(reading.root());

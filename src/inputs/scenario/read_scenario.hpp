@@ -21,7 +21,7 @@ struct CheckedScenario {
   std::vector<std::string> warnings;
   Attachments attachments;                     ///< The files that `resolved` names.
   std::map<std::string, std::string> renamed;  ///< Their saved names, by the paths in the document.
-  std::string kept_digests;                    ///< Of its logs and its network, as they were read.
+  std::string kept_digests;                    ///< Of its logs, network and weather, as they were read.
 
   [[nodiscard]] const Instance& instance() const { return instance_of(scenario); }
   [[nodiscard]] const Algorithm& algorithm() const { return *instance().algorithm; }
@@ -46,6 +46,9 @@ bool replays_one_stretch(const TimedScenario& scenario);
 
 /// A link log on its own. The document is a `trace` object without its `file`. Throws BadInput.
 Replay read_log(const Document& trace, const Input& file);
+
+/// The same for weather, and a `harvest` object.
+Weather read_weather(const Document& harvest, const Input& file);
 
 /// A network file on its own. The document is a `topology` object without its `file`. Throws BadInput.
 ReadNetwork read_network(const Document& topology, const Input& file);

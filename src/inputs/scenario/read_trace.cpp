@@ -8,7 +8,6 @@
 namespace gapsim {
 namespace {
 
-constexpr std::array<std::string_view, 7> time_unit_names{"s", "ms", "us", "ns", "min", "h", "d"};
 constexpr std::array<std::string_view, 2> share_unit_names{"%", "share"};
 
 void read_log_columns(const Field& field, LogOptions& options) {
@@ -16,13 +15,6 @@ void read_log_columns(const Field& field, LogOptions& options) {
   options.columns = read_columns(field, roles);
   if (options.columns.contains("loss") && options.columns.contains("success"))
     field.refuse("name the column of either loss or success, not both");
-}
-
-void read_units(const Field& field, LogOptions& options) {
-  for (const std::string key : {"time", "delay", "loss"}) {
-    const auto names = key == "loss" ? std::span<const std::string_view>(share_unit_names) : time_unit_names;
-    if (field[key].given()) options.units[key] = names[field[key].choice(names, {}).value_or(0)];
-  }
 }
 
 std::string as_cell(const Json& value) { return value.is_string() ? value.get<std::string>() : compact(value); }
@@ -77,7 +69,9 @@ bool goes_by_name(const Field& file, const TraceRows& rows, const Algorithm& alg
 LogOptions read_log_options(const Field& field) {
   LogOptions options{.key_prefix = field.key().empty() ? "" : field.key() + "."};
   read_log_columns(field["columns"], options);
-  read_units(field["units"], options);
+  read_unit(field["units"], "time", time_unit_names, options);
+  read_unit(field["units"], "delay", time_unit_names, options);
+  read_unit(field["units"], "loss", share_unit_names, options);
   read_where(field["where"], options);
   read_marks(field["lost"], options);
   if (field["time_format"].given()) options.time_format = field["time_format"].text();

@@ -51,22 +51,6 @@ std::vector<Zone> neighbourhoods(const Site& site) {
   return zones;
 }
 
-/// A name that is all digits was read as a number.
-std::string as_text(const Attributes::mapped_type& value) {
-  return std::visit([](const auto& any) { return fmt::to_string(any); }, value);
-}
-
-void refuse_attribute(const Field& field, const Site& site) {
-  std::set<std::string_view> keys;
-  for (const Attributes& attributes : site.attributes) {
-    for (const auto& [key, value] : attributes) keys.insert(key);
-  }
-  const std::vector<std::string_view> known(keys.begin(), keys.end());
-  field.refuse(fmt::format(
-      R"(no node has a value for "{}"; {})", printable(field.written()),
-      known.empty() ? "the network gives its nodes no attributes" : "expected " + printable(one_of(known))));
-}
-
 /// They come in the order in which they are first named.
 std::vector<Zone> zones_by_attribute(const Field& field, const Site& site) {
   const std::optional<std::string> key = field.text();
@@ -86,7 +70,7 @@ std::vector<Zone> zones_by_attribute(const Field& field, const Site& site) {
       if (nodes.empty() || nodes.back() != node) nodes.push_back(node);
     }
   }
-  if (zones.empty()) refuse_attribute(field, site);
+  if (zones.empty()) refuse_attribute(field, &site);
   return zones;
 }
 

@@ -2,6 +2,7 @@
 // they then check what they can without it.
 #pragma once
 
+#include "quantities/quantities.hpp"
 #include "scenario/field.hpp"
 #include "scenario/read_scenario.hpp"
 
@@ -19,6 +20,26 @@ NetworkOptions read_network_options(const Field& field);
 
 /// The `columns` of a table, for these roles.
 std::map<std::string, ColumnChoice> read_columns(const Field& field, std::span<const std::string_view> roles);
+
+inline constexpr std::array<std::string_view, 7> time_unit_names{"s", "ms", "us", "ns", "min", "h", "d"};
+
+/// One key of a table's `units`.
+void read_unit(const Field& units, const std::string& role, std::span<const std::string_view> names,
+               LogOptions& options);
+
+/// A cell of the network's file. One that is all digits was read as a number.
+std::string as_text(const Attributes::mapped_type& value);
+
+/// The field names a column in which no node has a value.
+void refuse_attribute(const Field& field, const Site* site);
+
+/// Whether the value is `{"attribute": COLUMN}`, which may have a `unit` for its bare numbers.
+bool names_attribute(const Field& field);
+
+/// Tells of each value that these nodes have in that column, and of who has it. Gives those with an empty cell.
+using OnCell = std::function<void(const Field& cell, std::span<const NodeId> nodes)>;
+std::vector<NodeId> read_cells(const Field& field, const Algorithm* algorithm, std::span<const NodeId> nodes,
+                               const OnCell& on_cell);
 
 /// Gives a file's nodes the numbers that the `numbering` key asks for.
 void number_nodes(const Field& field, ReadNetwork& network);
@@ -65,6 +86,20 @@ void check_timer(const Field& period, const TimedScenario& scenario);
 std::vector<FaultLaw> read_faults(const Field& field, const Algorithm* algorithm, Time end);
 std::optional<Platform> read_platform(const Field& field, const Algorithm* algorithm, Time duration);
 std::optional<Devices> read_device(const Field& field, const TimedScenario& scenario);
+
+/// `other_forms` ends the message for a bad value.
+std::optional<double> read_electrical(const Field& field, Electrical::Kind kind,
+                                      std::string_view other_forms = "");
+
+/// A constant power, or the steps of a day.
+std::optional<Harvest> read_listed_harvest(const Field& field);
+
+/// All but the panel's figures. `usual_day` stands in for a missing `from`, and is set if it is empty.
+std::optional<Harvest> read_harvest_file(const Field& field, Time duration, std::string& usual_day);
+
+/// The keys of a `harvest` object that say how to read its file.
+LogOptions read_weather_options(const Field& field);
+
 StartLaw read_start(const Field& field, const Algorithm* algorithm);
 
 EventList read_event_list(const Field& field, const TimedScenario& scenario);

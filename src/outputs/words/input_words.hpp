@@ -1,9 +1,10 @@
-// What was read in a link log, as data and words.
+// What was read in a link log, a network or weather, as data and words.
 #pragma once
 
 #include "link_logs/link_log.hpp"
 #include "networks/networks.hpp"
 #include "scenario/json.hpp"
+#include "weather/weather.hpp"
 
 namespace gapsim {
 
@@ -29,5 +30,8 @@ std::string log_text(const Replay& replay, const std::string& name);
 
 Json network_json(const ReadNetwork& network);
 std::string network_text(const ReadNetwork& network, const std::string& name);
+
+Json weather_json(const Weather& weather);
+std::string weather_text(const Weather& weather, const std::string& name);
 
 }  // namespace gapsim
