@@ -15,12 +15,13 @@ namespace gapsim::test {
 namespace {
 
 std::string any_scenario(std::uint64_t first, std::uint64_t seed) {
-  return std::array{random_scenario, random_changing_scenario, random_radio_scenario}.at(seed % 3)(first +
-                                                                                                   seed / 3);
+  constexpr std::array draws{random_scenario, random_changing_scenario, random_radio_scenario,
+                             random_zoned_scenario};
+  return draws.at(seed % draws.size())(first + seed / draws.size());
 }
 
 TEST_CASE("both engines give the result of the reference engine", "[agreement]") {
-  for (std::uint64_t seed = 0; seed < cases(750); ++seed) {
+  for (std::uint64_t seed = 0; seed < cases(1000); ++seed) {
     const std::string text = any_scenario(1'000'000, seed);
     INFO(text);
     const TimedScenario scenario = scenario_of(text);
@@ -33,6 +34,7 @@ TEST_CASE("both engines give the result of the reference engine", "[agreement]")
       REQUIRE(summary_json(scenario, got, "") == summary_json(scenario, expected, ""));
       REQUIRE(log.counts_text == reference.counts_text);
       REQUIRE(log.gaps == reference.gaps);
+      REQUIRE(got.zones == expected.zones);
       REQUIRE(charge_table(got) == charge_table(expected));
     }
     REQUIRE(summary_json(scenario, simulate(scenario, {.engine = Engine::native}), "") ==
@@ -41,7 +43,7 @@ TEST_CASE("both engines give the result of the reference engine", "[agreement]")
 }
 
 TEST_CASE("no result changes when one fast path is turned off", "[agreement]") {
-  for (std::uint64_t seed = 0; seed < cases(90); ++seed) {
+  for (std::uint64_t seed = 0; seed < cases(120); ++seed) {
     const std::string text = any_scenario(3'000'000, seed);
     INFO(text);
     const TimedScenario scenario = scenario_of(text);

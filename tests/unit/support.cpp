@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <set>
 #include <sstream>
 
 #include "algorithms/catalogue.hpp"
@@ -264,6 +265,26 @@ std::string random_radio_scenario(std::uint64_t seed) {
   for (Json& send : scenario["script"]["sends"]) {
     for (const char* key : {"delay", "lost"}) send.erase(key);
   }
+  return scenario.dump();
+}
+
+std::string random_zoned_scenario(std::uint64_t seed) {
+  Json scenario = Json::parse(
+      std::array{random_scenario, random_changing_scenario, random_radio_scenario}.at(seed % 3)(seed));
+  Dice dice(seed);
+  const std::uint64_t nodes = scenario["nodes"];
+  for (std::uint64_t zone = dice.between(1, 4); zone > 0; --zone) {
+    std::set<std::uint64_t> members;
+    for (std::uint64_t tries = dice.between(1, 2 * nodes); tries > 0; --tries)
+      members.insert(dice.between(0, nodes - 1));
+    scenario["zones"].push_back({{"name", std::to_string(zone)}, {"nodes", members}});
+  }
+  if (dice.between(0, 4) == 0) scenario["zones"] = "neighbourhoods";
+  if (dice.between(0, 2) == 0) return scenario.dump();
+  scenario["algorithm"] = "rota";
+  scenario["parameters"] = {{"watchers", dice.between(1, 3)}};
+  if (scenario.value("device", Json()).is_object())
+    scenario["device"]["read_every"] = Json::parse(dice.time(1, 40));
   return scenario.dump();
 }
 

@@ -29,6 +29,9 @@ std::string random_changing_scenario(std::uint64_t seed);
 /// The same with a radio, or without one but with drift and back-off.
 std::string random_radio_scenario(std::uint64_t seed);
 
+/// Any of those with zones, and often with rota.
+std::string random_zoned_scenario(std::uint64_t seed);
+
 /// How many scenarios a property test draws: GAPSIM_CASES, or else the quick number given.
 std::uint64_t cases(std::uint64_t quick);
 

@@ -80,7 +80,9 @@ std::optional<std::optional<Electrical>> read_battery(const Field& field, bool h
 class DeviceReader {
  public:
   explicit DeviceReader(const TimedScenario& scenario)
-      : algorithm_(scenario.algorithm.get()), duration_(scenario.duration) {}
+      : algorithm_(scenario.algorithm.get()), duration_(scenario.duration) {
+    drafts_.front().quiet_waking = algorithm_ != nullptr && algorithm_->declared().wakes_quietly;
+  }
 
   Devices read(const Field& field) && {
     read_keys(field);

@@ -60,10 +60,6 @@ struct Device {
                                                        bool ends_stalled) const;
 };
 
-/// What a node reads of its battery: twentieths of a full charge, rounded down.
-constexpr unsigned full_reading = 20;
-constexpr unsigned mains_reading = full_reading + 1;
-
 /// The device of each real node.
 class Devices {
  public:

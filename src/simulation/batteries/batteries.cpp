@@ -118,18 +118,18 @@ void Batteries::leave_out_instant(NodeId node, Time now, DeviceUse& use) {
   }
 }
 
-unsigned Batteries::reading(NodeId stop, Time now) {
+Charge Batteries::reading(NodeId stop, Time now) {
   const NodeId node = algorithm_->real_node(stop);
   const Battery& battery = batteries_[node];
-  if (battery.device->on_mains) return mains_reading;
+  if (battery.device->on_mains) return node::on_mains;
   if (battery.capacity == 0) return 0;
-  if (now == Time{}) return full_reading;
+  if (now == Time{}) return node::full_charge;
   GAPSIM_EXPECTS(battery.looked_at <= now && now < battery.next_look);
   DeviceUse use = use_of(node, now);
   leave_out_instant(node, now, use);
   const Zeptojoules credit = battery.credit + harvest_picowatts(battery) * (now - battery.looked_at).count();
   const Zeptojoules charge = credit - zeptojoules_drawn(*battery.device, use, now);
-  return static_cast<unsigned>(full_reading * std::clamp<Zeptojoules>(charge, 0, battery.capacity) /
+  return static_cast<Charge>(node::full_charge * std::clamp<Zeptojoules>(charge, 0, battery.capacity) /
                                battery.capacity);
 }
 

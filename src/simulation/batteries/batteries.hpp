@@ -32,9 +32,9 @@ class Batteries {
   bool switches(NodeId stop, Time now);
   [[nodiscard]] bool is_down(NodeId stop) const { return is_down_[stop]; }
 
-  /// What the stop reads of its battery, from 0 to `mains_reading`. Call it after switches(), and with a radio
+  /// What the stop reads of its battery. Call it after switches(), and with a radio
   /// before the node transmits. It leaves out all that happens in this instant, and changes no result.
-  [[nodiscard]] unsigned reading(NodeId stop, Time now);
+  [[nodiscard]] Charge reading(NodeId stop, Time now);
 
   /// These tell of all that a look could not foresee. Each may bring some node's next look forward.
   void note_awake(NodeId stop, Time now, bool awake);

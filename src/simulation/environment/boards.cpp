@@ -10,6 +10,7 @@ static node::Settings settings_of(NodeId real_node, const TimedScenario& scenari
   const Clock clock(scenario, real_node);
   const bool is_scripted = scenario.send == SendPolicy::scripted;
   const Time period = clock.takes(scenario.timer.period);
+  const Time read_every = scenario.device ? scenario.device->of(real_node).read_every : Device().read_every;
   return {.period = is_scripted ? Time{} : period,
           .jitter = std::min(clock.takes(scenario.timer.jitter), period - Time{1}),
           .random_phase = scenario.timer.phase == Phase::random,
@@ -18,6 +19,7 @@ static node::Settings settings_of(NodeId real_node, const TimedScenario& scenari
           .timeout = clock.takes(scenario.timeout.value_or(Time{})),
           .back_off = clock.takes(scenario.backoff),
           .wake_up = scenario.wakes_quietly(real_node) ? scenario.wake_up(real_node) : Time{},
+          .read_every = scenario.algorithm->declared().battery_variable ? clock.takes(read_every) : Time{},
           .free_rules = scenario.listed.lists_moves ? 0 : ~RuleSet{0},
           .sends_on_move = !is_scripted,
           .sends_on_receipt = scenario.send == SendPolicy::on_receipt};

@@ -49,8 +49,11 @@ static void leave_out_absentees(const TimedScenario& scenario, Start& start) {
   }
 }
 
-Charge first_charge(const TimedScenario& scenario, NodeId /*stop*/) {
-  return scenario.device ? node::full_charge : node::on_mains;
+Charge first_charge(const TimedScenario& scenario, NodeId stop) {
+  if (!scenario.device) return node::on_mains;
+  const Device& device = scenario.device->of(scenario.algorithm->real_node(stop));
+  if (device.on_mains) return node::on_mains;
+  return device.battery_joules > 0 ? node::full_charge : 0;
 }
 
 Start draw_start(const TimedScenario& scenario) {

@@ -25,6 +25,7 @@ Transform::Transform(const TimedScenario& scenario, const Start& start, ChangeSi
       first_stops_.push_back(algorithm_->stops_of(node).front());
   }
   if (scenario.device) batteries_ = std::make_unique<Batteries>(scenario, *links_, sink.wants_charges());
+  if (batteries_) nodes_.boards().set_gauge([this](NodeId stop, Time now) { return batteries_->reading(stop, now); });
   for (NodeId id = 0; batteries_ && id < topology_.size(); ++id) drain_battery(id, Time{}, /*sent=*/false);
 }
 
