@@ -20,38 +20,57 @@ local function is_called(me, neighbours, net)
   return false
 end
 
-local function is_higher(one, other) return one > other end
-
--- Whether the node is on duty in any zone, and the ranks and the charges of its candidates.
-local function outlook(me, neighbours, net)
-  local ranks, nodes = { [me.id] = rank(me, net) }, {}
+-- The ranks of the nodes that it knows, by id.
+local function known_ranks(me, neighbours, net)
+  local ranks = { [me.id] = rank(me, net) }
   for _, other in ipairs(neighbours) do
-    if other.present then ranks[other.id], nodes[rank(other, net)] = rank(other, net), other end
+    if other.present then ranks[other.id] = rank(other, net) end
   end
-  local is_on_duty, charges = false, {}
-  for _, zone in ipairs(net.zones[me.id]) do
-    local known = {}
-    for _, id in ipairs(zone) do known[#known + 1] = ranks[id] end
-    table.sort(known, is_higher)
-    if ranks[me.id] >= (known[net.watchers] or 0) then
-      is_on_duty = true
-      for place = net.watchers + 1, #known do
-        local charge = nodes[known[place]].charge
-        if charge >= me.charge then charges[known[place]] = charge end
-      end
+  return ranks
+end
+
+-- The rank of the last of the zone's watchers, or 0 if it knows too few there.
+local function lowest_on_duty(zone, ranks, net)
+  local lowest = math.maxinteger
+  for _ = 1, math.min(net.watchers, #zone + 1) do
+    local below = 0
+    for _, id in ipairs(zone) do
+      local other = ranks[id]
+      if other and below < other and other < lowest then below = other end
     end
+    lowest = below
   end
-  return is_on_duty, charges
+  return lowest
+end
+
+local function is_on_duty(me, neighbours, net)
+  local ranks = known_ranks(me, neighbours, net)
+  for _, zone in ipairs(net.zones[me.id]) do
+    if ranks[me.id] >= lowest_on_duty(zone, ranks, net) then return true end
+  end
+  return false
 end
 
 -- Their ranks, by most charge and then by lowest rank.
 local function candidates(me, neighbours, net)
-  local _, charges = outlook(me, neighbours, net)
-  local line = {}
-  for candidate in pairs(charges) do line[#line + 1] = candidate end
-  table.sort(line, function(one, other)
-    return charges[one] > charges[other] or (charges[one] == charges[other] and one < other)
-  end)
+  local ranks, is_off_duty = known_ranks(me, neighbours, net), {}
+  for _, zone in ipairs(net.zones[me.id]) do
+    local lowest = lowest_on_duty(zone, ranks, net)
+    for _, id in ipairs(ranks[me.id] >= lowest and zone or {}) do
+      if ranks[id] and ranks[id] < lowest then is_off_duty[id] = true end
+    end
+  end
+  local line, charges = {}, {}
+  for _, other in ipairs(neighbours) do
+    if is_off_duty[other.id] and other.charge >= me.charge then
+      local place, charge, own = #line + 1, other.charge, ranks[other.id]
+      while place > 1 and (charges[place - 1] < charge or (charges[place - 1] == charge and line[place - 1] > own)) do
+        place = place - 1
+      end
+      table.insert(line, place, own)
+      table.insert(charges, place, charge)
+    end
+  end
   return line
 end
 
@@ -105,6 +124,6 @@ return {
       action = function(me, neighbours, net) return { called = next_in_line(me, neighbours, net) } end,
     },
   },
-  tokens = { { name = "T", held = function(me, neighbours, net) return (outlook(me, neighbours, net)) end } },
+  tokens = { { name = "T", held = is_on_duty } },
   legitimate = function() return true end,
 }
