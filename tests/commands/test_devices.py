@@ -140,8 +140,8 @@ def test_new_keys_are_resolved_only_if_given():
         return json.loads(gapsim("validate", write(site(**keys)), "--json").stdout)["device"]
 
     assert list(resolved()) == ["wake_up", "power_awake", "power_asleep", "message_energy", "battery"]
-    assert resolved(overrides=[{"nodes": [1], "read_every": "60s"}])["overrides"] == [
-        {"nodes": [1], "read_every": "1min"}
+    assert resolved(overrides=[{"nodes": [1], "read_every": "120s"}])["overrides"] == [
+        {"nodes": [1], "read_every": "2min"}
     ]
 
 
@@ -151,3 +151,9 @@ def test_a_sweep_varies_the_batteries_that_no_override_sets():
     gapsim("sweep", "ring.json", "--out", "s", "--no-plot")
     assert [float(row["lowest_charge_mean"]) for row in rows("s/cells.csv")] == pytest.approx([0.5, 0.75, 0.8, 0.8])
     assert summary(scenario)["first_empty_node"] == 2
+
+
+def test_a_target_on_batteries_is_refused_where_there_are_none():
+    target = {"metric": "lowest_charge", "above": "20%"}
+    write(site(), sweep={"vary": {"device.battery": ["10Wh", "mains"]}, "target": target})
+    assert "every node is on mains" in gapsim("sweep", "ring.json", "--out", "s", status=2).stderr

@@ -18,7 +18,7 @@ class Naive final : public DeafSink {
       : algorithm_(scenario.algorithm.get()),
         topology_(algorithm_->topology()),
         end_(scenario.duration),
-        wake_up_(scenario.wake_up()),
+        scenario_(&scenario),
         start_(draw_start(scenario)),
         states_(start_.states),
         caches_(start_.caches),
@@ -170,10 +170,10 @@ class Naive final : public DeafSink {
   void account_blindness(const std::vector<NodeId>& holders, const Counts& counts, Time until) {
     std::erase_if(holding_since_,
                   [&](const auto& entry) { return std::ranges::count(holders, entry.first) == 0; });
-    for (const NodeId id : holders) holding_since_.emplace(id, now_ == Time{} ? -wake_up_ : now_);
+    for (const NodeId id : holders) holding_since_.emplace(id, now_ == Time{} ? -scenario_->wake_up(id) : now_);
     Time seen_from = algorithm_->must_watch() ? until : now_;
     for (const auto& [id, since] : holding_since_)
-      seen_from = std::min(seen_from, std::max(now_, since + wake_up_));
+      seen_from = std::min(seen_from, std::max(now_, since + scenario_->wake_up(id)));
     Summary& summary = result_.summary;
     summary.blind += seen_from - now_;
     if (stabilized_ && !holders.empty()) summary.waking_stabilized += seen_from - now_;
@@ -208,7 +208,7 @@ class Naive final : public DeafSink {
   const Algorithm* algorithm_;
   Topology topology_;
   Time end_;
-  Time wake_up_;
+  const TimedScenario* scenario_;
   Start start_;
   Configuration states_;
   std::vector<State> caches_;

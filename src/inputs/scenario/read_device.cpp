@@ -85,6 +85,7 @@ class DeviceReader {
   }
 
   Devices read(const Field& field) && {
+    drafts_.front().quiet_waking = algorithm_ != nullptr && algorithm_->declared().wakes_quietly;
     read_keys(field);
     in_override_ = true;
     for (const Field& item :

@@ -35,9 +35,9 @@ std::optional<PvgisTable> pvgis_table(std::string_view text) {
   std::size_t end_of_rows = 0;
   do {
     (table.text += lines.line()) += '\n';
-    const std::string_view line = trimmed(lines.line());
-    if (end_of_rows == 0 || starts_with_digit(line.substr(line.starts_with('"') ? 1 : 0)))
-      end_of_rows = table.text.size();
+    const std::string_view line = lines.line();
+    const std::size_t first_cell = std::min(line.find_first_not_of(",;\t \""), line.size());
+    if (end_of_rows == 0 || starts_with_digit(line.substr(first_cell))) end_of_rows = table.text.size();
   } while (lines.next());
   table.text.resize(end_of_rows);
   return table;

@@ -52,7 +52,7 @@ std::string_view why_no_rate(Time duration, bool battery_ran_out) {
 }
 
 std::string_view why_no_projection(const TimedScenario& scenario) {
-  if (scenario.device && !scenario.device->any_has_battery()) return "every node is on mains";
+  if (scenario.device && !scenario.device->any_has_battery()) return "";  // There is no life to project.
   if (has_harvest(scenario)) return "there is a harvest";
   if (has_fault(scenario, &FaultLaw::is_permanent) || platform_fails_once(scenario))
     return "a fault lasts for good";

@@ -10,11 +10,19 @@ namespace {
 
 std::string describe_watts(double watts) { return format_electrical({Electrical::Kind::power, watts}); }
 
+std::string describe_joules(double joules) { return format_electrical({Electrical::Kind::energy, joules}); }
+
+std::string describe_message_costs(const Device& device) {
+  if (!device.pays_for_messages()) return "nothing more for messages";
+  return fmt::format("{} to send a message and {} to receive one", describe_joules(device.message_joules),
+                     describe_joules(device.receive_joules));
+}
+
 /// With the defaults, which all make a battery last longer or a holder see sooner.
 std::string describe_power(const Device& device) {
   return fmt::format(
       "{} awake, {} asleep, {}, {}", describe_watts(device.awake_watts), describe_watts(device.asleep_watts),
-      device.pays_for_messages() ? "more for messages" : "nothing more for messages",
+      describe_message_costs(device),
       device.wake_up == Time{} ? "wakes at once"
                                : fmt::format("wakes {}in {}", device.quiet_waking ? "quietly " : "",
                                              format_duration(device.wake_up)));
@@ -25,7 +33,7 @@ std::string describe_supply(const Device& device) {
   const double watt_hours = device.battery_joules / 3600;
   return "a battery of " + (watt_hours >= 1
                                 ? short_number(watt_hours, 4) + "Wh"
-                                : format_electrical({Electrical::Kind::energy, device.battery_joules}));
+                                : describe_joules(device.battery_joules));
 }
 
 std::string describe_source(const Harvest& harvest) {
@@ -76,7 +84,7 @@ void add_device_lines(std::vector<Fact>& facts, const std::string& label, const 
   std::vector<std::pair<std::string, std::vector<NodeId>>> groups(by_text.begin(), by_text.end());
   groups = greatest(std::move(groups), by_text.size(), [](const auto& group) { return group.second.size(); });
   if (groups.empty()) return;
-  facts.push_back({label, groups.front().first + (groups.size() > 1 ? ", but for these:" : "")});
+  facts.push_back({label, groups.front().first + (groups.size() > 1 ? ", except:" : "")});
   for (std::size_t place = 1; place < std::min(groups.size(), most_lines + 1); ++place) {
     const auto& [text, nodes] = groups[place];
     facts.push_back({"", fmt::format("{}: {}", name_some(nodes, *scenario.algorithm), text)});

@@ -202,10 +202,9 @@ std::vector<Fact> run_facts(const TimedScenario& scenario, const Summary& summar
   if (scenario.timeout)
     facts.push_back({"time-outs", fmt::format("{} of a live neighbour", grouped(summary.false_timeouts))});
   if (scenario.device) facts.push_back({"battery", describe_battery(scenario, summary)});
-  if (scenario.device && scenario.device->any_has_battery() && !any_ran_out(summary) &&
-      !why_no_projection(scenario).empty())
+  if (scenario.device && !any_ran_out(summary) && !why_no_projection(scenario).empty())
     facts.push_back({"", fmt::format("their life is not projected, since {}", why_no_projection(scenario))});
-  if (scenario.device && rests_on_few_faults(scenario, summary))
+  if (scenario.device && scenario.device->any_has_battery() && rests_on_few_faults(scenario, summary))
     facts.push_back(
         {"", fmt::format("that is at the load of this run, which met {}; a sweep shows how it varies",
                          counted(summary.recoveries.faults, "fault"))});

@@ -13,6 +13,11 @@ double shown_energy(const Weather& weather, double watt_hours) {
   return weather.is_irradiance ? watt_hours / 1000 : watt_hours;
 }
 
+std::string describe_energy(const Weather& weather, double watt_hours) {
+  const double energy = shown_energy(weather, watt_hours);
+  return energy < 10 ? short_number(energy) : fmt::format("{:.1f}", energy);
+}
+
 double total_energy(std::span<const Weather::Month> months) {
   double sum = 0;
   for (const Weather::Month& month : months) sum += month.energy;
@@ -50,8 +55,8 @@ std::string weather_text(const Weather& weather, const std::string& name) {
   for (const Weather::Month& month : months) {
     const double days = in_seconds(month.length) / in_seconds(Harvest::day);
     table.push_back({weather.describe_month(month.first_day), short_number(days),
-                     short_number(shown_energy(weather, month.energy), 4),
-                     days < 1 ? "" : short_number(shown_energy(weather, month.energy / days))});
+                     describe_energy(weather, month.energy),
+                     days < 1 ? "" : describe_energy(weather, month.energy / days)});
   }
   return fmt::format(
       "{}: {} over time\n{}{}\n{}\n{} over {} ({}), with {} {} in all.\n"
@@ -59,7 +64,7 @@ std::string weather_text(const Weather& weather, const std::string& name) {
       printable(name), weather.is_irradiance ? "irradiance" : "power", labelled("read", weather.read),
       labelled("assumed", weather.assumed), aligned(table), counted(weather.rows.size(), "row"),
       describe_duration(weather.length), weather.describe_days(),
-      short_number(shown_energy(weather, total_energy(months)), 5), unit,
+      describe_energy(weather, total_energy(months)), unit,
       weather.describe_day(weather.start_of_best_month()));
 }
 

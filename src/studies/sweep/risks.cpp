@@ -171,6 +171,7 @@ Risks risks_of(const TimedScenario& scenario) {
   // The longest wake-up bounds the share only from above.
   if (risks.wakes && scenario.device->shortest_wake_up() < scenario.wake_up())
     risks.none_can_see.at_least = share_with_all_down(scenario, scenario.device->shortest_wake_up()).at_least;
+  risks.is_on_mains = scenario.device && !scenario.device->any_has_battery();
   const auto needed_by = [&](Time length) {
     return lengths_a_run * length > scenario.duration ? lengths_a_run * length : Time{};
   };
