@@ -75,7 +75,7 @@ Status sweep(const SweepArguments& arguments) {
   tell(fmt::format(
       "{} × {} = {}{}; {} to do {}.", counted(plan.cells.size(), "cell"),
       counted(plan.replications, "replication"), counted(plan.cells.size() * plan.replications, "run"),
-      plan.target
+      plan.targets
           ? fmt::format(", and up to {} in a cell that stays undecided", grouped(plan.most_replications()))
           : "",
       grouped(missing.size()),

@@ -20,7 +20,7 @@ Status validate_sweep(const Document& document, bool json) {
   refuse_unanswerable(plan, document, document.folder());
   print(json ? plan.document
              : fmt::format("valid: a sweep of {} and {}{}\n", counted(plan.cells.size(), "cell"),
-                           plan.target ? "at most " : "", counted(plan.runs(), "run")));
+                           plan.targets ? "at most " : "", counted(plan.runs(), "run")));
   return Status::done;
 }
 

@@ -268,6 +268,17 @@ std::string random_radio_scenario(std::uint64_t seed) {
   return scenario.dump();
 }
 
+/// In half of the scenarios, whole zones fail and every link is jammed.
+static std::string with_shared_failures(Json scenario, Dice& dice) {
+  if (dice.between(0, 1) == 0) return scenario.dump();
+  for (const char* what : {R"("kind": "crash", "nodes": {"zone": "random"})", R"("kind": "outage", "between": "all")"}) {
+    const std::string interval = dice.time(50, 400);
+    scenario["faults"].push_back(
+        Json::parse(fmt::format(R"({{{}, "mean_interval": {}, "for": {}}})", what, interval, dice.time(1, 60))));
+  }
+  return scenario.dump();
+}
+
 std::string random_zoned_scenario(std::uint64_t seed) {
   Json scenario = Json::parse(
       std::array{random_scenario, random_changing_scenario, random_radio_scenario}.at(seed % 3)(seed));
@@ -280,12 +291,12 @@ std::string random_zoned_scenario(std::uint64_t seed) {
     scenario["zones"].push_back({{"name", std::to_string(zone)}, {"nodes", members}});
   }
   if (dice.between(0, 4) == 0) scenario["zones"] = "neighbourhoods";
-  if (dice.between(0, 2) == 0) return scenario.dump();
+  if (dice.between(0, 2) == 0) return with_shared_failures(scenario, dice);
   scenario["algorithm"] = "rota";
   scenario["parameters"] = {{"watchers", dice.between(1, 3)}};
   if (scenario.value("device", Json()).is_object())
     scenario["device"]["read_every"] = Json::parse(dice.time(1, 40));
-  return scenario.dump();
+  return with_shared_failures(scenario, dice);
 }
 
 std::uint64_t cases(std::uint64_t quick) {

@@ -17,6 +17,11 @@ std::string one_of(std::span<const std::string_view> words) {
   return fmt::format("{} or {}", fmt::join(words.first(words.size() - 1), ", "), words.back());
 }
 
+std::string listed(std::span<const std::string> parts) {
+  if (parts.size() < 2) return joined(parts, "");
+  return joined(parts.first(parts.size() - 1), ", ") + " and " + parts.back();
+}
+
 std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
 std::string counted(std::uint64_t number, std::string_view noun) {

@@ -11,6 +11,9 @@ std::string joined(std::span<const std::string> parts, std::string_view between)
 /// `a, b or c`.
 std::string one_of(std::span<const std::string_view> words);
 
+/// `a, b and c`.
+std::string listed(std::span<const std::string> parts);
+
 /// `12,345`.
 std::string grouped(std::uint64_t number);
 

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <utility>
 
@@ -11,8 +12,47 @@ namespace {
 /// The kinds of fault that a scenario may list, and then a shorthand.
 constexpr std::array<std::string_view, 4> listed_kinds{"corrupt", "crash", "outage", "join"};
 
+void refuse_zone(const Field& field, const Zones& zones) {
+  const auto names = mapped(zones, [](const Zone& zone) { return std::string_view(zone.name); });
+  const std::string_view example = nearest(field.written(), names).value_or(names.front());
+  field.expect(fmt::format(R"("random", or the name of a zone, such as "{}")", printable(example)));
+}
+
+void read_struck_zone(const Field& field, const Algorithm* algorithm, FaultLaw& law) {
+  if (!field.given()) return void(field.expect(R"(the name of a zone, or "random")"));
+  const Zones* zones = algorithm != nullptr ? algorithm->zones() : nullptr;
+  if (zones == nullptr) {
+    // If they were given, what is wrong with them has been said.
+    if (field.document().json().value("zones", Json()).is_null())
+      field.refuse(fmt::format("found {}, but the scenario has no `zones`", quoted(field.json())));
+    return;
+  }
+  const std::string name(trimmed(field.written()));
+  law.fault.zone = zones->named(name);
+  if (law.fault.zone && name == "random") {
+    field.refuse(R"("random" means any zone, so give the zone of that name another)");
+  } else if (law.fault.zone) {
+    law.fault.targets = (*zones)[*law.fault.zone].nodes;
+    field.resolve_text(name);
+  } else if (field.is("random")) {
+    law.random_zones = algorithm->setting().zones;
+  } else {
+    refuse_zone(field, *zones);
+  }
+}
+
+void read_cut_links(const Field& field, const Algorithm* algorithm, Fault& fault) {
+  fault.everywhere = field["between"].is("all");
+  if (!fault.everywhere) {
+    fault.targets = read_link_or_pair(field, algorithm);
+  } else if (algorithm != nullptr) {
+    algorithm->topology().for_each_link([&](LinkId link) { fault.targets.push_back(link); });
+  }
+}
+
 void read_nodes(const Field& field, const Algorithm* algorithm, FaultLaw& law) {
-  constexpr std::string_view allowed = R"("all", "random" or a list of nodes such as [2])";
+  constexpr std::string_view allowed = R"("all", "random", {"zone": NAME} or a list of nodes such as [2])";
+  if (field.is_object()) return read_struck_zone(field["zone"], algorithm, law);
   law.fault.everywhere = field.is("all");
   law.random_node = field.is("random");
   if (law.fault.everywhere || law.random_node) return;
@@ -50,7 +90,7 @@ FaultLaw read_join(const Field& field, const Algorithm* algorithm, FaultLaw law)
   fault.restart = Restart::blank;
   fault.kind = field["nodes"].given() ? FaultKind::crash : FaultKind::outage;
   if (fault.kind == FaultKind::crash) read_nodes(field["nodes"], algorithm, law);
-  if (fault.kind == FaultKind::outage) fault.targets = read_link_or_pair(field, algorithm);
+  if (fault.kind == FaultKind::outage) read_cut_links(field, algorithm, fault);
   return law;
 }
 
@@ -66,7 +106,7 @@ FaultLaw read_fault(const Field& field, const Algorithm* algorithm, Time end) {
   if (listed_kinds.at(*kind) == "join") return read_join(field, algorithm, law);
   fault.kind = static_cast<FaultKind>(*kind);
   if (fault.kind == FaultKind::outage) {
-    fault.targets = read_link_or_pair(field, algorithm);
+    read_cut_links(field, algorithm, fault);
   } else {
     read_nodes(field["nodes"], algorithm, law);
   }
@@ -88,9 +128,10 @@ std::vector<FaultLaw> read_faults(const Field& field, const Algorithm* algorithm
   for (const Field& item :
        field.items(R"(a list such as [{"at": "10s", "kind": "corrupt", "nodes": "all"}])")) {
     const FaultLaw& law = laws.emplace_back(read_fault(item, algorithm, end));
-    const std::size_t targets = law.breadth(algorithm != nullptr ? algorithm->n() : 1);
-    strikes += static_cast<double>(targets) *
-               (law.mean_interval ? in_seconds(end) / in_seconds(*law.mean_interval) : 1);
+    const NodeId nodes = algorithm != nullptr ? algorithm->n() : 1;
+    // A jam costs no more than a crash of all nodes, which also touches every link.
+    const double targets = law.fault.is_jam() ? nodes : law.breadth(nodes);
+    strikes += targets * (law.mean_interval ? in_seconds(end) / in_seconds(*law.mean_interval) : 1);
   }
   if (strikes > most_strikes) {
     field.refuse(fmt::format("these would strike a node or link about {} times; the limit is {}",

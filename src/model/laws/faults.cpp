@@ -4,6 +4,19 @@
 
 namespace gapsim {
 
+std::vector<std::uint32_t> FaultLaw::targets(std::uint32_t choice, NodeId nodes) const {
+  if (random_zones) return (*random_zones)[choice].nodes;
+  if (random_node) return {choice};
+  return fault.everywhere && !fault.is_jam() ? numbers_below(nodes) : fault.targets;
+}
+
+double FaultLaw::breadth(NodeId nodes) const {
+  if (!random_zones) return std::max(1.0, static_cast<double>(targets(0, nodes).size()));
+  double members = 0;
+  for (const Zone& zone : *random_zones) members += static_cast<double>(zone.nodes.size());
+  return members / random_zones->size();
+}
+
 Occurrences::Occurrences(const FaultLaw& law, std::uint32_t number, Seed seed, Time end)
     : law_(&law),
       stream_{seed, number, Purpose::fault_time},
@@ -13,9 +26,8 @@ Occurrences::Occurrences(const FaultLaw& law, std::uint32_t number, Seed seed, T
   if (at_ >= end_) at_ = never;
 }
 
-std::vector<std::uint32_t> Occurrences::targets(NodeId nodes) const {
-  if (law_->random_node) return {static_cast<NodeId>(uniform_below(nodes, stream_.block(index_).second))};
-  return law_->fault.everywhere ? numbers_below(nodes) : law_->fault.targets;
+std::uint32_t Occurrences::choice(NodeId nodes) const {
+  return static_cast<std::uint32_t>(uniform_below(law_->choices(nodes), stream_.block(index_).second));
 }
 
 void Occurrences::advance() {

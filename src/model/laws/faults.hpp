@@ -2,6 +2,7 @@
 
 #include "laws/delay.hpp"
 #include "topology/topology.hpp"
+#include "topology/zones.hpp"
 
 namespace gapsim {
 
@@ -26,7 +27,11 @@ struct Fault {
   Corrupts what = Corrupts::states;
   Restart restart = Restart::kept;
   bool everywhere = false;
-  std::vector<std::uint32_t> targets;  ///< Otherwise these real nodes, or for an outage these links.
+  /// Real nodes, or for an outage links. Only an outage lists them even if it is everywhere.
+  std::vector<std::uint32_t> targets;
+  std::optional<ZoneId> zone;  ///< If its nodes are those of a zone.
+
+  [[nodiscard]] bool is_jam() const { return kind == FaultKind::outage && everywhere; }
 };
 
 /// A fault as a scenario gives it: once, or again and again at random.
@@ -34,6 +39,7 @@ struct FaultLaw {
   Fault fault;
   std::optional<Time> mean_interval;
   bool random_node = false;
+  std::shared_ptr<const Zones> random_zones;  ///< If each occurrence strikes one of these.
 
   /// A node or an edge that is added later is down or out from time 0 until then.
   [[nodiscard]] bool is_join() const {
@@ -50,10 +56,15 @@ struct FaultLaw {
     return fault.kind == FaultKind::crash && (is_join() || is_permanent());
   }
 
-  /// How many nodes or links each occurrence strikes.
-  [[nodiscard]] std::size_t breadth(NodeId nodes) const {
-    return fault.everywhere ? nodes : std::max<std::size_t>(1, fault.targets.size());
+  /// An occurrence strikes one of so many sets of nodes or links, which are equally likely.
+  [[nodiscard]] std::uint32_t choices(NodeId nodes) const {
+    if (random_zones) return random_zones->size();
+    return random_node ? nodes : 1;
   }
+  [[nodiscard]] std::vector<std::uint32_t> targets(std::uint32_t choice, NodeId nodes) const;
+
+  /// How many nodes or links an occurrence strikes, on average.
+  [[nodiscard]] double breadth(NodeId nodes) const;
 };
 
 /// Faults times the nodes or links that they strike.
@@ -74,8 +85,11 @@ class Occurrences {
     return at_ == never || law_->fault.length == never ? never : at_ + law_->fault.length;
   }
 
-  /// The nodes or links that this one strikes.
-  [[nodiscard]] std::vector<std::uint32_t> targets(NodeId nodes) const;
+  /// Which of its law's choices this one takes, and the nodes or links that it then strikes.
+  [[nodiscard]] std::uint32_t choice(NodeId nodes) const;
+  [[nodiscard]] std::vector<std::uint32_t> targets(NodeId nodes) const {
+    return law_->targets(choice(nodes), nodes);
+  }
 
   void advance();
 

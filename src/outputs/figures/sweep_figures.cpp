@@ -40,7 +40,14 @@ bool make_axis_of_size(MetricGrid& grid, const Analysis& analysis, const std::st
   return false;
 }
 
-NamedFigure against_target(const Analysis& analysis, const Target& target) {
+/// The column on the right of a target's figure: its head, and a note for each cell.
+std::pair<std::string, std::vector<std::string>> notes_beside_target(const Analysis& analysis) {
+  if (analysis.plan().targets.value().are_several()) {
+    const auto overall = [](const Analysis::CellResult& cell) {
+      return std::string(name_of(cell.outcome.value()));
+    };
+    return {"all targets", mapped(analysis.cells(), overall)};
+  }
   const std::string& against = analysis.against();
   std::vector<std::string> notes;
   for (const Analysis::CellResult& cell : analysis.cells()) {
@@ -51,8 +58,17 @@ NamedFigure against_target(const Analysis& analysis, const Target& target) {
   // The notes carry their own units, which for a time are seldom the key's seconds.
   std::string head = against.ends_with("_s") ? against.substr(0, against.size() - 2) : against;
   std::ranges::replace(head, '_', ' ');
-  return {"target",
-          target_figure(analysis.grid(analysis.find_metric(target.metric)), target.value, head, notes)};
+  return {head, notes};
+}
+
+NamedFigure against_target(const Analysis& analysis, std::size_t place) {
+  const Target& target = analysis.plan().targets.value().list[place];
+  MetricGrid grid = analysis.grid(analysis.find_metric(target.metric));
+  grid.target_words = target.describe(analysis.no_rate().empty());
+  grid.outcomes = analysis.outcomes_of(place);
+  const auto [head, notes] = notes_beside_target(analysis);
+  return {place == 0 ? "target" : fmt::format("target-{}", place + 1),
+          target_figure(grid, target.value, head, notes)};
 }
 
 }  // namespace
@@ -60,8 +76,10 @@ NamedFigure against_target(const Analysis& analysis, const Target& target) {
 std::vector<NamedFigure> sweep_figures(const Analysis& analysis, const FigureChoice& choice) {
   MetricGrid grid = analysis.grid(analysis.find_metric(choice.metric.value_or(analysis.plan().metric)));
   std::vector<NamedFigure> figures;
-  if (const auto& target = analysis.plan().target; target && !choice.metric && !choice.x && !choice.y)
-    figures.push_back(against_target(analysis, *target));
+  if (const auto& targets = analysis.plan().targets; targets && !choice.metric && !choice.x && !choice.y) {
+    for (std::size_t place = 0; place < targets->list.size(); ++place)
+      figures.push_back(against_target(analysis, place));
+  }
   if (grid.axes.empty()) return figures;
 
   const auto against = [&](std::string_view metric) {

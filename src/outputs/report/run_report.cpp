@@ -9,6 +9,7 @@
 #include "results/battery_life.hpp"
 #include "results/summary_json.hpp"
 #include "text/wording.hpp"
+#include "words/fault_words.hpp"
 
 namespace gapsim {
 namespace {
@@ -94,6 +95,7 @@ Json summary_of(const SavedRun& run, std::span<const SavedRun> runs, std::string
       {"notes", narrative.notes},
       {"findings", mapped(narrative.findings, as_pair)},
       {"setting", mapped(narrative.setting, as_pair)},
+      {"failures", describe_failures(*run.checked().resolved)},
       {"scenario", pretty(Document::open(run.folder() / "scenario.json").json())},
       {"command", command}};
 }

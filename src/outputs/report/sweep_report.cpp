@@ -2,6 +2,7 @@
 
 #include "report/report.hpp"
 #include "text/wording.hpp"
+#include "words/sweep/sheet.hpp"
 #include "words/sweep/sweep_words.hpp"
 
 namespace gapsim {
@@ -26,13 +27,34 @@ Json metric_json(const Analysis& analysis, std::size_t index) {
           {"cells", cells}};
 }
 
+Json sheet_json(const std::optional<Sheet>& sheet) {
+  if (!sheet) return {};
+  const auto evidence = [](const Sheet::Evidence& each) {
+    return Json{{"target", each.target}, {"outcome", name_of(each.outcome)}, {"text", each.text}};
+  };
+  const auto assumption = [](const Fact& fact) { return Json::array({fact.label, as_sentence(fact.text)}); };
+  return {{"headline", sheet->headline},
+          {"reason", sheet->reason},
+          {"evidence", mapped(sheet->evidence, evidence)},
+          {"basis", sheet->basis},
+          {"cautions", mapped(sheet->cautions, as_sentence)},
+          {"assumed", mapped(sheet->assumed, assumption)}};
+}
+
+Json target_lines(const Plan& plan) {
+  const auto line = [](const Target& target) {
+    return Json{{"metric", target.metric}, {"value", target.value}};
+  };
+  return plan.targets ? Json(mapped(plan.targets->list, line)) : Json::array();
+}
+
 }  // namespace
 
 Json report_of_sweep(const Analysis& analysis) {
   const Plan& plan = analysis.plan();
   const Path& folder = analysis.store().folder();
   const MetricGrid grid = analysis.grid(analysis.find_metric(plan.metric));
-  const std::optional<std::size_t> best = plan.target ? chosen_cell(analysis) : std::nullopt;
+  const std::optional<std::size_t> best = plan.targets ? chosen_cell(analysis) : std::nullopt;
   Json sweep{
       {"title", plan.name.empty() ? "A sweep" : plan.name},
       {"effort", grid.effort},
@@ -42,11 +64,10 @@ Json report_of_sweep(const Analysis& analysis) {
       {"warnings", plan.warnings},
       {"metric", plan.metric},
       {"against", analysis.against()},
-      {"decision", trimmed(describe_decision(analysis))},
-      {"target",
-       plan.target
-           ? Json{{"metric", plan.target->metric}, {"value", plan.target->value}, {"words", grid.target_words}}
-           : Json()},
+      {"sheet", sheet_json(sheet_of(analysis))},
+      {"decision", trimmed(describe_search(analysis))},
+      {"targets", target_lines(plan)},
+      {"targetWords", grid.target_words},
       {"best", or_null(best)},
       {"axes", Json::array()}};
   for (const MetricGrid::Axis& axis : grid.axes)

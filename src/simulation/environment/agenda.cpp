@@ -15,7 +15,7 @@ Agenda::Agenda(const TimedScenario& scenario, std::span<const FaultLaw> faults)
     const FaultLaw& law = faults[number];
     const Occurrences first(law, number, scenario.seed, scenario.duration);
     if (law.mean_interval) {
-      strikes_a_second += static_cast<double>(law.breadth(topology_->size())) / in_seconds(*law.mean_interval);
+      strikes_a_second += law.breadth(topology_->size()) / in_seconds(*law.mean_interval);
       beginnings_.push_back(first);
     } else {
       if (first.at() != never) add(first, TimedEvent::Kind::fault_begins, fixed_);

@@ -35,7 +35,7 @@ void Environment::apply_outages(LinkId link, Message& message) {
   if (message.is_lost() || !outages_.meet(link, message.entered, message.due)) return;
   message.fate = Message::Fate::lost;
   count(&Traffic::lost_to_outages);
-  if (!mishaps_.empty()) ++mishaps_[link].cut_off;
+  if (link < mishaps_.size()) ++mishaps_[link].cut_off;
 }
 
 void Environment::count_copy(LinkId link) {

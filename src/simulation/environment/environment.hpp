@@ -13,6 +13,9 @@ namespace gapsim {
 /// When links are out.
 class Outages {
  public:
+  /// Stands for the edges that a tour leaves out. A radio's frames cross them, and only a jam cuts them.
+  static constexpr LinkId off_tour = std::numeric_limits<LinkId>::max();
+
   Outages(std::span<const FaultLaw> faults, Seed seed, Time end);
 
   [[nodiscard]] bool has(LinkId link) const { return links_.contains(link); }

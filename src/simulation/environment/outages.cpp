@@ -7,6 +7,7 @@ Outages::Outages(std::span<const FaultLaw> faults, Seed seed, Time end) {
     if (faults[number].fault.kind != FaultKind::outage) continue;
     for (const LinkId link : faults[number].fault.targets)
       links_[link].emplace_back(faults[number], number, seed, end);
+    if (faults[number].fault.is_jam()) links_[off_tour].emplace_back(faults[number], number, seed, end);
   }
   for (auto& [link, heap] : links_) std::ranges::make_heap(heap, std::greater{}, &Occurrences::at);
 }

@@ -143,7 +143,7 @@ Message::Fate Radio::fate_on(LinkId number, const Station& sender) {
   }
   totals_.lost += is_lost ? 1 : 0;
   frame.fate = Message::lost_if(is_lost);
-  if (const std::optional<LinkId> link = paths_[number].outages_of) environment_->apply_outages(*link, frame);
+  environment_->apply_outages(paths_[number].outages_of, frame);
   return frame.fate;
 }
 

@@ -79,8 +79,8 @@ class Radio {
     const LinkLaw* law = nullptr;
     Probability loss;
     std::unique_ptr<Conditions> conditions;
-    std::vector<LinkId> hops;          ///< The algorithm's links along it, of which a tour may have any number.
-    std::optional<LinkId> outages_of;  ///< A link over the same edge.
+    std::vector<LinkId> hops;  ///< The algorithm's links along it, of which a tour may have any number.
+    LinkId outages_of = Outages::off_tour;  ///< A link over the same edge.
     bool lost_last = false;
   };
 

@@ -5,7 +5,10 @@ namespace gapsim {
 
 void GlobalState::set_out(LinkId link, bool begins) {
   recount(outages_[link], !begins, begins);
-  judge_around(topology_.sender(link));
+  const LinkId cache = topology_.reverse(link);
+  truths_[cache] = outages_[link] > 0 ? absent : live_states_[topology_.sender(link)];
+  judge_live_cache(topology_.receiver(link), topology_.port_of(cache));
+  judge_live(topology_.receiver(link));
 }
 
 /// The node has a new state, or it or one of its links has gone or come.

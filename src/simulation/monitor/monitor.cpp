@@ -35,7 +35,7 @@ Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Ob
         std::ranges::for_each(last_move_.neighbours, mark);
       }) {
   if (!shortcuts_.unreported_repeats)
-    recovery_ = std::make_unique<RecoveryTracker>(*algorithm_, start.faults, observers_, state_.judges_live());
+    recovery_ = std::make_unique<RecoveryTracker>(*algorithm_, start.faults, scenario.seed, observers_, state_.judges_live());
   if (algorithm_->zones() != nullptr && algorithm_->has_tokens())
     is_in_gap_.resize(algorithm_->zones()->size());
   if (scenario.wake_up() > Time{} || !is_in_gap_.empty()) {
@@ -128,9 +128,11 @@ void Monitor::on(const FaultEffect& effect) {
   if (recovery_->on_fault(effect, state_)) strike();
   lasting_faults_->on(effect);
   state_.set_down(effect.node, effect.down);
-  if (state_.judges_live() && recovery_->is_outage(effect))
+  if (state_.judges_live() && recovery_->is_outage(effect)) {
     state_.set_out(algorithm_->topology().link_from(effect.node, effect.port), effect.begins);
-  state_.set_state(*algorithm_, effect.node, effect.state);
+  } else {
+    state_.set_state(*algorithm_, effect.node, effect.state);
+  }
   record(effect.node, effect.tokens);
   if (!algorithm_->has_tokens()) touched_.push_back({effect.node});
   for (Observer* observer : observers_) observer->on_fault_effect(effect, state_.view(effect.node));

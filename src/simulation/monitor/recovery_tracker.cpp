@@ -10,7 +10,7 @@ void RecoveryTracker::on_move(NodeId id) {
 
 bool RecoveryTracker::on_fault(const FaultEffect& effect, const GlobalState& state) {
   // A fault comes as one effect for each node or link that it strikes.
-  const auto& [fault, mean_interval, random_node] = faults_[effect.fault];
+  const Fault& fault = faults_[effect.fault].fault;
   if (fault.kind == FaultKind::empty) {
     // Several batteries may run out in one instant, and each is a fault of its own.
     const NodeId node = algorithm_->real_node(effect.node);
@@ -20,12 +20,7 @@ bool RecoveryTracker::on_fault(const FaultEffect& effect, const GlobalState& sta
   }
   const bool begins = effect.begins;
   const bool first = std::exchange(latest_[effect.fault].at(begins ? 1 : 0), effect.time) != effect.time;
-  if (first && begins) {
-    Fault occurrence = fault;
-    occurrence.at = effect.time;
-    if (random_node) occurrence.targets = {algorithm_->real_node(effect.node)};
-    begin(occurrence);
-  }
+  if (first && begins) begin(occurrence_of(effect));
   if (first && !begins) end(effect.time, std::nullopt);
   if (fault.kind != FaultKind::outage || judges_live_) return true;
   if (first && !begins) outages_.add(effect.time - fault.length);
@@ -38,6 +33,20 @@ bool RecoveryTracker::on_fault(const FaultEffect& effect, const GlobalState& sta
     out_.extract(link);
   }
   return false;
+}
+
+Fault RecoveryTracker::occurrence_of(const FaultEffect& effect) {
+  const FaultLaw& law = faults_[effect.fault];
+  Fault occurrence = law.fault;
+  occurrence.at = effect.time;
+  if (law.random_node) occurrence.targets = {algorithm_->real_node(effect.node)};
+  if (!law.random_zones) return occurrence;
+  // Zones may overlap, so the node does not tell which was drawn.
+  Occurrences& drawn = drawn_.try_emplace(effect.fault, law, effect.fault, seed_, never).first->second;
+  while (drawn.at() < effect.time) drawn.advance();
+  occurrence.zone = drawn.choice(algorithm_->real_nodes());
+  occurrence.targets = drawn.targets(algorithm_->real_nodes());
+  return occurrence;
 }
 
 void RecoveryTracker::begin(const Fault& fault) {

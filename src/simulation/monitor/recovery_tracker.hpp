@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "monitor/findings.hpp"
@@ -10,11 +11,12 @@ namespace gapsim {
 /// Follows each fault from its onset until the ring has recovered from it.
 class RecoveryTracker {
  public:
-  RecoveryTracker(const Algorithm& algorithm, std::span<const FaultLaw> faults,
+  RecoveryTracker(const Algorithm& algorithm, std::span<const FaultLaw> faults, Seed seed,
                   std::span<Observer* const> observers, bool judges_live)
       : algorithm_(&algorithm),
         topology_(&algorithm.topology()),
         faults_(faults),
+        seed_(seed),
         observers_(observers),
         judges_live_(judges_live),
         latest_(faults.size(), {never, never}) {}
@@ -52,6 +54,9 @@ class RecoveryTracker {
     void add(Time since);
   };
 
+  /// The one that begins with this effect.
+  Fault occurrence_of(const FaultEffect& effect);
+
   void begin(const Fault& fault);
   void end(Time now, std::optional<NodeId> recharged);
   void recover(RecoveryFrom what, Time now);
@@ -59,6 +64,8 @@ class RecoveryTracker {
   const Algorithm* algorithm_;
   const Topology* topology_;
   std::span<const FaultLaw> faults_;
+  Seed seed_;
+  std::map<std::uint32_t, Occurrences> drawn_;  ///< The latest of each fault that has struck.
   std::span<Observer* const> observers_;
   bool judges_live_;                         ///< An outage then ends stabilization, as other faults do.
   std::vector<std::array<Time, 2>> latest_;  ///< When each fault last ended and last began.

@@ -24,11 +24,12 @@ inline const FolderKind run_folder{
      "unsafe.csv", "waking.csv", "states.csv", "tour.csv", "final.csv", "zones.csv", "blind.csv"},
     {"timeline", "convergence", "sequence", "network", "batteries"}};
 inline const FolderKind check_folder{"check.json", {"check.txt", "counterexample.json"}, {"sequence"}};
-inline const FolderKind sweep_folder{"sweep.db",
-                                     {"sweep.db-journal", "sweep.db-wal", "sweep.db-shm", "scenario.json",
-                                      "runs.csv", "cells.csv", "cells.tex", "shards"},
-                                     {"target", "heatmap", "curves", "trade-off"},
-                                     true};
+inline const FolderKind sweep_folder{
+    "sweep.db",
+    {"sweep.db-journal", "sweep.db-wal", "sweep.db-shm", "scenario.json", "runs.csv", "cells.csv", "cells.tex",
+     "shards"},
+    {"target", "target-2", "target-3", "target-4", "target-5", "target-6", "heatmap", "curves", "trade-off"},
+    true};
 
 /// What a folder's marker shows it to hold, beside what is about to be written.
 enum class Contents : std::uint8_t { none, same_result, other_result };

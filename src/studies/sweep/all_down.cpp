@@ -1,157 +1,128 @@
 #include "sweep/all_down.hpp"
 
-#include <cmath>
-#include <set>
+#include "system/interrupt.hpp"
 
 namespace gapsim {
 namespace {
 
-/// Crashes begin as independent Poisson processes. So one is in force at some moment unless none of its kind
-/// began within its length before, and the chance of that is exp(-length / mean interval).
-double chance_of_any(double expected) { return -std::expm1(-expected); }
+constexpr std::size_t most_parts = 64;
 
-bool is_recurring_crash(const FaultLaw& law) { return law.mean_interval && law.fault.kind == FaultKind::crash; }
+/// About how many nodes are looked at for one scenario: in the draws, and again for zones that overlap.
+constexpr std::size_t steps_in_all = 4'000'000;
 
-/// The chance that all nodes are down at one moment.
-class AllDown {
- public:
-  /// The nodes in `down` are so for certain.
-  AllDown(const TimedScenario& scenario, Time wake_up, Time now, const std::set<NodeId>& down) {
-    const NodeId nodes = scenario.algorithm->real_nodes();
-    double expected_at_each = 0;
-    double expected_everywhere = 0;
-    for (const FaultLaw& law : scenario.faults) {
-      if (!is_recurring_crash(law)) continue;
-      const double expected =
-          1.0 * (law.is_permanent() ? now : law.fault.length + wake_up) / *law.mean_interval;
-      if (law.random_node) {
-        expected_at_each += expected / nodes;
-      } else if (law.fault.everywhere) {
-        expected_everywhere += expected;
-      } else {
-        add_group(law.fault.targets, chance_of_any(expected));
-      }
-    }
-    std::erase_if(groups_of_, [&](const auto& entry) { return down.contains(entry.first); });
-    alone_ = chance_of_any(expected_at_each);
-    const double together = chance_of_any(expected_everywhere);
-    chance_ = {together, together};
-    const auto in_no_group = static_cast<double>(nodes - down.size() - groups_of_.size());
-    cover(groups_of_.begin(), (1 - together) * std::pow(alone_, in_no_group));
-  }
-
-  [[nodiscard]] ShareBounds chance() const { return chance_; }
-
- private:
-  enum class Known : std::uint8_t { not_yet, in_force, not_in_force };
-
-  /// A crash that strikes some listed nodes together.
-  struct Group {
-    double chance = 0;
-    Known known = Known::not_yet;
-  };
-  using GroupsOf = std::map<NodeId, std::vector<std::size_t>>;
-
-  void add_group(std::span<const NodeId> nodes, double chance) {
-    for (const NodeId node : nodes) groups_of_[node].push_back(groups_.size());
-    groups_.push_back({chance});
-  }
-
-  /// Adds the chance that these nodes are down too, given what is known of the groups, whose own chance is
-  /// `given`. The cases part by the first group of a node that is in force, or else its being down alone.
-  void cover(GroupsOf::const_iterator node, double given) {
-    constexpr double negligible = 1e-24;
-    const auto is_in_force = [&](std::size_t group) { return groups_[group].known == Known::in_force; };
-    std::vector<std::size_t> ruled_out;
-    for (; node != groups_of_.end() && given > negligible && steps_left_ > 0; ++node, --steps_left_) {
-      if (std::ranges::any_of(node->second, is_in_force)) continue;
-      for (const std::size_t place : node->second) {
-        Group& group = groups_[place];
-        if (group.known != Known::not_yet) continue;
-        group.known = Known::in_force;
-        cover(std::next(node), given * group.chance);
-        group.known = Known::not_in_force;
-        ruled_out.push_back(place);
-        given *= 1 - group.chance;
-      }
-      given *= alone_;
-    }
-    if (node == groups_of_.end()) chance_.at_least += given;
-    chance_.at_most += given;
-    for (const std::size_t place : ruled_out) groups_[place].known = Known::not_yet;
-  }
-
-  double alone_ = 0;
-  std::vector<Group> groups_;
-  GroupsOf groups_of_;
-  std::int64_t steps_left_ =
-      2'000'000;  ///< After these, every case that is left counts towards the upper bound.
-  ShareBounds chance_;
-};
-
-/// A crash that comes once, such as a death or the time before a join.
+/// A crash that comes once, such as a death or the time before a join, for nodes that wake equally fast.
 struct Absence {
   Time from{};
   Time to{};
-  std::vector<NodeId> nodes;
+  NodeList nodes;
+  bool by_luck = false;  ///< Only some runs have it of these nodes. Every run has some random zone down.
 };
 
-std::vector<Absence> absences_in(const TimedScenario& scenario, Time wake_up, Seed seed) {
-  std::vector<Absence> absences;
-  for (std::uint32_t number = 0; number < scenario.faults.size(); ++number) {
-    const FaultLaw& law = scenario.faults[number];
-    if (law.mean_interval || law.fault.kind != FaultKind::crash) continue;
-    const Occurrences once(law, number, seed, scenario.duration);
-    if (once.at() == never) continue;
-    const Time to = std::min(std::min(once.ends(), scenario.duration) + wake_up, scenario.duration);
-    absences.push_back({once.at(), to, once.targets(scenario.algorithm->real_nodes())});
-  }
-  return absences;
+bool is_single_crash(const FaultLaw& law, Time duration) {
+  return !law.mean_interval && law.fault.kind == FaultKind::crash && law.fault.at < duration;
 }
+
+/// The ways in which the crashes that come once can choose their nodes: all, or a sample if there are too many.
+class Draws {
+ public:
+  Draws(const TimedScenario& scenario, std::size_t most) : scenario_(&scenario) {
+    for (const FaultLaw& law : scenario.faults) {
+      if (is_single_crash(law, scenario.duration)) count_ *= law.choices(scenario.algorithm->real_nodes());
+      is_sample_ |= count_ > most;
+      count_ = std::min(count_, most);
+    }
+  }
+
+  [[nodiscard]] std::size_t count() const { return count_; }
+
+  [[nodiscard]] std::vector<Absence> absences(std::size_t draw, const WakeUp& wake_up) const {
+    const Time end = scenario_->duration;
+    const NodeId nodes = scenario_->algorithm->real_nodes();
+    std::vector<Absence> absences;
+    std::size_t digits = draw;
+    for (std::uint32_t number = 0; number < scenario_->faults.size(); ++number) {
+      const FaultLaw& law = scenario_->faults[number];
+      if (!is_single_crash(law, end)) continue;
+      const Occurrences once(law, number, draw, end);
+      const auto digit = static_cast<std::uint32_t>(digits % law.choices(nodes));
+      digits /= law.choices(nodes);
+      std::map<Time, NodeList> by_return;
+      for (const NodeId node : law.targets(is_sample_ ? once.choice(nodes) : digit, nodes))
+        by_return[std::min(std::min(once.ends(), end) + wake_up(node), end)].push_back(node);
+      for (auto& [to, own] : by_return) absences.push_back({once.at(), to, std::move(own), law.random_node});
+    }
+    return absences;
+  }
+
+ private:
+  const TimedScenario* scenario_;
+  std::size_t count_ = 1;
+  bool is_sample_ = false;
+};
 
 /// Parts the run so that the chance changes little within a part.
 std::set<Time> cuts_of(const TimedScenario& scenario, std::span<const Absence> absences) {
-  constexpr int parts = 64;
   const auto piles_up = [](const FaultLaw& law) { return law.mean_interval && law.removes_nodes(); };
   std::set<Time> cuts{Time{}, scenario.duration};
-  for (const Absence& absence : absences.first(std::min<std::size_t>(absences.size(), parts)))
+  for (const Absence& absence : absences.first(std::min(absences.size(), most_parts)))
     cuts.insert({absence.from, absence.to});
-  if (absences.size() > parts || std::ranges::any_of(scenario.faults, piles_up)) {
-    for (int part = 1; part < parts; ++part) cuts.insert(scenario.duration / parts * part);
+  if (absences.size() > most_parts || std::ranges::any_of(scenario.faults, piles_up)) {
+    for (int part = 1; part < int{most_parts}; ++part) cuts.insert(scenario.duration / int{most_parts} * part);
   }
   return cuts;
 }
 
+bool has_whole_zone(const std::set<NodeId>& nodes, std::span<const NodeList> zones) {
+  return std::ranges::any_of(zones, [&](const NodeList& zone) {
+    return std::ranges::all_of(zone, [&](NodeId node) { return nodes.contains(node); });
+  });
+}
+
 /// Deaths only raise the chance, so in each part it lies between those at the part's ends.
-ShareBounds share_given(const TimedScenario& scenario, Time wake_up, std::span<const Absence> absences) {
+ShareBounds share_given(const TimedScenario& scenario, const DownChance& chance,
+                        std::span<const Absence> absences, std::size_t steps) {
   const std::set<Time> cuts = cuts_of(scenario, absences);
+  const auto steps_a_part = static_cast<std::int64_t>(steps / cuts.size());
   ShareBounds share;
   for (auto from = cuts.begin(), to = std::next(from); to != cuts.end(); from = to++) {
+    std::set<NodeId> in_every_run;
     std::set<NodeId> throughout;
     std::set<NodeId> at_some_time;
-    for (const auto& [begins, ends, nodes] : absences) {
-      if (begins <= *from && *to <= ends) throughout.insert(nodes.begin(), nodes.end());
+    for (const auto& [begins, ends, nodes, by_luck] : absences) {
+      const bool spans_it = begins <= *from && *to <= ends;
+      if (spans_it && !by_luck) in_every_run.insert(nodes.begin(), nodes.end());
+      if (spans_it) throughout.insert(nodes.begin(), nodes.end());
       if (begins < *to && *from < ends) at_some_time.insert(nodes.begin(), nodes.end());
     }
-    if (throughout.size() == scenario.algorithm->real_nodes()) continue;  // Every run has that.
+    if (has_whole_zone(in_every_run, chance.zones())) continue;
     const double weight = 1.0 * (*to - *from) / scenario.duration;
-    share.at_least += weight * AllDown(scenario, wake_up, *from, throughout).chance().at_least;
-    share.at_most += weight * AllDown(scenario, wake_up, *to, at_some_time).chance().at_most;
+    share.at_least += weight * chance.at(*from, throughout, steps_a_part).at_least;
+    share.at_most += weight * chance.at(*to, at_some_time, steps_a_part).at_most;
   }
   return share;
 }
 
 }  // namespace
 
-ShareBounds share_with_all_down(const TimedScenario& scenario, Time wake_up) {
-  if (!scenario.algorithm->must_watch() || std::ranges::none_of(scenario.faults, is_recurring_crash)) return {};
-  const auto is_drawn_once = [](const FaultLaw& law) { return !law.mean_interval && law.random_node; };
-  const Seed draws = std::ranges::any_of(scenario.faults, is_drawn_once) ? 64 : 1;
+ShareBounds share_with_all_down(const TimedScenario& scenario, const WakeUp& wake_up) {
+  constexpr std::size_t fewest_draws = 64;
+  constexpr std::size_t most_draws = 20'000;
+  const auto is_left_to_chance = [](const FaultLaw& law) {
+    return law.fault.kind == FaultKind::crash && (law.mean_interval || law.random_node);
+  };
+  if (!scenario.algorithm->must_watch() || std::ranges::none_of(scenario.faults, is_left_to_chance)) return {};
+  const DownChance chance(scenario, wake_up);
+  std::size_t members = 0;
+  for (const NodeList& zone : chance.zones()) members += zone.size();
+  const std::size_t parts = cuts_of(scenario, Draws(scenario, 1).absences(0, wake_up)).size();
+  const Draws draws(scenario, std::clamp(steps_in_all / members / parts, fewest_draws, most_draws));
   ShareBounds share;
-  for (Seed seed = 0; seed < draws; ++seed) {
-    const ShareBounds drawn = share_given(scenario, wake_up, absences_in(scenario, wake_up, seed));
-    share.at_least += drawn.at_least / static_cast<double>(draws);
-    share.at_most += drawn.at_most / static_cast<double>(draws);
+  for (std::size_t draw = 0; draw < draws.count(); ++draw) {
+    throw_if_interrupted();
+    const ShareBounds drawn =
+        share_given(scenario, chance, draws.absences(draw, wake_up), steps_in_all / draws.count());
+    share.at_least += drawn.at_least / static_cast<double>(draws.count());
+    share.at_most += drawn.at_most / static_cast<double>(draws.count());
   }
   return share;
 }

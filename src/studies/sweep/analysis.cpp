@@ -49,9 +49,8 @@ void count_run(const Json& summary, Analysis::CellResult& result) {
 }
 
 /// Adds each metric that the run has to `values`, and marks those that it reports at all in `seen`.
-void add_run(const Row& row, std::span<const Metric> metrics, Analysis::CellResult& result,
+void add_run(const Row& row, const Json& summary, std::span<const Metric> metrics, Analysis::CellResult& result,
              std::vector<std::vector<double>>& values, std::vector<bool>& seen) {
-  const Json summary = parse_summary(row.text);
   count_run(summary, result);
   if (row.outdated) ++result.outdated;
   for (std::size_t metric = 0; metric < values.size(); ++metric) {
@@ -72,7 +71,7 @@ void add_run(const Row& row, std::span<const Metric> metrics, Analysis::CellResu
 
 /// More runs would not mend any of these, so they are no part of Plan::judge().
 bool can_show(const Target& target, const Analysis::CellResult& result, const Risks& risks) {
-  if (result.outdated > 0 || result.is_spared || !target.objection_to(risks).empty()) return false;
+  if (result.outdated > 0 || !target.objection_to(risks).empty()) return false;
   if (result.unrepeatable > 0 && target.metric != "battery_life_s") return false;
   if (target.is_belied_by_recovery_of(result.recovering_for_s)) return false;
   if (target.is_rate && !result.no_rate.empty()) return false;
@@ -99,7 +98,7 @@ Analysis::Analysis(const Store& store)
   const auto is_charge = [&](std::size_t metric) { return metrics_[metric].name == "lowest_charge"; };
   const bool stands_in = plan().against == "battery_life_s" && std::ranges::any_of(plan().cells, lacks_life) &&
                          std::ranges::any_of(reported_, is_charge);
-  against_ = stands_in ? "lowest_charge" : plan().against;
+  if (!plan().setting_against(0)) against_ = stands_in ? "lowest_charge" : plan().against;
 }
 
 static void add_cautions_from_runs(Analysis::CellResult& result) {
@@ -123,17 +122,34 @@ static void add_cautions_from_runs(Analysis::CellResult& result) {
         "some runs failed, and they may have been the worst: runs.csv has the reasons");
 }
 
+Analysis::Standing Analysis::standing_of(std::size_t cell, const CellResult& result, const Target& target,
+                                         std::span<const double> values) const {
+  Standing standing{plan().judge(cell, target, values, result.runs),
+                    plan().estimate(cell, metric_named(target.metric), values, result.runs)};
+  if (!values.empty()) standing.worst = target.worst_of(values);
+  if (standing.outcome != Outcome::met) return standing;
+  const double share_after = 1 - result.on_first_charge_s / in_seconds(plan().cells[cell].duration);
+  standing.is_spared = target.is_rate && !target.above && standing.estimate.high > share_after * target.value;
+  if (standing.is_spared || !can_show(target, result, plan().cells[cell].risks))
+    standing.outcome = Outcome::undecided;
+  return standing;
+}
+
 Analysis::CellResult Analysis::gather(std::size_t cell, std::vector<bool>& seen) {
   CellResult result;
   result.worst.resize(metrics().size());
   std::vector<std::vector<double>> values(metrics().size());
+  const std::optional<Targets>& targets = plan().targets;
+  std::vector<std::vector<double>> for_targets(targets ? targets->list.size() : 0);
   const CellRows there = store_->rows(cell);
   for (const Row& row : there.rows) {
     ++(row.ok ? result.runs : result.failed);
     if (!row.ok && failures_.size() < failures_kept) failures_.push_back(row);
     if (!row.ok && !result.failure) result.failure = row;
     if (!row.ok) continue;
-    add_run(row, metrics_, result, values, seen);
+    const Json summary = parse_summary(row.text);
+    add_run(row, summary, metrics_, result, values, seen);
+    if (targets) targets->add_values(summary, for_targets);
   }
   for (const Metric& metric : metrics()) {
     const std::vector<double>& own = values[result.estimates.size()];
@@ -141,19 +157,13 @@ Analysis::CellResult Analysis::gather(std::size_t cell, std::vector<bool>& seen)
     // A run that was cut off at its limit would have counted on.
     if (plan().stops_early && result.never_stabilized > 0 && is_one_of(metric.name, {"moves", "messages_sent"}))
       result.estimates.back().high.reset();
-    const std::optional<Target>& target = plan().target;
-    if (!target || target->metric != metric.name) continue;
-    result.outcome = plan().judge(cell, own, result.runs);
-    const double share_after = 1 - result.on_first_charge_s / in_seconds(plan().cells[cell].duration);
-    result.is_spared = result.outcome == Outcome::met && target->is_rate && !target->above &&
-                       result.estimates.back().high > share_after * target->value;
-    if (!own.empty()) result.worst_for_target = target->worst_of(own);
   }
   const Risks& risks = plan().cells[cell].risks;
   result.no_rate = why_no_rate(plan().cells[cell].duration, result.ran_out > 0);
   if (result.no_rate.empty()) result.no_rate = risks.no_rate;
-  if (result.outcome == Outcome::met && !can_show(plan().target.value(), result, risks))
-    result.outcome = Outcome::undecided;
+  for (std::size_t target = 0; targets && target < for_targets.size(); ++target)
+    result.standings.push_back(standing_of(cell, result, targets->list[target], for_targets[target]));
+  if (targets) result.outcome = outcome_of_all(mapped(result.standings, &Standing::outcome));
   runs_ += there.replications;
   failed_ += result.failed;
   missing_ += there.replications - there.rows.size();
@@ -163,10 +173,10 @@ Analysis::CellResult Analysis::gather(std::size_t cell, std::vector<bool>& seen)
   const auto blind = std::ranges::find(metrics_, "blind_fraction", &Metric::name) - metrics_.begin();
   if (const double share = risks.none_can_see.at_least;
       is_understated(result.estimates.begin()[blind], share)) {
-    result.cautions.push_back(
-        fmt::format("the recurring faults leave no node able to watch for {}, which the runs seldom met: rely "
-                    "on the upper bound",
-                    describe_value(metrics_.begin()[blind], share, result.no_rate.empty())));
+    result.cautions.push_back(fmt::format(
+        "the faults leave some place with no node able to watch for {}, which the runs seldom met: rely "
+        "on the upper bound",
+        describe_value(metrics_.begin()[blind], share, result.no_rate.empty())));
   }
   return result;
 }
@@ -219,12 +229,13 @@ MetricGrid Analysis::grid(std::size_t metric) const {
   for (const CellResult& cell : cells_) {
     grid.cells.push_back(cell.estimates[metric]);
     grid.cautioned.push_back(!cell.cautions.empty());
-    if (cell.outcome && plan().target->metric == metrics()[metric].name) grid.outcomes.push_back(*cell.outcome);
+    if (cell.outcome && plan().targets->on(grid.metric)) grid.outcomes.push_back(*cell.outcome);
     if (grid.caution_words.empty() && !cell.cautions.empty()) grid.caution_words = cell.cautions.front();
   }
-  if (const auto& target = plan().target) {
-    grid.target_words = target->describe(no_rate_.empty());
-    if (target->metric == metrics()[metric].name) grid.target = target->value;
+  if (const auto& targets = plan().targets) {
+    grid.target_words = targets->describe(no_rate_.empty());
+    if (const std::optional<std::size_t> place = targets->on(grid.metric))
+      grid.target = targets->list[*place].value;
   }
   return grid;
 }

@@ -12,6 +12,14 @@ class Analysis {
     double value = 0;
   };
 
+  /// How a cell stands to one target.
+  struct Standing {
+    Outcome outcome = Outcome::undecided;
+    Estimate estimate;
+    std::optional<double> worst;  ///< Of any run.
+    bool is_spared = false;       ///< It would meet the target only by counting the time on the first charge.
+  };
+
   struct CellResult {
     std::uint64_t runs = 0;  ///< With a result.
     std::uint64_t failed = 0;
@@ -24,13 +32,12 @@ class Analysis {
     std::uint64_t outdated = 0;
     std::uint64_t unrepeatable = 0;  ///< Years that left a battery lower than they found it.
     double on_first_charge_s = 0;    ///< The longest that any run was spared by batteries that start full.
-    bool is_spared = false;          ///< It would meet the target only by counting that time.
     double recovering_for_s = 0;     ///< The longest recovery that a run's end cut off.
     std::array<std::uint64_t, verdict_names.size()> verdicts{};
-    std::optional<Row> failure;  ///< The first.
-    std::optional<Outcome> outcome;
-    std::optional<double> worst_for_target;
-    std::string no_rate;  ///< Why its runs stand for no longer time, if they do not.
+    std::optional<Row> failure;       ///< The first.
+    std::optional<Outcome> outcome;   ///< Of all targets together.
+    std::vector<Standing> standings;  ///< By target.
+    std::string no_rate;              ///< Why its runs stand for no longer time, if they do not.
     std::vector<std::string> cautions;
 
     /// Both in the order of metrics().
@@ -64,7 +71,13 @@ class Analysis {
 
   [[nodiscard]] MetricGrid grid(std::size_t metric) const;
 
+  /// How each cell stands to the target at this place in the list.
+  [[nodiscard]] std::vector<Outcome> outcomes_of(std::size_t target) const {
+    return mapped(cells_, [&](const CellResult& cell) { return cell.standings[target].outcome; });
+  }
+
   /// The plan's `against`, but that the lowest charge stands in for a battery life that is not projected.
+  /// Empty if it is a varied key.
   [[nodiscard]] const std::string& against() const { return against_; }
 
   /// Why no share of time is given as so much a day or a year. Empty if they are.
@@ -85,6 +98,8 @@ class Analysis {
 
  private:
   CellResult gather(std::size_t cell, std::vector<bool>& seen);
+  [[nodiscard]] Standing standing_of(std::size_t cell, const CellResult& result, const Target& target,
+                                     std::span<const double> values) const;
 
   const Store* store_;
   std::vector<Metric> metrics_;
@@ -102,14 +117,17 @@ class Analysis {
 /// Writes runs.csv and cells.csv. No figure or report outlives the table that it showed.
 void write_tables(const Analysis& analysis);
 
-/// The cells with this outcome: the best by `against` first, or else by the target's metric.
+/// The cells with this outcome: the best by `against` first, or else by the first target's metric.
 std::vector<std::size_t> ranked_cells(const Analysis& analysis, Outcome outcome);
 
 /// What they are ranked by. Less is better, and the second part settles a tie.
 std::pair<double, double> cost_of(const Analysis& analysis, std::size_t cell);
 
-/// The best cell that meets the target without stalling, if there is one.
+/// The best cell that meets the targets without stalling, if there is one.
 std::optional<std::size_t> chosen_cell(const Analysis& analysis);
+
+/// The cell that misses the fewest targets, and by the least.
+std::size_t nearest_cell(const Analysis& analysis);
 
 /// With a target, whether some cell was chosen; and without one, whether every run held.
 bool passes(const Analysis& analysis);

@@ -103,4 +103,10 @@ std::optional<double> Axis::number(std::size_t index) const {
   return time ? std::optional(in_seconds(*time)) : std::nullopt;
 }
 
+std::optional<double> Axis::size(std::size_t index) const {
+  if (const std::optional<double> quantity = number(index)) return quantity;
+  const std::string text = lower_case(trimmed(plain(json_of(keys().front().values[index]))));
+  return text == "mains" ? std::numeric_limits<double>::infinity() : parse_share(text);
+}
+
 }  // namespace gapsim

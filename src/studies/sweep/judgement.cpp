@@ -15,12 +15,12 @@ std::optional<double> limit_in(const Cell& cell, const Metric& metric) {
 
 Assumptions Plan::assumptions(std::size_t cell) const {
   Assumptions assumptions{.allows_for_longest =
-                              target || cells[cell].risks.bad_spells || cells[cell].risks.heavy_tail};
+                              targets || cells[cell].risks.bad_spells || cells[cell].risks.heavy_tail};
   std::optional<Time> longest_gap = cells[cell].risks.longest_gap;
-  if (target) {
-    // Each look takes an equal part of the chance of error, so the 95% holds for all of them together.
-    assumptions.tail /= static_cast<double>(target->looks(replications).size());
-    if (target->longest_gap) longest_gap = target->longest_gap;
+  if (targets) {
+    // Each look at each target takes an equal part of the chance of error, so the 95% holds for all together.
+    assumptions.tail /= static_cast<double>(targets->looks(replications).size() * targets->list.size());
+    if (targets->longest_gap) longest_gap = targets->longest_gap;
   }
   if (longest_gap) assumptions.longest_gap_s = in_seconds(*longest_gap);
   return assumptions;
@@ -30,6 +30,7 @@ ShareBounds Plan::unavoidable_share(std::size_t cell, std::string_view measure) 
   const Risks& risks = cells[cell].risks;
   if (is_one_of(measure, {"blind_fraction", "blind_time_s"})) return risks.none_can_see;
   if (is_one_of(measure, {"gap_fraction", "gap_time_s"})) return risks.all_down;
+  if (measure == "worst_zone_blind_fraction") return {.at_most = risks.none_can_see.at_most};
   if (measure == "model_gap_time_s") return {.at_most = risks.all_down.at_most};
   if (measure != "longest_gap_s") return {};
   // All of that time may come in one gap, which ends when some crash does.
@@ -48,20 +49,22 @@ Estimate Plan::estimate(std::size_t cell, const Metric& measure, std::span<const
   return result;
 }
 
-bool Plan::is_out_of_reach(std::size_t cell) const {
-  const Target& asked = target.value();
-  const double whole = limit_in(cells[cell], metric_named(asked.metric)).value_or(0);
-  return !asked.above && whole * unavoidable_share(cell, asked.metric).at_least > asked.value;
+double Plan::unavoidable_value(std::size_t cell, std::string_view measure) const {
+  return limit_in(cells[cell], metric_named(measure)).value_or(0) * unavoidable_share(cell, measure).at_least;
 }
 
-Outcome Plan::judge(std::size_t cell, std::span<const double> values, std::uint64_t runs) const {
-  const Target& asked = target.value();
-  if (is_out_of_reach(cell)) return Outcome::missed;
-  if (asked.is_on_worst_run() && !values.empty() && asked.is_missed_by(asked.worst_of(values)))
+bool Plan::is_out_of_reach(std::size_t cell, const Target& target) const {
+  return !target.above && unavoidable_value(cell, target.metric) > target.value;
+}
+
+Outcome Plan::judge(std::size_t cell, const Target& target, std::span<const double> values,
+                    std::uint64_t runs) const {
+  if (is_out_of_reach(cell, target)) return Outcome::missed;
+  if (target.is_on_worst_run() && !values.empty() && target.is_missed_by(target.worst_of(values)))
     return Outcome::missed;
-  const Outcome outcome = asked.judge(estimate(cell, metric_named(asked.metric), values, runs));
+  const Outcome outcome = target.judge(estimate(cell, metric_named(target.metric), values, runs));
   const bool too_soon =
-      (asked.bounds_rare_events() || asked.is_on_worst_run()) && cells[cell].risks.lacks_events(runs);
+      (target.bounds_rare_events() || target.is_on_worst_run()) && cells[cell].risks.lacks_events(runs);
   return outcome == Outcome::met && too_soon ? Outcome::undecided : outcome;
 }
 

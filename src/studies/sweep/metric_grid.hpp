@@ -46,8 +46,8 @@ struct MetricGrid {
   std::vector<Axis> axes;
   std::vector<Estimate> cells;  ///< With the last axis fastest.
   std::vector<bool> cautioned;
-  std::vector<Outcome> outcomes;  ///< Empty unless the target is set on this metric.
-  std::optional<double> target;   ///< If it is set on this metric.
+  std::vector<Outcome> outcomes;  ///< Of all targets together. Empty unless one is set on this metric.
+  std::optional<double> target;   ///< If one is set on this metric.
   std::string target_words;
   std::string caution_words;  ///< The first caution, if there is any.
 

@@ -49,6 +49,29 @@ std::vector<Axis> read_axes(const Field& vary) {
   return axes;
 }
 
+/// A metric goes before a varied key of the same name, such as `nodes`.
+std::string read_against(const Field& field, const Plan& plan) {
+  if (!field.given()) return "";
+  std::vector<std::string_view> names = metric_names();
+  const std::string name = field.written();
+  if (name.starts_with(measure_prefix) || std::ranges::count(names, lower_case(trimmed(name))) > 0)
+    return read_metric(field, "");
+  for (const auto& [axis, place] : plan.settings(0)) names.push_back(axis->key);
+  if (std::ranges::count(names, name) > 0) return name;
+  field.expect("a metric such as battery_life_s, or a key that the sweep varies" + suggestion(name, names));
+  return "";
+}
+
+void check_order_of_against(const Plan& plan, const Document& document) {
+  const auto setting = plan.setting_against(0);
+  for (std::size_t place = 0; setting && place < setting->first->values.size(); ++place) {
+    if (setting->first->size(place)) continue;
+    throw BadInput(fmt::format("{}: the least value of {} is best, but {} is no number or quantity",
+                               document.locate("sweep.against"), printable(plan.against),
+                               printable(setting->first->labels[place])));
+  }
+}
+
 /// Reads the `sweep` key.
 Plan read_grid(const Document& document) {
   Reading reading(document, Reading::Resolve::no);
@@ -57,15 +80,17 @@ Plan read_grid(const Document& document) {
   if (!sweep.given())
     sweep.expect(R"(what to vary, such as {"replications": 10, "vary": {"links.loss": [0, 0.1]}})");
   Plan plan;
-  plan.target = read_target(sweep["target"], {1, most_runs});
-  const std::uint64_t most = plan.target ? plan.target->max_replications : most_runs;
+  plan.targets = read_targets(sweep["target"], {1, most_runs});
+  const std::uint64_t most = plan.targets ? plan.targets->max_replications : most_runs;
   plan.replications =
-      sweep["replications"].whole({1, most}, plan.target ? std::min(most, first_look) : 1).value_or(1);
+      sweep["replications"].whole({1, most}, plan.targets ? std::min(most, first_look) : 1).value_or(1);
   plan.axes = read_axes(sweep["vary"]);
   const bool counts_steps = reading.root()["model"].is("state-reading");
   const std::string usual = counts_steps ? "steps" : "gap_fraction";
-  plan.metric = read_metric(sweep["metric"], plan.target ? plan.target->metric : usual);
-  if (sweep["against"].given()) plan.against = read_metric(sweep["against"], usual);
+  plan.metric = read_metric(sweep["metric"], plan.targets ? plan.targets->list.front().metric : usual);
+  const auto has_values = [](const Axis& axis) { return !axis.values.empty(); };
+  const Field against = sweep["against"];
+  if (std::ranges::all_of(plan.axes, has_values)) plan.against = read_against(against, plan);
 
   double cells = 1;
   for (const Axis& axis : plan.axes) cells *= static_cast<double>(axis.values.size());
@@ -99,8 +124,9 @@ class CellReader {
         given_(plan.axes),
         unreported_{{"metric", plan.metric}},
         sweep_(document.json().at("sweep")) {
-    if (!plan.against.empty()) unreported_["against"] = plan.against;
-    if (plan.target) unreported_["target.metric"] = plan.target->metric;
+    if (!plan.against.empty() && !plan.setting_against(0)) unreported_["against"] = plan.against;
+    for (std::size_t place = 0; plan.targets && place < plan.targets->list.size(); ++place)
+      unreported_[key_of_target(place) + ".metric"] = plan.targets->list[place].metric;
   }
 
   void read(std::size_t cell, const std::function<void(const Scenario&)>& check) {
@@ -134,7 +160,7 @@ class CellReader {
 
   std::vector<std::string> finish() {
     if (!problems_.empty()) throw BadInput(joined(problems_, "\n"));
-    if (!plan_->target && !names_metric(sweep_) && unreported_.erase("metric") > 0)
+    if (!plan_->targets && !names_metric(sweep_) && unreported_.erase("metric") > 0)
       plan_->metric =
           is_restless_ && all_have_safe_ ? "safe_since_s" : "stabilized_at_s";  // No cell has tokens.
     for (const auto& [name, is_taken] : parameters_) {
@@ -156,16 +182,28 @@ class CellReader {
  private:
   static bool names_metric(const Json& keys) { return !keys.value("metric", Json()).is_null(); }
 
+  [[nodiscard]] std::string key_of_target(std::size_t place) const {
+    return sweep_.at("target").is_array() ? fmt::format("target.{}", place) : "target";
+  }
+
   /// Where nodes have to wake, the gaps are only a part of the blind time.
   void count_waking() {
-    std::optional<Target>& target = plan_->target;
-    if (target && !names_metric(sweep_.at("target"))) target->metric = "blind_fraction";
-    if (!names_metric(sweep_)) plan_->metric = target ? target->metric : "blind_fraction";
-    const std::string& judged = target ? target->metric : plan_->metric;
-    if (judged != "gap_fraction" && judged != "gap_time_s") return;
+    std::optional<Targets>& targets = plan_->targets;
+    for (std::size_t place = 0; targets && place < targets->list.size(); ++place) {
+      std::string& metric = targets->list[place].metric;
+      if (!names_metric(sweep_.at(Json::json_pointer(pointer_to(key_of_target(place))))))
+        metric = "blind_fraction";
+      warn_of_waking(key_of_target(place) + ".metric", metric);
+    }
+    if (!names_metric(sweep_)) plan_->metric = targets ? targets->list.front().metric : "blind_fraction";
+    if (!targets) warn_of_waking("metric", plan_->metric);
+  }
+
+  void warn_of_waking(std::string_view key, std::string_view metric) {
+    if (!is_one_of(metric, {"gap_fraction", "gap_time_s"})) return;
     warnings_.insert(fmt::format(
-        "sweep.{}metric: {} leaves out the time that holders take to wake; {} counts all of the blind time",
-        target ? "target." : "", judged, judged == "gap_fraction" ? "blind_fraction" : "blind_time_s"));
+        "sweep.{}: {} leaves out the time that holders take to wake; {} counts all of the blind time", key,
+        metric, metric == "gap_fraction" ? "blind_fraction" : "blind_time_s"));
   }
 
   void note(const std::string& problem, std::size_t cell) {
@@ -280,11 +318,21 @@ std::string Plan::describe(std::size_t cell) const {
   return settings.empty() ? "the scenario" : joined(settings, ", ");
 }
 
+std::optional<std::pair<const Axis*, std::size_t>> Plan::setting_against(std::size_t cell) const {
+  if (std::ranges::count(metric_names(), against) > 0) return std::nullopt;
+  for (const auto& setting : settings(cell)) {
+    if (setting.first->key == against) return setting;
+  }
+  return std::nullopt;
+}
+
 bool Plan::is_consistent() const {
   std::size_t count = 1;
   for (const Axis& axis : axes) count *= axis.values.size();
-  const bool known = !target || target->metric.starts_with(measure_prefix) ||
-                     std::ranges::count(metric_names(), target->metric) > 0;
+  const auto is_known = [](const Target& target) {
+    return target.metric.starts_with(measure_prefix) || std::ranges::count(metric_names(), target.metric) > 0;
+  };
+  const bool known = !targets || (!targets->list.empty() && std::ranges::all_of(targets->list, is_known));
   return known && replications > 0 && runs() > 0 && cells.size() == count;
 }
 
@@ -321,6 +369,7 @@ Plan read_plan(const Document& document, const std::function<void(const Scenario
     for (std::string& value : axis.values) value = compact(reader.with_saved_names(json_of(value)));
     axis.choose_labels(reader.given(i).values);
   }
+  check_order_of_against(plan, document);
   return plan;
 }
 

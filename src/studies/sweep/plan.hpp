@@ -30,6 +30,9 @@ struct Axis {
 
   /// In seconds, watts or joules. Nothing if the value is not a quantity. Of several keys, the first's.
   [[nodiscard]] std::optional<double> number(std::size_t index) const;
+
+  /// What orders the values: a quantity or a share, with `mains` above any battery.
+  [[nodiscard]] std::optional<double> size(std::size_t index) const;
 };
 
 struct Cell {
@@ -52,20 +55,20 @@ struct Plan {
   std::string document;  ///< The scenario with its sweep, as JSON.
   std::string base;      ///< A hash of the settings that do not vary.
   std::string metric;    ///< The one that tables and figures show unless told otherwise.
-  std::string against;   ///< Another to set it against, or none.
+  std::string against;   ///< Another to set it against, a varied key, or none.
   Seed seed = 1;
   std::uint64_t replications = 1;
   std::vector<Axis> axes;
   std::vector<Cell> cells;
   Attachments attachments;
   std::vector<std::string> warnings;
-  std::optional<Target> target;  ///< With one, `replications` is only what each cell begins with.
+  std::optional<Targets> targets;  ///< With them, `replications` is only what each cell begins with.
   std::shared_ptr<ReadFiles> files = std::make_shared<ReadFiles>(ReadFiles{.scripts = LoadedScripts()});
   std::vector<std::string> measures;  ///< The metrics of all its algorithms' own measures.
   bool stops_early = false;           ///< Some cell's runs stop once they have stabilized.
 
   [[nodiscard]] std::uint64_t most_replications() const {
-    return target ? target->max_replications : replications;
+    return targets ? targets->max_replications : replications;
   }
 
   /// At most.
@@ -75,7 +78,7 @@ struct Plan {
   [[nodiscard]] Seed seed_of(std::uint64_t run) const { return seed + replication_of(run); }
 
   /// Shards take turns at these: runs, or whole cells if a cell's next runs depend on its earlier ones.
-  [[nodiscard]] std::uint64_t piece_of(std::uint64_t run) const { return target ? cell_of(run) : run; }
+  [[nodiscard]] std::uint64_t piece_of(std::uint64_t run) const { return targets ? cell_of(run) : run; }
   [[nodiscard]] bool is_in(Shard shard, std::uint64_t run) const {
     return piece_of(run) % shard.of == shard.number - 1;
   }
@@ -91,11 +94,15 @@ struct Plan {
   /// seldom meet it.
   [[nodiscard]] ShareBounds unavoidable_share(std::size_t cell, std::string_view measure) const;
 
-  /// Whether that alone is more than the target allows.
-  [[nodiscard]] bool is_out_of_reach(std::size_t cell) const;
+  /// The least that this makes the metric.
+  [[nodiscard]] double unavoidable_value(std::size_t cell, std::string_view measure) const;
 
-  /// How a cell with so many runs stands to the target, given their values of the target's metric.
-  [[nodiscard]] Outcome judge(std::size_t cell, std::span<const double> values, std::uint64_t runs) const;
+  /// Whether that alone is more than the target allows.
+  [[nodiscard]] bool is_out_of_reach(std::size_t cell, const Target& target) const;
+
+  /// How a cell with so many runs stands to a target, given their values of the target's metric.
+  [[nodiscard]] Outcome judge(std::size_t cell, const Target& target, std::span<const double> values,
+                              std::uint64_t runs) const;
 
   /// Relative paths in it start from `folder`.
   [[nodiscard]] Scenario scenario_of(std::uint64_t run, const Path& folder) const;
@@ -105,6 +112,9 @@ struct Plan {
 
   /// Each varied key, with the place of the cell's value.
   [[nodiscard]] std::vector<std::pair<const Axis*, std::size_t>> settings(std::size_t cell) const;
+
+  /// The key that `against` names, with the place of the cell's value. Nothing if it names a metric, or none.
+  [[nodiscard]] std::optional<std::pair<const Axis*, std::size_t>> setting_against(std::size_t cell) const;
 
   /// `links.loss=0.1, nodes=5`.
   [[nodiscard]] std::string describe(std::size_t cell) const;

@@ -21,6 +21,23 @@ bool asks_for_rate(const std::string& document) {
   return value.is_string() && parse_time_per_time(value.get<std::string>());
 }
 
+Json targets_json(const Targets& targets) {
+  Json json{{"max_replications", targets.max_replications}, {"longest_gap_ns", time_json(targets.longest_gap)}};
+  for (const auto& [metric, value, above, is_rate] : targets.list)
+    json["list"].push_back({{"metric", metric}, {"value", value}, {"above", above}, {"is_rate", is_rate}});
+  return json;
+}
+
+/// Before format 3 there was one target, whose keys stood in place of the list.
+Targets targets_from(const Json& json, const std::string& document) {
+  Targets targets{{}, json.at("max_replications"), time_from(json.at("longest_gap_ns"))};
+  for (const Json& target : json.value("list", Json::array({json}))) {
+    const bool is_rate = target.contains("is_rate") ? target["is_rate"].get<bool>() : asks_for_rate(document);
+    targets.list.push_back({target.at("metric"), target.at("value"), target.at("above"), is_rate});
+  }
+  return targets;
+}
+
 }  // namespace
 
 Json plan_json(const Plan& plan) {
@@ -34,13 +51,7 @@ Json plan_json(const Plan& plan) {
     json["axes"][axis.key] = axis.values;
     json["labels"][axis.key] = axis.labels;
   }
-  if (const auto& target = plan.target) {
-    json["target"] = {{"metric", target->metric},
-                      {"value", target->value},
-                      {"above", target->above},
-                      {"max_replications", target->max_replications},
-                      {"longest_gap_ns", time_json(target->longest_gap)}};
-  }
+  if (plan.targets) json["target"] = targets_json(*plan.targets);
   for (const Cell& cell : plan.cells) {
     const Risks& risks = cell.risks;
     json["risks"].push_back({{"longest_gap_ns", time_json(risks.longest_gap)},
@@ -74,12 +85,7 @@ Plan plan_from_json(const Json& json, std::vector<Cell> cells) {
     if (json.contains("labels") && json["labels"].at(key).size() == values.size())
       json["labels"][key].get_to(axis.labels);
   }
-  if (json.contains("target")) {
-    const Json& target = json["target"];
-    plan.target = {target.at("metric"), target.at("value"), target.at("above"), target.at("max_replications"),
-                   time_from(target.at("longest_gap_ns"))};
-    plan.target->is_rate = asks_for_rate(plan.document);
-  }
+  if (json.contains("target")) plan.targets = targets_from(json["target"], plan.document);
   plan.warnings = json.value("warnings", plan.warnings);
   plan.measures = json.value("measures", plan.measures);
   plan.stops_early = json.value("stops_early", false);

@@ -94,7 +94,15 @@ double longest_jam_s(const TimedScenario& scenario, const RadioLaw& radio, const
                         std::log(std::max(100.0, day_s / spacing_s)));
 }
 
+/// Its holders may then stay away from a zone for any number of turns, however good the links are.
+bool ignores_zones(const Algorithm& algorithm) {
+  const auto lacks_a_node = [&](const Zone& zone) { return zone.nodes.size() < algorithm.real_nodes(); };
+  return algorithm.zones() != nullptr && !algorithm.declared().reads_zones &&
+         std::ranges::any_of(*algorithm.zones(), lacks_a_node);
+}
+
 std::optional<Time> longest_gap_of(const TimedScenario& scenario) {
+  if (ignores_zones(*scenario.algorithm)) return std::nullopt;
   if (scenario.platform || scenario.send == SendPolicy::scripted || !scenario.algorithm->has_tokens())
     return std::nullopt;
   double seconds = 0;
@@ -162,15 +170,13 @@ Risks risks_of(const TimedScenario& scenario) {
               .no_rate = std::string(why_no_rate(scenario)),
               .misses_seasons = misses_seasons(scenario),
               .no_projection = std::string(scenario.device ? why_no_projection(scenario) : ""),
-              .all_down = share_with_all_down(scenario, Time{}),
+              .all_down = share_with_all_down(scenario, [](NodeId /*node*/) { return Time{}; }),
               .nodes = scenario.algorithm->real_nodes(),
               .had_other_batteries =
                   scenario.device && (scenario.device->of(0).harvest.cycle ||
                                       std::ranges::any_of(scenario.faults, &FaultLaw::removes_nodes))};
-  risks.none_can_see = risks.wakes ? share_with_all_down(scenario, scenario.wake_up()) : risks.all_down;
-  // The longest wake-up bounds the share only from above.
-  if (risks.wakes && scenario.device->shortest_wake_up() < scenario.wake_up())
-    risks.none_can_see.at_least = share_with_all_down(scenario, scenario.device->shortest_wake_up()).at_least;
+  const auto wake_up = [&](NodeId node) { return scenario.wake_up(node); };
+  risks.none_can_see = risks.wakes ? share_with_all_down(scenario, wake_up) : risks.all_down;
   risks.is_on_mains = scenario.device && !scenario.device->any_has_battery();
   const auto needed_by = [&](Time length) {
     return lengths_a_run * length > scenario.duration ? lengths_a_run * length : Time{};
@@ -181,9 +187,9 @@ Risks risks_of(const TimedScenario& scenario) {
   if (most > 0) note_links(risks, scenario, scenario.links, most);
   for (const auto& [link, law] : scenario.overrides) note_links(risks, scenario, law, 1);
   for (const FaultLaw& law : scenario.faults) {
-    if (!law.mean_interval) continue;
-    note_rare(risks, "faults", in_seconds(scenario.duration) / in_seconds(*law.mean_interval));
-    if (law.fault.kind == FaultKind::crash)
+    if (law.mean_interval)
+      note_rare(risks, "faults", in_seconds(scenario.duration) / in_seconds(*law.mean_interval));
+    if (law.fault.kind == FaultKind::crash && (law.mean_interval || law.random_node))
       risks.longest_crash = std::max(risks.longest_crash, std::min(law.fault.length, scenario.duration));
   }
   return risks;

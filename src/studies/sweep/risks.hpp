@@ -27,9 +27,9 @@ struct Risks {
 
   bool misses_seasons = false;
   std::string no_projection;  ///< Why battery life is not projected, if it is not.
-  ShareBounds all_down;       ///< The share of time with every node down,
-  ShareBounds none_can_see;   ///< and with every node down or waking.
-  Time longest_crash{};       ///< Of those that recur, within a run.
+  ShareBounds all_down;       ///< The share of time with all nodes of some zone down,
+  ShareBounds none_can_see;   ///< and with all of them down or waking.
+  Time longest_crash{};       ///< Of those that are left to chance, within a run.
   NodeId nodes = 0;
 
   /// Releases before 3.0 followed these batteries in another way.

@@ -49,7 +49,7 @@ void run_sweep(Store& store, Shard shard, const RunOptions& options, unsigned jo
     return compact(summary_json(scenario, simulate(scenario, own), name_of(options.engine)));
   };
   RowBuffer buffer(store);
-  for (bool first = true; first || plan.target; first = false) {
+  for (bool first = true; first || plan.targets; first = false) {
     std::vector<std::uint64_t> runs = store.missing(shard);
     std::erase_if(runs, [&](std::uint64_t run) { return buffer.has_failed(run); });
     if (runs.empty()) return;

@@ -38,20 +38,23 @@ void is_of_earlier_format(sqlite3_context* context, int /*count*/, sqlite3_value
 std::string fingerprint_of(const Row& row) { return json_of(row.text).value("fingerprint", ""); }
 
 /// Up to the first look that decides the cell, or at which a run is missing or has failed.
-std::uint64_t replications_called_for(const Plan& plan, const Target& target, std::size_t cell,
+std::uint64_t replications_called_for(const Plan& plan, const Targets& targets, std::size_t cell,
                                       std::span<const Row> rows) {
-  std::vector<double> values;
+  std::vector<std::vector<double>> values(targets.list.size());
   std::size_t taken = 0;
-  const bool more_are_in_vain = !target.objection_to(plan.cells[cell].risks).empty();
-  for (const std::uint64_t look : target.looks(plan.replications)) {
+  const auto outcome_of = [&](std::size_t target) {
+    return plan.judge(cell, targets.list[target], values[target], taken);
+  };
+  const bool more_are_in_vain = !targets.objection_to(plan.cells[cell].risks).empty();
+  for (const std::uint64_t look : targets.looks(plan.replications)) {
     if (more_are_in_vain && taken > 0 && taken == rows.size()) return taken;
     for (; taken < look; ++taken) {
       if (taken == rows.size() || plan.replication_of(rows[taken].run) != taken || !rows[taken].ok) return look;
-      if (const auto value = value_of(parse_summary(rows[taken].text), target.metric)) values.push_back(*value);
+      targets.add_values(parse_summary(rows[taken].text), values);
     }
-    if (plan.judge(cell, values, taken) != Outcome::undecided) return look;
+    if (outcome_of_all(mapped(numbers_below(values.size()), outcome_of)) != Outcome::undecided) return look;
   }
-  return target.max_replications;
+  return targets.max_replications;
 }
 
 struct StoreBusy : CouldNotFinish {
@@ -212,7 +215,7 @@ std::vector<Row> Store::rows_for(const Plan& plan, std::size_t cell) const {
 
 CellRows Store::rows(std::size_t cell) const {
   CellRows result{plan_.replications, rows_for(plan_, cell)};
-  if (plan_.target) result.replications = replications_called_for(plan_, *plan_.target, cell, result.rows);
+  if (plan_.targets) result.replications = replications_called_for(plan_, *plan_.targets, cell, result.rows);
   std::erase_if(result.rows,
                 [&](const Row& row) { return plan_.replication_of(row.run) >= result.replications; });
   return result;

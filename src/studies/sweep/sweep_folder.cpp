@@ -58,7 +58,7 @@ SweepFolder::SweepFolder(const Path& path, const Plan& plan, bool force)
 
 void refuse_unanswerable(const Plan& plan, const Document& document, const Path& folder) {
   const auto objection = [&](const Cell& cell) {
-    return plan.target ? plan.target->objection_to(cell.risks) : "";
+    return plan.targets ? plan.targets->objection_to(cell.risks) : "";
   };
   std::vector<const Cell*> doubtful;
   for (const Cell& cell : plan.cells) {

@@ -80,11 +80,29 @@ void write_runs(const Store& store, OutputFile& file) {
   }
 }
 
+std::string target_heads(const Plan& plan) {
+  if (!plan.targets) return "";
+  std::string text = ",target_metric,target";
+  for (std::size_t place = 0; plan.targets->are_several() && place < plan.targets->list.size(); ++place)
+    text += fmt::format(",target_{}", place + 1);
+  return text;
+}
+
+std::string target_cells(const Plan& plan, const Analysis::CellResult& result) {
+  if (!plan.targets) return "";
+  std::string text = fmt::format(",{},{}", joined(mapped(plan.targets->list, &Target::metric), " "),
+                                 name_of(result.outcome.value()));
+  if (!plan.targets->are_several()) return text;
+  for (const Analysis::Standing& standing : result.standings)
+    text += fmt::format(",{}", name_of(standing.outcome));
+  return text;
+}
+
 std::string cells_table(const Analysis& analysis) {
   std::string header = key_cells(analysis.plan()) + "runs,failed,never_stabilized";
   for (const std::size_t metric : analysis.reported())
     header += fmt::format(",{0}_mean,{0}_low,{0}_high", analysis.metrics()[metric].name);
-  std::string table = header + (analysis.plan().target ? ",target_metric,target" : "") + ",caution\n";
+  std::string table = header + target_heads(analysis.plan()) + ",caution\n";
   const auto ten_digits = [](std::optional<double> number) {
     return number ? fmt::format("{:.10g}", *number) : "";
   };
@@ -97,7 +115,7 @@ std::string cells_table(const Analysis& analysis) {
       line += fmt::format(",{},{},{}", ten_digits(estimate.mean), ten_digits(estimate.low),
                           ten_digits(estimate.high));
     }
-    if (result.outcome) line += fmt::format(",{},{}", analysis.plan().target->metric, name_of(*result.outcome));
+    line += target_cells(analysis.plan(), result);
     table += fmt::format("{},{}\n", line, csv_cell(joined(result.cautions, "; ")));
   }
   return table;

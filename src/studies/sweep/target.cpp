@@ -33,9 +33,39 @@ double read_threshold(const Field& field, const Metric& metric) {
   return 1;
 }
 
+Target read_target(const Field& field) {
+  const std::string name = read_metric(field["metric"], metric_names().front());
+  Target target{.metric = name, .above = field["above"].given()};
+  if (field["below"].given() == target.above) {
+    field.refuse(R"(give either "below" or "above", such as "below": "1min/year")");
+    return target;
+  }
+  const Field threshold = field[target.above ? "above" : "below"];
+  target.value = read_threshold(threshold, metric_named(name));
+  target.is_rate = parse_time_per_time(threshold.written()).has_value();
+  return target;
+}
+
+/// A cell has one set of runs, so what any target says of them holds for all.
+template <class Value>
+void share_among_targets(const Field& field, const std::optional<Value>& own, std::optional<Value>& shared) {
+  if (own && shared && own != shared)
+    field.refuse("an earlier target gives another, and it holds for all of them");
+  if (own) shared = own;
+}
+
 }  // namespace
 
-std::vector<std::uint64_t> Target::looks(std::uint64_t first) const {
+void Targets::add_values(const Json& summary, std::span<std::vector<double>> values) const {
+  for (std::size_t place = 0; place < list.size(); ++place) {
+    const std::string& metric = list[place].metric;
+    const std::optional<double> value = value_of(summary, metric);
+    if (value || (metric == "lowest_charge" && summary.contains(metric)))
+      values[place].push_back(value.value_or(1));
+  }
+}
+
+std::vector<std::uint64_t> Targets::looks(std::uint64_t first) const {
   std::vector<std::uint64_t> looks{first};
   while (looks.back() < max_replications) looks.push_back(std::min(max_replications, 2 * looks.back()));
   return looks;
@@ -68,6 +98,27 @@ std::string Target::describe(bool as_rate) const {
                      describe_value(metric_named(metric), value, as_rate));
 }
 
+std::optional<std::size_t> Targets::on(std::string_view metric) const {
+  const auto found = std::ranges::find(list, metric, &Target::metric);
+  return found == list.end() ? std::nullopt : std::optional<std::size_t>(found - list.begin());
+}
+
+std::string Targets::objection_to(const Risks& risks) const {
+  for (const Target& target : list) {
+    if (std::string objection = target.objection_to(risks); !objection.empty()) return objection;
+  }
+  return "";
+}
+
+std::string Targets::describe(bool as_rate) const {
+  return listed(mapped(list, [&](const Target& target) { return target.describe(as_rate); }));
+}
+
+Outcome outcome_of_all(std::span<const Outcome> outcomes) {
+  if (std::ranges::count(outcomes, Outcome::missed) > 0) return Outcome::missed;
+  return std::ranges::count(outcomes, Outcome::undecided) > 0 ? Outcome::undecided : Outcome::met;
+}
+
 std::string read_metric(const Field& field, std::string_view usual) {
   if (field.is_text() && field.written().starts_with(measure_prefix)) return field.written();
   if (!field.given()) return std::string(usual);
@@ -75,22 +126,24 @@ std::string read_metric(const Field& field, std::string_view usual) {
   return std::string(names[field.choice(names, 0).value_or(0)]);
 }
 
-std::optional<Target> read_target(const Field& field, Range<std::uint64_t> replications) {
+std::optional<Targets> read_targets(const Field& field, Range<std::uint64_t> replications) {
   if (!field.given()) return std::nullopt;
-  if (!field.is_object()) return field.expect(R"(an object such as {"below": "1min/year"})");
-  const std::string name = read_metric(field["metric"], metric_names().front());
-  const Metric metric = metric_named(name);
-  Target target{.metric = name, .above = field["above"].given()};
-  if (field["below"].given() == target.above) {
-    field.refuse(R"(give either "below" or "above", such as "below": "1min/year")");
-  } else {
-    target.value = read_threshold(field[target.above ? "above" : "below"], metric);
-    target.is_rate = parse_time_per_time(field[target.above ? "above" : "below"].written()).has_value();
+  constexpr std::string_view form = R"(an object such as {"below": "1min/year"})";
+  const std::vector<Field> items = field.is_list() ? field.items(form) : std::vector{field};
+  if (items.empty() || items.size() > most_targets)
+    return field.expect(fmt::format("{}, or a list of 1 to {} of them", form, most_targets));
+  Targets targets;
+  std::optional<std::uint64_t> most;
+  for (const Field& item : items) {
+    if (!item.is_object()) return item.expect(form);
+    targets.list.push_back(read_target(item));
+    if (const Field own = item["max_replications"]; own.given())
+      share_among_targets(own, std::optional(own.whole(replications).value_or(replications.max)), most);
+    if (const Field own = item["longest_gap"]; own.given())
+      share_among_targets(own, own.duration(positive_duration), targets.longest_gap);
   }
-  target.max_replications =
-      field["max_replications"].whole(replications, usual_max_replications).value_or(replications.max);
-  if (field["longest_gap"].given()) target.longest_gap = field["longest_gap"].duration(positive_duration);
-  return target;
+  targets.max_replications = most.value_or(usual_max_replications);
+  return targets;
 }
 
 }  // namespace gapsim

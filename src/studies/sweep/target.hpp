@@ -12,12 +12,7 @@ struct Target {
   std::string metric;
   double value = 0;
   bool above = false;
-  std::uint64_t max_replications = 1;
-  std::optional<Time> longest_gap;  ///< What the user assumes of a gap that no run met.
-  bool is_rate = false;             ///< It was written as a time per time, such as `1min/year`.
-
-  /// The numbers of replications at which a cell is judged: `first`, twice that, and so on up to the most.
-  [[nodiscard]] std::vector<std::uint64_t> looks(std::uint64_t first) const;
+  bool is_rate = false;  ///< It was written as a time per time, such as `1min/year`.
 
   [[nodiscard]] Outcome judge(const Estimate& estimate) const;
 
@@ -47,7 +42,37 @@ struct Target {
   [[nodiscard]] std::string describe(bool as_rate) const;
 };
 
-std::optional<Target> read_target(const Field& field, Range<std::uint64_t> replications);
+/// So many still fit on the sheet of a decision.
+constexpr std::size_t most_targets = 6;
+
+/// All that a cell must meet.
+struct Targets {
+  std::vector<Target> list;  ///< There is at least one.
+  std::uint64_t max_replications = 1;
+  std::optional<Time> longest_gap;  ///< What the user assumes of a gap that no run met.
+
+  [[nodiscard]] bool are_several() const { return list.size() > 1; }
+
+  /// The numbers of replications at which a cell is judged: `first`, twice that, and so on up to the most.
+  [[nodiscard]] std::vector<std::uint64_t> looks(std::uint64_t first) const;
+
+  /// The place of the first that is set on this metric.
+  [[nodiscard]] std::optional<std::size_t> on(std::string_view metric) const;
+
+  /// Adds what a run has to each target's values. Where all nodes are on mains, no charge is less than full.
+  void add_values(const Json& summary, std::span<std::vector<double>> values) const;
+
+  /// The first that any of them has.
+  [[nodiscard]] std::string objection_to(const Risks& risks) const;
+
+  [[nodiscard]] std::string describe(bool as_rate) const;
+};
+
+/// Met if all are, and missed if any is.
+Outcome outcome_of_all(std::span<const Outcome> outcomes);
+
+/// One target, or a list of them.
+std::optional<Targets> read_targets(const Field& field, Range<std::uint64_t> replications);
 
 /// One of metric_names(), or the metric of a measure.
 std::string read_metric(const Field& field, std::string_view usual);

@@ -26,9 +26,9 @@ function describeValue({ cells }, metric, cell) {
   return `${metric.label}: mean ${metric.ofTime ? `${short(mean)}, or ` : ""}${spell(metric, mean)}${bounds}`;
 }
 
-/** It is shown only beside the target's own metric. @param {Sweep} sweep @param {Metric[]} metrics @param {number} cell */
-function outcomeBeside({ cells, target }, metrics, cell) {
-  return metrics.some(({ name }) => name === target?.metric) ? cells[cell].outcome : null;
+/** It is shown only beside a target's own metric. @param {Sweep} sweep @param {Metric[]} metrics @param {number} cell */
+function outcomeBeside({ cells, targets }, metrics, cell) {
+  return metrics.some(({ name }) => targets.some(({ metric }) => metric === name)) ? cells[cell].outcome : null;
 }
 
 /** @param {Sweep} sweep @param {Metric[]} metrics @param {number} cell */
@@ -39,7 +39,7 @@ export function describeCell(sweep, metrics, cell) {
     counted(runs, "run"),
     failed && `${failed} failed`,
     unstabilized && `${unstabilized} never stabilized`,
-    outcome && `target ${outcome}`,
+    outcome && `${sweep.targets.length > 1 ? "the targets together:" : "target"} ${outcome}`,
   ];
   return [
     sweep.axes.map((axis) => `${axis.key} = ${axis.labels[placeOf(sweep, axis, cell)]}`).join(", "),

@@ -45,6 +45,8 @@ interface Summary {
   warnings: string[];
   findings: [label: string, text: string][];
   setting: [label: string, text: string][];
+  /** The scenario's faults in words. Empty if it lists none. */
+  failures: string;
   scenario: string;
   command: string;
 }
@@ -167,6 +169,16 @@ interface Witness {
   }[];
 }
 
+/** A sweep's decision, in whole sentences. */
+interface Sheet {
+  headline: string;
+  reason: string;
+  evidence: { target: string; outcome: "met" | "missed" | "undecided"; text: string }[];
+  basis: string;
+  cautions: string[];
+  assumed: [label: string, text: string][];
+}
+
 interface Sweep {
   title: string;
   effort: string;
@@ -179,7 +191,10 @@ interface Sweep {
   decision: string;
   /** The metric to weigh against `metric`, if the scenario names one. */
   against: string;
-  target: { metric: string; value: number; words: string } | null;
+  targets: { metric: string; value: number }[];
+  /** All of them, in one phrase. */
+  targetWords: string;
+  sheet: Sheet | null;
   /** The cell that the decision names. */
   best: number | null;
   axes: Axis[];

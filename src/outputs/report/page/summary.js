@@ -61,7 +61,7 @@ function factList(title, facts, more) {
   return rows.length > 0 && html("div", {}, html("h3", {}, title), html("dl", {}, ...rows));
 }
 
-function printSummary() {
+export function printSummary() {
   document.body.classList.add("summary-alone");
   addEventListener("afterprint", () => document.body.classList.remove("summary-alone"), { once: true });
   print();

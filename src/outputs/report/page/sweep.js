@@ -6,6 +6,7 @@ import { button, html, omission, refill } from "./dom.js";
 import { listenForKeys } from "./keys.js";
 import { counted } from "./numbers.js";
 import { saveTable } from "./save.js";
+import { sheetSection } from "./sheet.js";
 import { heading, reproduction, warningLines } from "./summary.js";
 import { opposedMetric, sweepFigures } from "./sweep_figures.js";
 import { explained } from "./terms.js";
@@ -43,7 +44,7 @@ function sweepSummary(sweep, folder) {
   return html(
     "section",
     { class: "summary" },
-    heading(sweep.title, ""),
+    sweep.sheet ? heading("All settings that were tried", "", "h2") : heading(sweep.title, ""),
     ...warningLines(sweep.warnings),
     html("p", { class: "headline" }, `${counted(sweep.cells.length, "cell")}, each with ${sweep.effort}.`),
     sweep.missing > 0 && omission(`Unfinished: ${counted(sweep.missing, "run")} without a result.`),
@@ -84,5 +85,5 @@ export function sweepSections(sweep, folder) {
   });
   listenForKeys({ Escape: closeCell });
   const everything = saveTable("cells", () => cellTable(sweep, sweep.metrics), "save every metric of every cell as");
-  return [sweepSummary(sweep, folder), figures, html("div", { class: "controls" }, everything), picked];
+  return [sweep.sheet ? sheetSection(sweep.title, sweep.sheet) : undefined, sweepSummary(sweep, folder), figures, html("div", { class: "controls" }, everything), picked];
 }

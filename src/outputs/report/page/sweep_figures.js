@@ -53,8 +53,8 @@ function metricMenu(key, metrics, current) {
 }
 
 /** It takes in the means, their upper bounds and the target. @param {Sweep} sweep @param {Metric} metric @param {string} key Of its menu. @returns {PlotAxis} */
-function metricAxis({ target }, metric, key, mostMarks = 7) {
-  const aim = target?.metric === metric.name ? target.value : undefined;
+function metricAxis({ targets }, metric, key, mostMarks = 7) {
+  const aim = targets.find((target) => target.metric === metric.name)?.value;
   const values = metric.cells.flatMap(([mean, low, high]) =>
     mean === null
       ? []
@@ -76,14 +76,15 @@ function estimateOf(metric, cell) {
 }
 
 /** How to read the marks. @param {Sweep} sweep @param {Metric[]} plotted Those with an axis. @param {Axis[]} fixed */
-function notes({ target, cells }, plotted, fixed) {
+function notes({ targets, targetWords, cells }, plotted, fixed) {
   const line = () => svg("path", { class: "target", d: "M0 6h26" });
+  const hasLine = targets.some(({ metric }) => plotted.some(({ name }) => name === metric));
   return [
     fixed.length > 0 && remark(fixed.map((axis) => `${axis.key} = ${axis.labels[fixedPlace(axis)]}`).join(", ")),
     plotted.length > 0 && remark("A point is a mean, and its bars are a 95% interval."),
     plotted.some(({ rare }) => rare) && remark("A hollow one saw none."),
-    target && plotted.some(({ name }) => name === target.metric) && { text: "target", width: 26, swatch: line },
-    target && remark(`${target.words}: ${outcomeKey}`),
+    hasLine && { text: "target", width: 26, swatch: line },
+    targets.length > 0 && remark(`${targetWords}: ${outcomeKey}`),
     cells.some(({ unstabilized }) => unstabilized > 0) && remark("* has runs that never stabilized"),
     cells.some(({ cautions }) => cautions.length > 0) && remark("! has a caution"),
   ].flatMap((item) => item || []);
@@ -146,7 +147,8 @@ export function opposedMetric(sweep, metric) {
   const others = sweep.metrics.filter((other) => other !== metric);
   const lives = others.find(({ name }) => name === "battery_life_s")?.cells;
   const battery = lives?.every(([mean]) => mean !== null) ? "battery_life_s" : "lowest_charge";
-  const wanted = [chosen("against", ""), sweep.against, sweep.metric, battery, "messages_sent"];
+  const aims = sweep.targets.map((target) => target.metric);
+  const wanted = [chosen("against", ""), sweep.against, sweep.metric, ...aims, battery, "messages_sent"];
   return wanted.flatMap((name) => others.find((each) => each.name === name) ?? [])[0] ?? others[0];
 }
 

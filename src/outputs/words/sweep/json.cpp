@@ -13,6 +13,14 @@ Json settings_json(const Plan& plan, std::size_t cell) {
   return settings;
 }
 
+Json standing_json(const Analysis::Standing& standing) {
+  return {{"outcome", name_of(standing.outcome)}, {"worst", or_null(standing.worst)}};
+}
+
+Json target_json(const Target& target) {
+  return {{"metric", target.metric}, {target.above ? "above" : "below", target.value}};
+}
+
 Json cell_json(const Analysis& analysis, std::size_t cell) {
   const Analysis::CellResult& result = analysis.cells()[cell];
   Json json{{"settings", settings_json(analysis.plan(), cell)},
@@ -20,7 +28,8 @@ Json cell_json(const Analysis& analysis, std::size_t cell) {
             {"failed", result.failed},
             {"stalled", result.stalled},
             {"target", result.outcome ? Json(name_of(*result.outcome)) : Json()},
-            {"worst_for_target", or_null(result.worst_for_target)},
+            {"worst_for_target", result.outcome ? or_null(result.standings.front().worst) : Json()},
+            {"targets", mapped(result.standings, standing_json)},
             {"all_down_fraction", analysis.plan().cells[cell].risks.none_can_see.at_most},
             {"cautions", result.cautions},
             {"verdicts", Json::object()},
@@ -50,8 +59,9 @@ Json sweep_json(const Analysis& analysis) {
               {"text", trimmed(describe_decision(analysis))}}},
             {"warnings", plan.warnings},
             {"missing", analysis.missing()}};
-  if (const std::optional<Target>& target = plan.target)
-    json["target"] = {{"metric", target->metric}, {target->above ? "above" : "below", target->value}};
+  if (const std::optional<Targets>& targets = plan.targets)
+    json["target"] =
+        targets->are_several() ? Json(mapped(targets->list, target_json)) : target_json(targets->list.front());
   for (std::size_t cell = 0; cell < plan.cells.size(); ++cell)
     json["cells"].push_back(cell_json(analysis, cell));
   return json;

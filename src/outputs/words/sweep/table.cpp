@@ -20,16 +20,17 @@ std::string mean_of(const Estimate& estimate, const Analysis::CellResult& cell) 
          (cell.cautions.empty() ? "" : "!");
 }
 
-std::vector<std::string> column_heads(const MetricGrid& grid) {
+std::vector<std::string> column_heads(const MetricGrid& grid, const Plan& plan) {
   std::vector<std::string> heads{"mean", "95% interval"};
   if (grid.share_of_time) heads.emplace_back("that is");
-  if (!grid.outcomes.empty()) heads.insert(heads.end(), {"runs", "target"});
+  if (grid.outcomes.empty()) return heads;
+  heads.insert(heads.end(), {"runs", "target"});
+  if (plan.targets.value().are_several()) heads.emplace_back("all targets");
   return heads;
 }
 
 /// What follows the mean. `at_least` is the share that is unavoidable, whatever the runs met.
-std::vector<std::string> details(const MetricGrid& grid, const Estimate& estimate,
-                                 const Analysis::CellResult& cell, double at_least) {
+std::vector<std::string> details(const MetricGrid& grid, const Estimate& estimate, double at_least) {
   std::vector<std::string> row{figure(estimate.low) + " to " + figure(estimate.high)};
   if (grid.share_of_time && is_understated(estimate, at_least)) {
     row.push_back("over " + describe_share_of_time(at_least));
@@ -38,8 +39,18 @@ std::vector<std::string> details(const MetricGrid& grid, const Estimate& estimat
   } else if (grid.share_of_time) {
     row.push_back(estimate.mean ? describe_share_of_time(*estimate.mean) : "?");
   }
-  if (!grid.outcomes.empty())
-    row.insert(row.end(), {grouped(cell.runs), std::string(name_of(cell.outcome.value()))});
+  return row;
+}
+
+/// How the cell stands to the targets on this metric, and to all.
+std::vector<std::string> outcome_columns(const Targets& targets, const Analysis::CellResult& cell,
+                                         std::string_view metric) {
+  std::vector<Outcome> own;
+  for (std::size_t place = 0; place < targets.list.size(); ++place) {
+    if (targets.list[place].metric == metric) own.push_back(cell.standings[place].outcome);
+  }
+  std::vector<std::string> row{grouped(cell.runs), std::string(name_of(outcome_of_all(own)))};
+  if (targets.are_several()) row.emplace_back(name_of(cell.outcome.value()));
   return row;
 }
 
@@ -56,7 +67,7 @@ std::string table_of(const Analysis& analysis, const MetricGrid& grid) {
   const std::size_t down = grid.axes.size() - (across ? 1 : 0);
   TextTable table(1);
   for (std::size_t axis = 0; axis < down; ++axis) table[0].push_back(printable(grid.axes[axis].key));
-  const std::vector<std::string> heads = across ? grid.axes.back().labels : column_heads(grid);
+  const std::vector<std::string> heads = across ? grid.axes.back().labels : column_heads(grid, analysis.plan());
   table[0].insert(table[0].end(), heads.begin(), heads.end());
   for (std::size_t cell = 0; cell < grid.cells.size(); ++cell) {
     const Estimate& estimate = grid.cells[cell];
@@ -64,7 +75,9 @@ std::string table_of(const Analysis& analysis, const MetricGrid& grid) {
     table.back().push_back(mean_of(estimate, analysis.cells()[cell]));
     if (across) continue;
     const double at_least = analysis.plan().unavoidable_share(cell, grid.metric).at_least;
-    std::ranges::copy(details(grid, estimate, analysis.cells()[cell], at_least),
+    std::ranges::copy(details(grid, estimate, at_least), std::back_inserter(table.back()));
+    if (grid.outcomes.empty()) continue;
+    std::ranges::copy(outcome_columns(analysis.plan().targets.value(), analysis.cells()[cell], grid.metric),
                       std::back_inserter(table.back()));
   }
   const std::string more = table.size() > most_rows + 1 ? fmt::format("  and {} more in cells.csv\n",
@@ -90,7 +103,7 @@ std::string footnotes(const Analysis& analysis, const MetricGrid& grid) {
     const Analysis::CellResult& result = analysis.cells()[cell];
     never_stabilized += result.never_stabilized;
     if (!grid.cells[cell].none_seen) {
-      if (analysis.plan().cells[cell].risks.bad_spells && !analysis.plan().target) in_spells.push_back(cell);
+      if (analysis.plan().cells[cell].risks.bad_spells && !analysis.plan().targets) in_spells.push_back(cell);
       continue;
     }
     const std::vector<double> zeros(result.runs);
@@ -128,10 +141,16 @@ std::string footnotes(const Analysis& analysis, const MetricGrid& grid) {
 }
 
 /// `met` must stand beside the figure that met it.
-std::string target_table(const Analysis& analysis) {
-  const std::optional<Target>& target = analysis.plan().target;
-  if (!target || target->metric == analysis.plan().metric) return "";
-  return "\n" + table_of(analysis, analysis.grid(analysis.find_metric(target->metric)));
+std::string target_tables(const Analysis& analysis) {
+  const Plan& plan = analysis.plan();
+  if (!plan.targets) return "";
+  std::set<std::string> shown{plan.metric};
+  std::string text;
+  for (const Target& target : plan.targets->list) {
+    if (shown.insert(target.metric).second)
+      text += "\n" + table_of(analysis, analysis.grid(analysis.find_metric(target.metric)));
+  }
+  return text;
 }
 
 /// What it took to settle, and the algorithms' own measures.
@@ -176,7 +195,7 @@ std::string cautions(const Analysis& analysis) {
 }
 
 std::string trade_offs(const Analysis& analysis, const MetricGrid& grid) {
-  if (analysis.against().empty() || analysis.plan().target) return "";
+  if (analysis.against().empty() || analysis.plan().targets) return "";
   const MetricGrid other = analysis.grid(analysis.find_metric(analysis.against()));
   TextTable table{{"settings", analysis.plan().metric, analysis.against()}};
   for (const std::size_t cell : best_trade_offs(grid, other)) {
@@ -223,7 +242,7 @@ std::string describe(const Analysis& analysis) {
   if (analysis.reported().empty()) return "";
   const MetricGrid grid = analysis.grid(analysis.find_metric(analysis.plan().metric));
   return (grid.title.empty() ? "" : printable(grid.title) + "\n") + table_of(analysis, grid) +
-         footnotes(analysis, grid) + target_table(analysis) + further_table(analysis, grid) +
+         footnotes(analysis, grid) + target_tables(analysis) + further_table(analysis, grid) +
          cautions(analysis) + warnings(analysis.plan()) + trade_offs(analysis, grid) +
          worst_runs(analysis, grid.more_is_better);
 }
