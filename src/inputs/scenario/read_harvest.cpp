@@ -93,7 +93,7 @@ std::optional<Harvest> read_harvest_file(const Field& field, Time duration, std:
     from.resolve_text(weather.spelling_of(*day));
     if (usual_day.empty()) usual_day = weather.spelling_of(*day);
     Harvest harvest{read.cycle, weather.place_of(*day), weather.describe_day(*day)};
-    if (weather.is_irradiance) harvest.panel.emplace();
+    if (weather.is_irradiance) harvest.panel = Harvest::Panel();
     warn_of_loops(file, harvest, duration);
     return harvest;
   } catch (const BadInput& error) {
