@@ -39,7 +39,7 @@ class ReferenceEngine {
 
   void step_on_air(Time now) {
     for (NodeId node = 0; node < scenario_->algorithm->real_nodes(); ++node) {
-      if (transform_.radio().frame_end(node) == now) transform_.end_frame(node, now);
+      if (transform_.radio().channel().frame_end(node) == now) transform_.end_frame(node, now);
     }
     for (NodeId stop = 0; stop < topology_.size(); ++stop) transform_.handle_frames(stop, now);
     if (peek_) peek_(transform_, now, true);
@@ -54,7 +54,7 @@ class ReferenceEngine {
       consider(transform_.nodes()[id].next_tick());
     }
     for (NodeId node = 0; scenario_->radio && node < scenario_->algorithm->real_nodes(); ++node) {
-      consider(transform_.radio().frame_end(node));
+      consider(transform_.radio().channel().frame_end(node));
       consider(transform_.next_turn(node));
     }
     topology_.for_each_link([&](LinkId id) {

@@ -104,6 +104,13 @@ class Node {
     memory_->expiry_check = earlier(memory_->expiry_check, heard_at + settings().timeout);
   }
 
+  /// Sets the next check for expiries to when the first cache does expire.
+  constexpr void put_off_expiry_check() {
+    Time first = never;
+    for (Port port = 0; port < process().caches.size(); ++port) first = earlier(first, expiry(port));
+    memory_->expiry_check = first;
+  }
+
   /// Runs a rule at once, if one is enabled.
   constexpr Effects run_enabled_rule(Time now) { return conclude(now, move_if(process().is_enabled(), now)); }
 
@@ -224,16 +231,16 @@ class Node {
     memory_->expiry_check = now + settings().timeout;
   }
 
+  [[nodiscard]] constexpr Time expiry(Port port) const {
+    return process().caches[port] == View::absent ? never : memory_->heard_at[port] + settings().timeout;
+  }
+
   /// The one at the lowest port. If none is due, this sets the next check.
   constexpr Effects expire_a_cache(Time now) {
-    Time next = never;
     for (Port port = 0; port < process().caches.size(); ++port) {
-      if (process().caches[port] == View::absent) continue;
-      const Time due = memory_->heard_at[port] + settings().timeout;
-      if (due <= now) return update_cache(now, port, View::absent);
-      next = earlier(next, due);
+      if (expiry(port) <= now) return update_cache(now, port, View::absent);
     }
-    memory_->expiry_check = next;
+    put_off_expiry_check();
     return {};
   }
 

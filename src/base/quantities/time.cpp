@@ -37,10 +37,6 @@ std::string three_digits(double count) {
 
 }  // namespace
 
-Time round_to_time(double nanoseconds) {
-  return Time{std::llround(std::clamp(nanoseconds, 0.0, static_cast<double>(longest_time.count())))};
-}
-
 std::string format_seconds(Time time) { return fmt::format("{}.{:09}", time / 1s, (time % 1s).count()); }
 
 std::string format_duration(Time time) {

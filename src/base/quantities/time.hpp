@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <string>
@@ -26,7 +27,12 @@ constexpr Time all_seasons = std::chrono::days{365};
 constexpr double in_seconds(Time time) { return static_cast<double>(time.count()) / 1e9; }
 
 /// The nearest whole nanosecond, cut off at the longest time.
-Time round_to_time(double nanoseconds);
+constexpr Time round_to_time(double nanoseconds) {
+  const double within = nanoseconds > 0 ? std::min(nanoseconds, static_cast<double>(longest_time.count())) : 0;
+  const auto whole = static_cast<Time::rep>(within);
+  // As std::llround() does, which is a call into the C library.
+  return Time{whole + (within - static_cast<double>(whole) >= 0.5 ? 1 : 0)};
+}
 
 /// Seconds with nine places, as tables give them.
 std::string format_seconds(Time time);

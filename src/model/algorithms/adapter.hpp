@@ -42,6 +42,10 @@ class Adapter : public Algorithm {
     return rules_.evaluate(unpack(view));
   }
 
+  [[nodiscard, gnu::flatten]] TokenSet tokens(const View& view) const override {
+    return rules_.evaluate(unpack(view)).tokens;
+  }
+
   [[nodiscard, gnu::flatten]] State apply(Rule rule, const View& view) const override {
     return pack(rules_.apply(rule, unpack(view)));
   }

@@ -8,6 +8,8 @@
 #include <functional>
 #include <numbers>
 
+#include "random/philox/batch.hpp"
+
 namespace gapsim {
 namespace {
 
@@ -25,6 +27,10 @@ double portable_exp(double x) {
 double standard_normal(RandomBits& words) { return boost::random::normal_distribution<>{}(words); }
 double standard_exponential(RandomBits& words) { return boost::random::exponential_distribution<>{}(words); }
 double nanoseconds(Time time) { return static_cast<double>(time.count()); }
+
+Time exponential_wait(Time mean, Time min, RandomBits words) {
+  return round_to_time(nanoseconds(min) + nanoseconds(mean - min) * standard_exponential(words));
+}
 
 /// The delay in nanoseconds that is exceeded with the chance exp(-rarity).
 using Tail = std::function<double(double rarity)>;
@@ -80,11 +86,18 @@ Delay uniform_delay(Time min, Time max) {
 
 Delay exponential_delay(Time mean, Time min) {
   return law(
-      mean,
-      [=](RandomBits words) {
-        return round_to_time(nanoseconds(min) + nanoseconds(mean - min) * standard_exponential(words));
-      },
+      mean, [=](RandomBits words) { return exponential_wait(mean, min, words); },
       [=](double rarity) { return nanoseconds(min) + nanoseconds(mean - min) * rarity; });
+}
+
+[[gnu::flatten]] void draw_alternating_waits(const Stream& stream, std::uint64_t first,
+                                             std::array<Time, 2> means, std::span<Time> waits) {
+  std::array<std::uint64_t, 64> words;
+  std::array<std::uint64_t, 64> unused;
+  GAPSIM_EXPECTS(waits.size() <= words.size());
+  philox::draw_words(philox::widest_vectors(), stream, first, waits.size(), {words.data(), unused.data()});
+  for (std::size_t i = 0; i < waits.size(); ++i)
+    waits[i] = std::max(exponential_wait(means[i % 2], Time{}, {stream, first + i, words[i]}), shortest_delay);
 }
 
 Delay normal_delay(Time mean, Time deviation) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <span>
@@ -44,6 +45,10 @@ Delay uniform_delay(Time min, Time max);
 
 /// `min` plus an exponential wait, `mean` in all.
 Delay exponential_delay(Time mean, Time min);
+
+/// Draws `first` and on of two such laws with no `min`, which take turns. There may be up to 64.
+void draw_alternating_waits(const Stream& stream, std::uint64_t first, std::array<Time, 2> means,
+                            std::span<Time> waits);
 
 /// Draws below 1 ns become 1 ns, which raises the mean when the deviation is wide.
 Delay normal_delay(Time mean, Time deviation);

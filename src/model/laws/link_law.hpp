@@ -30,14 +30,11 @@ struct TimedBursts {
   TimedBursts(Probability share, Time mean_length)
       : mean(share),
         length(mean_length),
-        burst(exponential_delay(length, Time{})),
-        between(exponential_delay(round_to_time(static_cast<double>(length.count()) * (1 / mean.value() - 1)),
-                                  Time{})) {}
+        between(round_to_time(static_cast<double>(length.count()) * (1 / mean.value() - 1))) {}
 
   Probability mean;
-  Time length;
-  Delay burst;
-  Delay between;
+  Time length;  ///< These two are the means of exponential waits.
+  Time between;
 };
 
 /// Loss against a link's length: points that are joined by straight lines.
@@ -75,6 +72,11 @@ struct LinkLaw {
     if (has_loss_of_site)
       return Probability(site->losses[site->graph.link_between(ends.first, ends.second).value()]);
     return by_distance ? by_distance->at(site->distance(ends.first, ends.second)) : loss;
+  }
+
+  /// Of a link's message with this number. The first finds the link in the long-run mix of good and bad.
+  [[nodiscard]] Probability loss_of(std::uint64_t message, Probability mean, bool lost_last) const {
+    return bursts && message > 0 ? bursts->after(lost_last) : mean;
   }
 
   [[nodiscard]] bool depends_on_time() const { return trace || timed_bursts; }

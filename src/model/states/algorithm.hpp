@@ -244,6 +244,9 @@ class Algorithm {
 
   [[nodiscard]] virtual Evaluation evaluate(const View& view) const = 0;
 
+  /// The tokens of evaluate() alone, which may take less work.
+  [[nodiscard]] virtual TokenSet tokens(const View& view) const { return evaluate(view).tokens; }
+
   /// The node's state after an enabled rule.
   [[nodiscard]] virtual State apply(Rule rule, const View& view) const = 0;
 

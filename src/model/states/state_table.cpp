@@ -1,6 +1,8 @@
 #include "states/state_table.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "system/errors.hpp"
 
@@ -22,6 +24,9 @@ State hash_of(std::span<const std::uint64_t> values, std::size_t items_of_lists)
   return hash >> 1U;
 }
 
+/// With so few of the places taken, the first look nearly always finds a state.
+constexpr std::size_t places_a_state = 4;
+
 }  // namespace
 
 StateTable::Roots::Roots(StateTable* table, std::function<void(const Mark&)> mark_all) : table_(table) {
@@ -34,38 +39,53 @@ StateTable::Roots::~Roots() {
 
 State StateTable::add(std::span<const std::uint64_t> values) {
   const State state = hash_of(values, values.size() - variables_);
-  const auto [place, is_new] = entries_.try_emplace(state);
-  Entry& entry = place->second;
-  if (is_new) entry.values.assign(values.begin(), values.end());
-  if (!std::ranges::equal(entry.values, values))
+  if (places_a_state * (size_ + 1) > entries_.size())
+    rebuild(2 * (size_ + 1), [](const Entry& /*entry*/) { return true; });
+  Entry& entry = entries_[place_of(state)];
+  if (entry.state == absent) {
+    entry = {state, values_.size(), static_cast<std::uint32_t>(values.size())};
+    values_.insert(values_.end(), values.begin(), values.end());
+    ++size_;
+  } else if (!std::ranges::equal(this->values(state), values)) {
     throw CouldNotFinish("two wide states have one hash, which is all but impossible; try another seed");
+  }
   entry.is_kept |= roots_.empty();
-  recent_[state % recent_places] = {state, entry.values};
   return state;
 }
 
 void StateTable::keep(State state) {
-  if (state != absent) entries_.at(state).is_kept = true;
+  if (state == absent) return;
+  GAPSIM_EXPECTS(has(state));
+  entries_[place_of(state)].is_kept = true;
 }
 
-void StateTable::collect_if_crowded() {
-  if (entries_.size() < crowded_at_) return;
+void StateTable::collect() {
   std::size_t marks = 0;
   for (const auto& mark_all : roots_) {
     mark_all([&](State state) {
       ++marks;
-      if (const auto found = entries_.find(state); found != entries_.end()) found->second.is_marked = true;
+      if (has(state)) entries_[place_of(state)].is_marked = true;
     });
   }
-  std::erase_if(entries_, [&](const auto& each) {
-    const auto& [state, entry] = each;
-    if (entry.is_kept || entry.is_marked) return false;
-    if (Recent& recent = recent_[state % recent_places]; recent.state == state) recent = {};
-    return true;
-  });
-  for (auto& [state, entry] : entries_) entry.is_marked = false;
+  const auto is_wanted = [](const Entry& entry) { return entry.is_kept || entry.is_marked; };
   // So many more must come first that a collection costs each a constant.
-  crowded_at_ = 2 * entries_.size() + marks;
+  crowded_at_ = 2 * static_cast<std::size_t>(std::ranges::count_if(entries_, is_wanted)) + marks / 4;
+  rebuild(crowded_at_, is_wanted);
+}
+
+void StateTable::rebuild(std::size_t room, bool (*is_wanted)(const Entry&)) {
+  const std::vector<Entry> old_entries =
+      std::exchange(entries_, std::vector<Entry>(std::bit_ceil(places_a_state * room)));
+  const Values old_values = std::exchange(values_, {});
+  mask_ = entries_.size() - 1;
+  size_ = 0;
+  values_.reserve(old_values.size());
+  for (const Entry& entry : old_entries) {
+    if (entry.state == absent || !is_wanted(entry)) continue;
+    entries_[place_of(entry.state)] = {entry.state, values_.size(), entry.count, entry.is_kept};
+    std::ranges::copy(std::span(old_values).subspan(entry.first, entry.count), std::back_inserter(values_));
+    ++size_;
+  }
 }
 
 }  // namespace gapsim

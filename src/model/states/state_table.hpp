@@ -4,8 +4,9 @@
 #include <functional>
 #include <list>
 #include <span>
-#include <unordered_map>
 #include <vector>
+
+#include "gapsim/node/expects.hpp"
 
 namespace gapsim {
 
@@ -47,33 +48,46 @@ class StateTable {
   State add(std::span<const std::uint64_t> values);
   void keep(State state);
 
+  /// They stay where they are until the next is added.
   [[nodiscard]] std::span<const std::uint64_t> values(State state) const {
-    const Recent& recent = recent_[state % recent_places];
-    return recent.state == state ? recent.values : entries_.at(state).values;
+    const Entry& entry = entries_[place_of(state)];
+    GAPSIM_EXPECTS(entry.state == state);
+    return {&values_[entry.first], entry.count};
   }
-  [[nodiscard]] bool has(State state) const { return entries_.contains(state); }
-  [[nodiscard]] std::size_t size() const { return entries_.size(); }
+  [[nodiscard]] bool has(State state) const { return entries_[place_of(state)].state != absent; }
+  [[nodiscard]] std::size_t size() const { return size_; }
 
   /// Call where every state in use is among some Roots.
-  void collect_if_crowded();
+  void collect_if_crowded() {
+    if (size_ >= crowded_at_) collect();
+  }
 
  private:
   struct Entry {
-    std::vector<std::uint64_t> values;
+    State state = absent;
+    std::size_t first = 0;  ///< The place of its values.
+    std::uint32_t count = 0;
     bool is_kept = false;
     bool is_marked = false;
   };
 
-  /// Rules read states far more often than they make them, so the latest are also where one look finds them.
-  struct Recent {
-    State state = absent;
-    std::span<const std::uint64_t> values;
-  };
-  static constexpr std::size_t recent_places = 2048;
+  /// By open addressing: where it is, or else where it would go.
+  [[nodiscard]] std::size_t place_of(State state) const {
+    std::size_t place = state & mask_;
+    while (entries_[place].state != state && entries_[place].state != absent) place = (place + 1) & mask_;
+    return place;
+  }
+
+  void collect();
+
+  /// With only those that are wanted, and room for so many in all.
+  void rebuild(std::size_t room, bool (*is_wanted)(const Entry&));
 
   std::size_t variables_;
-  std::unordered_map<State, Entry> entries_;
-  std::vector<Recent> recent_ = std::vector<Recent>(recent_places);
+  std::vector<Entry> entries_ = std::vector<Entry>(1);
+  std::size_t mask_ = 0;
+  std::size_t size_ = 0;
+  Values values_;
   std::list<std::function<void(const Mark&)>> roots_;
   std::size_t crowded_at_ = 0;
 };

@@ -48,6 +48,12 @@ std::span<Recorder::Detail> Recorder::overlapping(Window window) {
                               [&](const Detail& detail) { return detail.window.from >= window.to; })};
 }
 
+Time Recorder::wants_messages_from(Time now) const {
+  const auto next =
+      std::ranges::partition_point(details_, [&](const Detail& detail) { return detail.window.to <= now; });
+  return next == details_.end() ? never : std::max(now, next->window.from);
+}
+
 void Recorder::on_cache_update(const CacheUpdate& update, const View& view) {
   add(update.time, Kind::cache, update.port, view, update.tokens);
 }

@@ -20,6 +20,7 @@ class Recorder final : public Observer {
   Recorder(const TimedScenario& scenario, std::span<const KeptPart> parts);
 
   [[nodiscard]] bool wants_messages() const override { return !details_.empty(); }
+  [[nodiscard]] Time wants_messages_from(Time now) const override;
   void on_cache_update(const CacheUpdate& update, const View& view) override;
   void on_move(const Move& move, const View& view) override;
   void on_new_charge(const NewCharge& change, const View& view) override;

@@ -40,6 +40,9 @@ Time sample_interval_for(Time duration, NodeId nodes, const Devices& devices) {
   return would_beat ? std::chrono::ceil<std::chrono::days>(interval) : interval;
 }
 
+/// What messages may cost a node on mains, or one whose battery is empty already.
+constexpr double endless_joules = std::numeric_limits<double>::infinity();
+
 /// One send may arrive twice.
 constexpr double most_copies = 2;
 
@@ -63,6 +66,9 @@ Batteries::Batteries(const TimedScenario& scenario, Links& links, bool with_samp
     battery.credit = battery.capacity;
     battery.lowest = battery.capacity;
     if (battery.device->on_mains) battery.next_look = never;
+    meters_.push_back({.spare_joules = battery.device->on_mains ? endless_joules : 0,
+                       .message_joules = battery.device->message_joules,
+                       .receive_joules = battery.device->receive_joules});
   }
 }
 
@@ -86,6 +92,8 @@ DeviceUse Batteries::use_of(NodeId node, Time now) {
   use.ends_awake = battery.stops_awake > 0;
   if (battery.off_since != never) use.off_for += now - battery.off_since;
   if (use.ends_awake) use.awake += now - battery.changed_at;
+  use.sent = meters_[node].sent;
+  use.received = meters_[node].received;
   if (scenario_->radio) return use;
   const Topology& topology = algorithm_->topology();
   for (const NodeId stop : algorithm_->stops_of(node)) {
@@ -130,7 +138,7 @@ Charge Batteries::reading(NodeId stop, Time now) {
   const Zeptojoules credit = battery.credit + harvest_picowatts(battery) * (now - battery.looked_at).count();
   const Zeptojoules charge = credit - zeptojoules_drawn(*battery.device, use, now);
   return static_cast<Charge>(node::full_charge * std::clamp<Zeptojoules>(charge, 0, battery.capacity) /
-                               battery.capacity);
+                             battery.capacity);
 }
 
 /// Every step of the harvest has a look, so it has been the same since the last.
@@ -221,6 +229,7 @@ void Batteries::look_if_due(NodeId node, Time now) {
   }
   if (battery.is_empty) {
     battery.next_look = now + time_for(to_restart - charge, harvest_picowatts(battery));
+    meters_[node].spare_joules = endless_joules;
   } else {
     plan_look(node, now, charge);
   }
@@ -289,7 +298,7 @@ void Batteries::plan_look(NodeId node, Time now, Zeptojoules charge) {
       most_watts > 0 ? round_to_time((third - under_way_joules) / most_watts * 1e9) : longest_time;
 
   battery.is_low = safe < least_period;
-  battery.spare_joules = battery.is_low ? 0 : third;
+  meters_[node].spare_joules = battery.is_low ? 0 : third;
   battery.next_look = battery.is_low ? next_draw_on_low_battery(node, now, left) : now + safe;
 }
 
@@ -359,25 +368,11 @@ void Batteries::note_sends(NodeId stop, Time now) {
   });
 }
 
-void Batteries::pay_for_frames(NodeId real_node, Time now, bool sent, bool received) {
-  DeviceUse& use = batteries_[real_node].use;
-  use.sent += sent ? 1 : 0;
-  use.received += received ? 1 : 0;
-  const Device& device = *batteries_[real_node].device;
-  spend(real_node, now, (sent ? device.message_joules : 0) + (received ? device.receive_joules : 0));
-}
-
 void Batteries::note_landing(LinkId link, Time now) {
   const auto [sender, receiver] = algorithm_->real_ends(link);
   for (const NodeId node : {sender, receiver}) {
     if (batteries_[node].is_low) bring_look_forward(node, now);
   }
-}
-
-void Batteries::spend(NodeId node, Time now, double joules) {
-  if (batteries_[node].is_empty) return;
-  batteries_[node].spare_joules -= joules;
-  if (batteries_[node].spare_joules < 0) bring_look_forward(node, now);
 }
 
 void Batteries::bring_look_forward(NodeId node, Time now) {

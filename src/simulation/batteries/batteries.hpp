@@ -52,7 +52,14 @@ class Batteries {
   void note_missed(NodeId stop, Time now);
 
   /// A radio's frames are all seen, so the links are not asked for them.
-  void pay_for_frames(NodeId real_node, Time now, bool sent, bool received);
+  void pay_for_frames(NodeId real_node, Time now, bool sent, bool received) {
+    Meter& meter = meters_[real_node];
+    meter.sent += sent ? 1 : 0;
+    meter.received += received ? 1 : 0;
+    spend(real_node, now, meter.message_joules * (sent ? 1 : 0) + meter.receive_joules * (received ? 1 : 0));
+  }
+
+  [[nodiscard]] bool has_earlier_alarms() const { return !earlier_alarms_.empty(); }
 
   /// Adds the stops whose next look has come forward since the last call.
   void take_earlier_alarms(std::vector<NodeId>& stops) {
@@ -66,6 +73,15 @@ class Batteries {
  private:
   __extension__ using Zeptojoules = __int128;
 
+  /// All that a message touches, apart from the rest so that it stays in the processor's cache.
+  struct Meter {
+    double spare_joules = 0;  ///< What unforeseen messages may cost before the next look.
+    double message_joules = 0;
+    double receive_joules = 0;
+    std::uint64_t sent = 0;  ///< These two only with a radio.
+    std::uint64_t received = 0;
+  };
+
   struct Battery {
     const Device* device = nullptr;
     Zeptojoules capacity = 0;
@@ -76,7 +92,6 @@ class Batteries {
     std::uint64_t missed = 0;
     Time last_missed_at = never;
     std::uint64_t missed_earlier = 0;  ///< Than that instant.
-    double spare_joules = 0;           ///< What unforeseen messages may cost before the next look.
     bool is_low = false;               ///< The next look counts on the node staying awake or asleep.
 
     /// With the harvest up to `looked_at`. The charge is this less all that was drawn.
@@ -118,7 +133,11 @@ class Batteries {
   void look_if_due(NodeId node, Time now);
   void plan_look(NodeId node, Time now, Zeptojoules charge);
   [[nodiscard]] Time next_draw_on_low_battery(NodeId node, Time now, Zeptojoules left) const;
-  void spend(NodeId node, Time now, double joules);
+  void spend(NodeId node, Time now, double joules) {
+    meters_[node].spare_joules -= joules;
+    if (meters_[node].spare_joules < 0) [[unlikely]]
+      bring_look_forward(node, now);
+  }
   void bring_look_forward(NodeId node, Time now);
 
   const TimedScenario* scenario_;
@@ -127,6 +146,7 @@ class Batteries {
   Time sample_interval_;
   Links* links_;
   std::vector<Battery> batteries_;
+  std::vector<Meter> meters_;
   std::vector<bool> awake_;  ///< These two by stop.
   std::vector<bool> is_down_;
   std::vector<NodeId> earlier_alarms_;

@@ -25,11 +25,7 @@ Conditions::Conditions(const TimedScenario& scenario, const LinkLaw& law, LinkId
     rows_a_nanosecond_ =
         static_cast<double>(rows_.size()) / static_cast<double>(trace.rows->length.count() + 1);
   }
-  if (!law.timed_bursts || sets_loss_) return;
-  // It begins in the long-run mix of good and bad.
-  bursts_ = &*law.timed_bursts;
-  in_burst_ = !bursts_->mean.happens(Stream{scenario.seed, link, Purpose::burst}.block(0).second);
-  spell_ends_ = Time{};
+  if (law.timed_bursts && !sets_loss_) bursts_ = {*law.timed_bursts, scenario.seed, link};
 }
 
 void Conditions::find_row(Time now) {
@@ -42,12 +38,6 @@ void Conditions::find_row(Time now) {
     next = std::ranges::upper_bound(rows_, in_log, {}, &TraceRow::from);
   row_ = &*std::prev(next);
   row_ends_ = now + ((next == rows_.end() ? loop_ : next->from) - in_log);
-}
-
-void Conditions::next_spell() {
-  in_burst_ = !in_burst_;
-  const Delay& length = in_burst_ ? bursts_->burst : bursts_->between;
-  spell_ends_ += length->draw({messages_.seed, messages_.subject, Purpose::burst}, spells_++);
 }
 
 }  // namespace gapsim

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "environment/bursts.hpp"
 #include "laws/scenario.hpp"
 
 namespace gapsim {
@@ -27,14 +28,13 @@ class Conditions {
   /// Time must not run backwards.
   Draw apply(Draw draw, Time now, std::uint64_t message) {
     if (!rows_.empty() && now >= row_ends_) find_row(now);
-    while (now >= spell_ends_) next_spell();
+    const bool in_burst = bursts_.has_any() && bursts_.is_in_burst(now);
     return Draw::of(sets_delay_ ? row_->delay : draw.delay(),
-                    sets_loss_ ? is_lost(message) : draw.lost() || in_burst_);
+                    sets_loss_ ? is_lost(message) : draw.lost() || in_burst);
   }
 
  private:
   void find_row(Time now);
-  void next_spell();
 
   [[nodiscard]] bool is_lost(std::uint64_t message) const {
     const Probability loss = row_->loss;
@@ -50,11 +50,7 @@ class Conditions {
   Time loop_ = never;
   bool sets_delay_ = false;
   bool sets_loss_ = false;
-
-  const TimedBursts* bursts_ = nullptr;
-  bool in_burst_ = false;
-  std::uint64_t spells_ = 0;
-  Time spell_ends_ = never;
+  BurstTimes bursts_;
 };
 
 }  // namespace gapsim

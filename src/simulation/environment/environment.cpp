@@ -19,13 +19,13 @@ Environment::Environment(const TimedScenario& scenario, std::span<const FaultLaw
     : scenario_(&scenario),
       watcher_(watcher),
       vectors_(vectors),
-      batch_(scenario.radio ? smallest_batch : batch_for(scenario.topology().port_count())),
+      batch_(scenario.radio ? 0 : batch_for(scenario.topology().port_count())),
       draws_(batch_ * scenario.topology().port_count()),
       outages_(faults, scenario.seed, scenario.duration),
       mishaps_(scenario.device ? scenario.topology().port_count() : 0) {
   for (LinkId link = 0, links = scenario.queues() ? scenario.topology().port_count() : 0; link < links; ++link)
     queues_.emplace_back(scenario.law_of(link));
-  if (std::ranges::any_of(scenario.laws(), &LinkLaw::depends_on_time)) {
+  if (!scenario.radio && std::ranges::any_of(scenario.laws(), &LinkLaw::depends_on_time)) {
     for (LinkId link = 0; link < scenario.topology().port_count(); ++link)
       conditions_.emplace_back(scenario, link);
   }
@@ -59,19 +59,11 @@ std::span<const Draw> Environment::draw_batch(LinkId link, std::uint64_t first) 
   std::array<std::uint64_t, largest_batch> for_delay;
   std::array<std::uint64_t, largest_batch> for_fate;
   std::array<Time, largest_batch> delays;
-  if (!philox::draw_words(vectors_, batch, {for_delay.data(), for_fate.data()})) {
-    for (std::size_t i = 0; i < draws.size(); ++i) {
-      const Block block = stream.block(first + i);
-      for_delay[i] = block.first;
-      for_fate[i] = block.second;
-    }
-  }
+  philox::draw_words(vectors_, stream, first, batch_, {for_delay.data(), for_fate.data()});
   law.delay->draw(stream, first, {for_delay.data(), batch_}, {delays.data(), batch_});
   bool lost = draws.back().lost();
   for (std::size_t i = 0; i < draws.size(); ++i) {
-    // A link's first message finds it in the long-run mix of good and bad.
-    const bool remembers = law.bursts && first + i > 0;
-    lost = (remembers ? law.bursts->after(lost) : loss).happens(for_fate[i]);
+    lost = law.loss_of(first + i, loss, lost).happens(for_fate[i]);
     draws[i] = Draw::of(delays[i], lost);
   }
   return draws;

@@ -23,6 +23,9 @@ class Outages {
   /// Whether the link is out at any moment of [from, to). For one link, `from` must not run backwards.
   bool meet(LinkId link, Time from, Time to);
 
+  /// The beginning of the first outage that meet() has not found to be over. The link must have some.
+  [[nodiscard]] Time next(LinkId link) const { return links_.at(link).front().at(); }
+
  private:
   /// For each link, a heap of its faults with the one that next begins on top.
   std::map<LinkId, std::vector<Occurrences>> links_;
@@ -49,6 +52,7 @@ class Environment {
   [[nodiscard]] Queue& queue(LinkId link) { return queues_[link]; }
 
   [[nodiscard]] bool has_outages(LinkId link) const { return outages_.has(link); }
+  [[nodiscard]] Time next_outage(LinkId link) const { return outages_.next(link); }
 
   /// Loses the message if its link is out at any moment from its entering up to its arrival.
   void apply_outages(LinkId link, Message& message);

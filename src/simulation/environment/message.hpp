@@ -39,6 +39,10 @@ class MessageSink {
   virtual ~MessageSink() = default;
 
   [[nodiscard]] virtual bool wants_messages() const { return false; }
+
+  /// It has no use for messages that lie wholly between this time and the one that it gives.
+  [[nodiscard]] virtual Time wants_messages_from(Time now) const { return wants_messages() ? now : never; }
+
   virtual void on_message(LinkId /*link*/, const Message& /*message*/) {}
   [[nodiscard]] MessageSink* watcher() { return wants_messages() ? this : nullptr; }
 };

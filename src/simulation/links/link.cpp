@@ -21,7 +21,7 @@ Link::Link(Environment& environment, LinkId id, State sender_state)
   const LinkLaw& law = environment.scenario().law_of(id);
   drops_ = law.when_busy == WhenBusy::drop;
   queued_ = law.queues();
-  use_draws(0);
+  if (!environment.scenario().radio) use_draws(0);
 }
 
 Draw Link::draw_at(Time now) const {

@@ -70,6 +70,9 @@ class Link {
   void end_frame(Message::Fate fate);
   void skip_frame() { missed_ = true; }
 
+  /// For an engine that has spared it some frames: its sender has sent so many in all.
+  void count_frames(std::uint64_t frames) { sent_ = frames; }
+
   /// While its sender is down or wakes quietly.
   void silence(bool is_silent) {
     silenced_ = is_silent;

@@ -150,8 +150,7 @@ class GlobalState {
   template <class Rules>
   void judge_truly(const Rules& rules, NodeId id) {
     const bool holds =
-        rules.evaluate(TrueView(topology_.as<typename Rules::Shape>(), states_, id)).tokens != 0 &&
-        !nodes_[id].down;
+        rules.tokens(TrueView(topology_.as<typename Rules::Shape>(), states_, id)) != 0 && !nodes_[id].down;
     const bool held = std::exchange(nodes_[id].truly_holds, holds);
     recount(counts_.true_holders, held, holds);
     if (tour_ || zones_) [[unlikely]]

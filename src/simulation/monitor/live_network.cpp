@@ -41,7 +41,7 @@ void GlobalState::judge_live(NodeId id) {
   Node& node = nodes_[id];
   const View truth = live_view(id);
   const Declaration& declared = algorithm_->declared();
-  const bool holds = !node.down && algorithm_->has_tokens() && algorithm_->evaluate(truth).tokens != 0;
+  const bool holds = !node.down && algorithm_->has_tokens() && algorithm_->tokens(truth) != 0;
   const bool unsafe = !node.down && declared.has_safe && !algorithm_->is_safe(truth);
   const bool is_in_touch =
       !node.down && std::ranges::count(truth.neighbours, absent) < std::ssize(truth.neighbours);

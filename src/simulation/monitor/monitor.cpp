@@ -35,7 +35,8 @@ Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Ob
         std::ranges::for_each(last_move_.neighbours, mark);
       }) {
   if (!shortcuts_.unreported_repeats)
-    recovery_ = std::make_unique<RecoveryTracker>(*algorithm_, start.faults, scenario.seed, observers_, state_.judges_live());
+    recovery_ = std::make_unique<RecoveryTracker>(*algorithm_, start.faults, scenario.seed, observers_,
+                                                  state_.judges_live());
   if (algorithm_->zones() != nullptr && algorithm_->has_tokens())
     is_in_gap_.resize(algorithm_->zones()->size());
   if (scenario.wake_up() > Time{} || !is_in_gap_.empty()) {
@@ -146,6 +147,12 @@ void Monitor::on(const CacheFault& fault) {
 void Monitor::on(const Backlog& backlog) {
   advance(backlog.time);
   state_.set_backlog(algorithm_->topology().link_from(backlog.node, backlog.port), backlog.outdated);
+}
+
+Time Monitor::wants_messages_from(Time now) const {
+  Time from = never;
+  for (const Observer* observer : observers_) from = std::min(from, observer->wants_messages_from(now));
+  return from;
 }
 
 void Monitor::on_message(LinkId link, const Message& message) {

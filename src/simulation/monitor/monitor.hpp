@@ -68,6 +68,7 @@ class Monitor final : public ChangeSink {
   [[nodiscard]] bool wants_charges() const override { return audience_ != Audience::summary; }
 
   [[nodiscard]] bool wants_messages() const override { return audience_ == Audience::messages; }
+  [[nodiscard]] Time wants_messages_from(Time now) const override;
   void on_message(LinkId link, const Message& message) override;
 
   /// Takes a window's changes in no order, if that gives the same summary. False if it has left them.

@@ -86,6 +86,8 @@ Shortcuts sound_shortcuts(const TimedScenario& scenario, Audience audience, std:
       .plain_links =
           has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, platform, device, timeouts,
                     drift, back_off, readings, wide_states, user_rules, safety, zones, observers}),
+      .resting_links = has_only({dropping, timed_bursts, logs, faults, device, timeouts, radio, drift, back_off,
+                                 readings, wide_states, user_rules, safety, zones, observers, watchers}),
       .unreported_repeats =
           has_only({dropping, timed_bursts, logs, user_rules, safety, zones, observers, watchers}),
       .fewer_counts = has_only({dropping, timed_bursts, logs, user_rules}),

@@ -17,6 +17,7 @@ enum class Audience : std::uint8_t { summary, changes, messages };
 struct Shortcuts {
   bool quiet_links = false;         ///< A link that can bring no news is not scheduled.
   bool plain_links = false;         ///< A link takes all from its batch of draws, and its ticks in bulk.
+  bool resting_links = false;       ///< A radio's link is not told of frames that bring no news.
   bool unreported_repeats = false;  ///< The monitor hears of no message that leaves a cache as it was.
   bool fewer_counts = false;        ///< Once stabilized, the monitor counts only what the Property needs.
   bool inlined_core = false;  ///< The loops are compiled for these very rules, and for no timer but the hold.
@@ -37,6 +38,7 @@ struct NamedShortcut {
 inline constexpr std::array all_shortcuts{
     NamedShortcut{"quiet-links", &Shortcuts::quiet_links},
     NamedShortcut{"plain-links", &Shortcuts::plain_links},
+    NamedShortcut{"resting-links", &Shortcuts::resting_links},
     NamedShortcut{"unreported-repeats", &Shortcuts::unreported_repeats},
     NamedShortcut{"fewer-counts", &Shortcuts::fewer_counts},
     NamedShortcut{"inlined-core", &Shortcuts::inlined_core},
@@ -58,6 +60,7 @@ bool has_plain_messages(const LinkLaw& law);
 struct ShortcutsTaken {
   std::uint64_t steps = 0;  ///< From the event queue, which quiet links are spared.
   std::uint64_t bulk_ticks = 0;
+  std::uint64_t resting_frames = 0;  ///< One for each receiver.
   std::uint64_t windows = 0;
   std::uint64_t still_nodes = 0;
   std::uint64_t threaded_windows = 0;

@@ -6,7 +6,7 @@
 namespace gapsim {
 
 /// Links that are always up to date, since the engine takes each of their events.
-class PlainLinks final : public Links {
+class PlainLinks : public Links {
  public:
   PlainLinks(Environment& environment, Nodes& nodes)
       : topology_(&environment.scenario().topology()), nodes_(&nodes), links_(topology_->port_count()) {
@@ -14,9 +14,8 @@ class PlainLinks final : public Links {
         [&](LinkId id) { links_[id] = Link(environment, id, nodes[topology_->sender(id)].state()); });
   }
 
-  Link& operator[](LinkId id) override { return links_[id]; }
+  Link& operator[](LinkId id) final { return links_[id]; }
   Time next_tick(LinkId id) override { return (*nodes_)[topology_->sender(id)].next_tick(); }
-  [[nodiscard]] std::span<Link> all() { return links_; }
 
  private:
   const Topology* topology_;

@@ -20,12 +20,13 @@ Transform::Transform(const TimedScenario& scenario, const Start& start, ChangeSi
   for (const Start::InFlight& message : start.messages)
     link(message.link).inject({.state = message.state, .entered = Time{}, .due = message.delay});
   if (scenario.radio) {
-    radio_ = std::make_unique<Radio>(environment_, dynamic_cast<PlainLinks&>(*links_).all());
+    radio_ = std::make_unique<Radio>(environment_, *links_);
     for (NodeId node = 0; node < algorithm_->real_nodes(); ++node)
       first_stops_.push_back(algorithm_->stops_of(node).front());
   }
   if (scenario.device) batteries_ = std::make_unique<Batteries>(scenario, *links_, sink.wants_charges());
-  if (batteries_) nodes_.boards().set_gauge([this](NodeId stop, Time now) { return batteries_->reading(stop, now); });
+  if (batteries_)
+    nodes_.boards().set_gauge([this](NodeId stop, Time now) { return batteries_->reading(stop, now); });
   for (NodeId id = 0; batteries_ && id < topology_.size(); ++id) drain_battery(id, Time{}, /*sent=*/false);
 }
 
@@ -55,7 +56,7 @@ RunTotals Transform::totals() {
     totals.traffic.update_lost |=
         each.missed() && each.sender_state() != nodes_.caches()[topology_.reverse(id)];
   });
-  if (radio_) radio_->set_totals(totals.traffic);
+  if (radio_) radio_->channel().set_totals(totals.traffic);
   if (batteries_) batteries_->add_totals(totals);
   for (NodeId id = 0; id < totals.devices.size(); ++id)
     totals.devices[id].ends_down = nodes_[algorithm_->stops_of(id).front()].is_down();
@@ -142,12 +143,12 @@ bool Transform::follow_waking(NodeId id, Time now) {
 
 void Transform::silence_links(NodeId id, Time now) {
   const bool is_silent = nodes_[id].is_down() || nodes_[id].is_waking();
-  if (is_silent && radio_) radio_->drop_deferred(algorithm_->real_node(id));
   topology_.for_each_output(id, [&](Port port) {
     output(id, port, now).silence(is_silent);
     if (is_silent && links_->on_silence(topology_.link_from(id, port), now))
       earlier_alarms_.push_back(topology_.neighbour(id, port));
   });
+  if (radio_) radio_->follow_silence(algorithm_->real_node(id));
 }
 
 bool Transform::follow_battery(NodeId id, Time now) {

@@ -18,7 +18,7 @@ class Transform {
  public:
   using MakeLinks = std::function<std::unique_ptr<Links>(Environment&, Nodes&)>;
 
-  /// The first three must outlive this. An engine may bring its own links, unless there is a radio.
+  /// The first three must outlive this. An engine may bring its own links.
   Transform(const TimedScenario& scenario, const Start& start, ChangeSink& sink, const Shortcuts& shortcuts,
             const MakeLinks& make_links = {});
   Transform(const Transform&) = delete;
@@ -73,6 +73,9 @@ class Transform {
   void free_links_and_tick(NodeId id, Time now);
 
   /// What happens at one node can bring the alarms of others forward. An engine asks after each instant.
+  [[nodiscard]] bool has_earlier_alarms() const {
+    return !earlier_alarms_.empty() || (batteries_ && batteries_->has_earlier_alarms());
+  }
   void for_each_earlier_alarm(const auto& parts, const auto& visit) {
     if (parts.batteries()) parts.batteries()->take_earlier_alarms(earlier_alarms_);
     for (const NodeId id : earlier_alarms_) visit(id);
@@ -84,21 +87,48 @@ class Transform {
 
   // With a radio an instant has three parts: frames end, stops are handled, and transmitters take their turns.
 
-  /// Each stop that the frame is for has its alarm brought forward, unless `spares(link, is_news)` takes it in
-  /// its place.
-  void end_frame(NodeId real_node, Time now, const auto& spares) {
-    for (const LinkId hop : radio_->end_frame(real_node)) {
-      const bool is_news = probe_.on_frame_end(hop, radio_->link(hop), nodes_.caches()[topology_.reverse(hop)]);
-      if (spares(hop, is_news)) continue;
+  void end_frame(NodeId real_node, Time now);
+  Aftermath handle_frames(NodeId stop, Time now);
+  void transmit(NodeId real_node, Time now);
+  [[nodiscard]] Time next_turn(NodeId real_node) {
+    return node::earlier(radio_->channel().next_turn(real_node), next_tick(real_node));
+  }
+
+  // Their own parts, for an engine that leaves out those that can change nothing.
+
+  /// Each stop that the frame is for on this path has its alarm brought forward, unless `spares(link, is_news)`
+  /// takes it in its place.
+  void end_frame_on(LinkId path, Message::Fate fate, Time now, const auto& spares) {
+    if (fate == Message::Fate::arrives)
+      radio_->channel().note_arrival(algorithm_->real_graph().receiver(path), now);
+    for (const LinkId hop : radio_->hops_along(path)) {
+      const Link& link = radio_->end_frame(hop, fate, now);
+      if (spares(hop, probe_.on_frame_end(hop, link, nodes_.caches()[topology_.reverse(hop)]))) continue;
       radio_->set_frames_due(topology_.receiver(hop), now);
       earlier_alarms_.push_back(topology_.receiver(hop));
     }
   }
-  void end_frame(NodeId real_node, Time now);
-  void handle_frames(NodeId stop, Time now);
-  void transmit(NodeId real_node, Time now);
-  [[nodiscard]] Time next_turn(NodeId real_node) {
-    return node::earlier(radio_->next_turn(real_node), nodes_.memory(first_stops_[real_node]).next_tick);
+
+  /// In place of the receiver's turn, if it is sure to be up then.
+  void count_receipt(NodeId real_node, Time now, bool is_received) {
+    radio_->channel().count_receipt(is_received);
+    if (batteries_) batteries_->pay_for_frames(real_node, now, /*sent=*/false, is_received);
+  }
+
+  /// One frame carries all the stops of a node, so the timer of its first stop serves them all.
+  [[nodiscard]] Time next_tick(NodeId real_node) { return nodes_.memory(first_stops_[real_node]).next_tick; }
+
+  /// True if a frame starts, which its links must then carry.
+  bool take_turn(NodeId real_node, Time now) {
+    auto first = nodes_[first_stops_[real_node]];
+    const bool ticks = first.next_tick() == now;
+    if (ticks) first.tick(now);
+    const bool has_received = radio_->channel().take_arrival(real_node, now, first.is_down());
+    const auto [starts_frame, skips_frame] = radio_->channel().take_turn(real_node, now, ticks);
+    if (skips_frame) radio_->skip_frame(real_node, now);
+    if (batteries_ && (starts_frame || has_received))
+      batteries_->pay_for_frames(real_node, now, starts_frame, has_received);
+    return starts_frame;
   }
 
   /// Call once, when every link has come to the end.

@@ -1,4 +1,5 @@
 #include "random/philox/lanes.hpp"
+#include "random/random.hpp"
 
 namespace gapsim::philox {
 namespace {
@@ -29,9 +30,18 @@ Vectors widest_vectors() {
   return Vectors::none;
 }
 
-bool draw_words(Vectors vectors, const Batch& batch, const BlockHalves& words) {
-  return draw(vectors, batch, words);
+void draw_words(Vectors vectors, const Stream& stream, std::uint64_t first, std::size_t count,
+                const BlockHalves& words) {
+  if (draw(vectors, {stream.seed, stream.subject, static_cast<std::uint32_t>(stream.purpose), first, count},
+           words))
+    return;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Block block = stream.block(first + i);
+    words.firsts[i] = block.first;
+    words.seconds[i] = block.second;
+  }
 }
+
 bool draw_messages(Vectors vectors, const Batch& batch, const Messages& messages) {
   return draw(vectors, batch, messages);
 }

@@ -4,6 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
+namespace gapsim {
+struct Stream;
+}
+
 namespace gapsim::philox {
 
 enum class Vectors : std::uint8_t { none, avx2, avx512 };
@@ -35,8 +39,11 @@ struct Messages {
 
 constexpr std::uint64_t most_choices = 0xffffffff;
 
-/// False, with nothing done, without vectors or with a count that does not fill them.
-bool draw_words(Vectors vectors, const Batch& batch, const BlockHalves& words);
+/// Blocks `first` and on. Without vectors, or with a count that does not fill them, it draws one at a time.
+void draw_words(Vectors vectors, const Stream& stream, std::uint64_t first, std::size_t count,
+                const BlockHalves& words);
+
+/// False, with nothing done, in those two cases.
 bool draw_messages(Vectors vectors, const Batch& batch, const Messages& messages);
 
 }  // namespace gapsim::philox

@@ -1,5 +1,9 @@
 #include "engines/native/radio_loop.hpp"
 
+#include <deque>
+#include <queue>
+
+#include "engines/native/resting_links.hpp"
 #include "engines/native/wake_queue.hpp"
 #include "transform/transform.hpp"
 
@@ -7,89 +11,209 @@ namespace gapsim {
 
 namespace {
 
-/// The queue has an entry for each frame's end, then each stop, then each transmitter. A tie goes to the
-/// earlier entry, which gives the three parts of an instant their order.
+/// Each part of an instant has a queue that suits it. Frames end in the order in which they began. Few
+/// transmitters wait for the air at once, so those are in a heap. Every node has a next tick and a next alarm.
 class RadioLoop {
  public:
   RadioLoop(const TimedScenario& scenario, const Start& start, Monitor& monitor)
       : algorithm_(scenario.algorithm.get()),
-        transform_(scenario, start, monitor, monitor.shortcuts()),
+        topology_(scenario.topology()),
+        monitor_(&monitor),
+        transform_(scenario, start, monitor, monitor.shortcuts(),
+                   [&](Environment& environment, Nodes& nodes) {
+                     auto made = std::make_unique<RestingLinks>(environment, nodes);
+                     links_ = made.get();
+                     return made;
+                   }),
         parts_(transform_.parts()),
+        channel_(&transform_.radio().channel()),
         spares_repeats_(monitor.shortcuts().quiet_links && scenario.send != SendPolicy::on_receipt),
-        counts_early_(monitor.shortcuts().quiet_links && start.faults.empty()),
-        first_stop_(algorithm_->real_nodes()),
-        first_transmitter_(first_stop_ + algorithm_->n()),
-        queue_(first_transmitter_ + algorithm_->real_nodes()) {
-    for (NodeId stop = 0; stop < algorithm_->n(); ++stop) {
-      schedule_stop(stop);
-      schedule_transmitter(algorithm_->real_node(stop));
-    }
+        lets_links_rest_(monitor.shortcuts().resting_links && !algorithm_->on_tour() &&
+                         algorithm_->declared().reads != Reads::left),
+        has_timeouts_(scenario.timeout.has_value()),
+        prefetches_(topology_.port_count() > links_in_cache),
+        turns_at_(algorithm_->real_nodes(), never),
+        ticks_(algorithm_->real_nodes()),
+        alarms_(algorithm_->n()) {
+    links_->set_channel(*channel_);
+    for (NodeId stop = 0; stop < algorithm_->n(); ++stop) schedule_stop(stop);
+    for (NodeId node = 0; node < algorithm_->real_nodes(); ++node) schedule_tick(node);
   }
 
   RunTotals run(Time duration, const OnProgress& progress) {
-    constexpr std::uint64_t steps_between_reports = 1U << 16U;
-    for (std::uint64_t steps = 1;; ++steps) {
-      const auto [now, entry] = queue_.earliest();
-      if (now >= duration) return transform_.totals();
-      if (entry < first_stop_) {
-        end_frame(entry, now);
-      } else if (entry < first_transmitter_) {
-        handle(entry - first_stop_, now);
-      } else {
-        transmit(entry - first_transmitter_, now);
-      }
-      transform_.for_each_earlier_alarm(parts_, [&](NodeId stop) { schedule_stop(stop); });
-      if (steps % steps_between_reports == 0) progress(in_seconds(now) / in_seconds(duration));
-    }
+    for (Time now{}; now < duration; now = take_steps(duration))
+      progress(in_seconds(now) / in_seconds(duration));
+    topology_.for_each_link([&](LinkId id) { links_->at(id, duration); });
+    RunTotals totals = transform_.totals();
+    totals.shortcuts.resting_frames = resting_frames_;
+    return totals;
   }
 
  private:
+  using Wake = WakeQueue::Wake;
+  using Turn = std::pair<Time::rep, NodeId>;
+
+  /// With more, what a frame needs has usually left the processor's cache since the one before.
+  static constexpr LinkId links_in_cache = 8192;
+
+  /// Gives the time that it has reached.
+  [[gnu::flatten]] Time take_steps(Time duration) {
+    constexpr unsigned steps_between_reports = 1U << 16U;
+    Time now{};
+    for (unsigned step = 0; step < steps_between_reports; ++step) {
+      const Time frame_end = frames_.empty() ? never : frames_.front().time;
+      const Time turn = turns_.empty() ? never : Time{turns_.top().first};
+      now = node::earlier(node::earlier(frame_end, next_alarm_.time), node::earlier(turn, next_tick_.time));
+      if (now >= duration) break;
+      if (now == frame_end) {
+        end_frame(frames_.front().node, now);
+      } else if (now == next_alarm_.time) {
+        handle(next_alarm_.node, now);
+      } else if (now == turn) {
+        take_waiting_turn(now);
+      } else {
+        tick(next_tick_.node, now);
+      }
+      if (transform_.has_earlier_alarms()) [[unlikely]]
+        schedule_earlier_alarms();
+    }
+    return now;
+  }
+
   void end_frame(NodeId node, Time now) {
-    transform_.end_frame(node, now,
-                         [&](LinkId hop, bool is_news) { return !is_news && takes_repeat(hop, now); });
-    queue_.set(node, never);
-    const Topology& graph = algorithm_->real_graph();
-    graph.for_each_port(node, [&](Port port) {
-      const NodeId receiver = graph.neighbour(node, port);
-      if (counts_early_) transform_.radio().count_receipt(receiver, now, /*is_down=*/false);
-      schedule_transmitter(receiver);
+    frames_.pop_front();
+    // What else happens to a node in this instant may make a repeat news.
+    const bool may_pass = next_alarm_.time != now && !is_watched(now);
+    channel_->end_frame(node, [&](LinkId path, NodeId receiver, Message::Fate fate) {
+      if (!may_pass || !lets_links_rest_ || !links_->rests(path)) [[unlikely]]
+        return end_frame_on(path, receiver, fate, now);
+      const bool arrives = fate == Message::Fate::arrives;
+      links_->pass_frame(path, arrives, now);
+      transform_.count_receipt(receiver, now, arrives);
+      ++resting_frames_;
     });
+  }
+
+  /// Whether an observer wants to be told of the frame that ends now.
+  bool is_watched(Time now) {
+    if (now >= watched_from_) watched_from_ = monitor_->wants_messages_from(now - channel_->airtime());
+    return now >= watched_from_;
+  }
+
+  [[gnu::noinline]] void end_frame_on(LinkId path, NodeId receiver, Message::Fate fate, Time now) {
+    transform_.end_frame_on(path, fate, now,
+                            [&](LinkId hop, bool is_news) { return !is_news && takes_repeat(hop, now); });
+    schedule_turn(receiver);
   }
 
   /// True if the receiver needs no turn for a frame that only repeats its cache.
   bool takes_repeat(LinkId hop, Time now) {
-    const Topology& topology = algorithm_->topology();
-    const NodeId stop = topology.receiver(hop);
-    auto receiver = parts_.node(stop);
+    auto receiver = parts_.node(topology_.receiver(hop));
     if (!spares_repeats_ || !receiver.ignores_repeats()) return false;
-    if (parts_.settings(stop).timeout > Time{} && !transform_.radio().link(hop).message().is_lost())
-      receiver.hear(now, topology.port_of(topology.reverse(hop)));
+    if (!(*links_)[hop].message().is_lost()) receiver.hear(now, topology_.port_of(topology_.reverse(hop)));
+    if (lets_links_rest_) links_->let_rest(hop);
     return true;
   }
 
-  void handle(NodeId stop, Time now) {
-    transform_.handle_frames(stop, now);
+  [[gnu::noinline]] void handle(NodeId stop, Time now) {
+    if (has_timeouts_ && transform_.nodes().memory(stop).expiry_check == now) {
+      // Most checks find that every neighbour has been heard since the last.
+      links_->before_expiry_check(stop, now);
+      parts_.node(stop).put_off_expiry_check();
+      if (transform_.alarm(parts_, stop) > now) return schedule_stop(stop);
+    }
+    const bool has_event = transform_.nodes().next_event(stop) == now;
+    const Aftermath after = transform_.handle_frames(stop, now);
+    if (has_event || after.lost_caches || !parts_.node(stop).ignores_repeats()) end_rests_into(stop, now);
     schedule_stop(stop);
-    schedule_transmitter(algorithm_->real_node(stop));
+    schedule_turn(algorithm_->real_node(stop));
   }
 
-  void transmit(NodeId node, Time now) {
-    transform_.transmit(node, now);
-    queue_.set(node, transform_.radio().frame_end(node));
-    schedule_transmitter(node);
+  /// Those whose frames would no longer be mere repeats.
+  void end_rests_into(NodeId stop, Time now) {
+    const bool ignores_repeats = parts_.node(stop).ignores_repeats();
+    topology_.for_each_port(stop, [&](Port port) {
+      const LinkId into = topology_.link_into(stop, port);
+      const State cache = transform_.nodes().caches()[topology_.link_from(stop, port)];
+      if (links_->rests(into) && (!ignores_repeats || cache != (*links_)[into].sender_state()))
+        links_->at(into, now);
+    });
   }
 
-  void schedule_stop(NodeId stop) { queue_.set(first_stop_ + stop, transform_.alarm(parts_, stop)); }
-  void schedule_transmitter(NodeId node) { queue_.set(first_transmitter_ + node, transform_.next_turn(node)); }
+  void take_waiting_turn(Time now) {
+    const NodeId node = turns_.top().second;
+    turns_.pop();
+    if (turns_at_[node] != now) return;
+    turns_at_[node] = never;
+    if (prefetches_) channel_->prefetch_receivers(node);
+    take_turn(node, now);
+  }
+
+  void tick(NodeId node, Time now) {
+    if (prefetches_) {
+      channel_->prefetch_paths(node);
+      if (lets_links_rest_) links_->prefetch_rests(node);
+    }
+    take_turn(node, now);
+    schedule_tick(node);
+  }
+
+  void take_turn(NodeId node, Time now) {
+    if (transform_.take_turn(node, now)) {
+      frames_.push_back({now + channel_->airtime(), node});
+      if (!lets_links_rest_ || !links_->all_rest(node)) [[unlikely]]
+        carry_frame(node, now);
+    }
+    schedule_turn(node);
+  }
+
+  [[gnu::noinline]] void carry_frame(NodeId node, Time now) {
+    for (const LinkId hop : transform_.radio().hops_from(node)) {
+      if (!links_->rests(hop)) transform_.radio().carry_frame(hop, now);
+    }
+  }
+
+  /// A turn that is no longer wanted stays in the heap, and is passed over.
+  void schedule_turn(NodeId node) {
+    const Time next = channel_->next_turn(node);
+    if (std::exchange(turns_at_[node], next) != next && next != never) turns_.emplace(next.count(), node);
+  }
+
+  void schedule_tick(NodeId node) {
+    ticks_.set(node, transform_.next_tick(node));
+    next_tick_ = ticks_.earliest();
+  }
+
+  void schedule_stop(NodeId stop) {
+    alarms_.set(stop, transform_.alarm(parts_, stop));
+    next_alarm_ = alarms_.earliest();
+  }
+
+  [[gnu::noinline]] void schedule_earlier_alarms() {
+    transform_.for_each_earlier_alarm(parts_, [&](NodeId stop) { schedule_stop(stop); });
+  }
 
   const Algorithm* algorithm_;
+  Topology topology_;
+  Monitor* monitor_;
+  RestingLinks* links_ = nullptr;
   Transform transform_;
   Parts<> parts_;
+  Channel* channel_;
   bool spares_repeats_;
-  bool counts_early_;  ///< No fault or battery can take a node down between a frame and its turn.
-  NodeId first_stop_;
-  NodeId first_transmitter_;
-  WakeQueue queue_;
+  bool lets_links_rest_;
+  bool has_timeouts_;
+  bool prefetches_;
+  Time watched_from_{};
+  std::uint64_t resting_frames_ = 0;
+
+  std::deque<Wake> frames_;
+  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;
+  std::vector<Time> turns_at_;  ///< By real node, its latest entry in the heap.
+  WakeQueue ticks_;             ///< By real node.
+  WakeQueue alarms_;            ///< By stop.
+  Wake next_tick_{};
+  Wake next_alarm_{};
 };
 
 }  // namespace

@@ -72,7 +72,7 @@ class RadioActors {
     own.timers.erase(own.timers.begin(), own.timers.upper_bound(network_.now()));
     if (const Time at = alarm(node); network_.now() < at && at < duration_ && own.timers.insert(at).second)
       network_.set_timer(at, [this, node] { nodes_[node].actor->resume(); });
-    if (const Time at = transform_.radio().frame_end(node);
+    if (const Time at = transform_.radio().channel().frame_end(node);
         std::exchange(own.frame_timer, at) != at && at < duration_)
       network_.set_timer(at, [this, node] { end_frame(node); });
   }
