@@ -56,7 +56,9 @@ class Batteries {
     Meter& meter = meters_[real_node];
     meter.sent += sent ? 1 : 0;
     meter.received += received ? 1 : 0;
-    spend(real_node, now, meter.message_joules * (sent ? 1 : 0) + meter.receive_joules * (received ? 1 : 0));
+    // Whether a frame is received is as good as random, so no branch depends on it.
+    const std::array receipt_joules{0.0, meter.receive_joules};
+    spend(real_node, now, (sent ? meter.message_joules : 0) + receipt_joules[received ? 1 : 0]);
   }
 
   [[nodiscard]] bool has_earlier_alarms() const { return !earlier_alarms_.empty(); }

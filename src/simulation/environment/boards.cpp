@@ -28,17 +28,21 @@ static node::Settings settings_of(NodeId real_node, const TimedScenario& scenari
 Boards::Boards(const TimedScenario& scenario)
     : scenario_(&scenario),
       differ_(scenario.clock_drift > 0 || (scenario.device && scenario.device->may_differ())),
-      tosses_(scenario.algorithm->coins() != 0 ? scenario.algorithm->n() : 0) {
+      tosses_(scenario.algorithm->coins() != 0 ? scenario.algorithm->n() : 0),
+      radio_ticks_(scenario.radio ? scenario.algorithm->real_nodes() : 0) {
   for (NodeId stop = 0; stop < (differ_ ? scenario.algorithm->n() : 1); ++stop)
     settings_.push_back(settings_of(scenario.algorithm->real_node(stop), scenario));
 }
 
-Time Boards::draw(NodeId stop, node::Draw purpose, std::uint64_t number, Time min, Time max) const {
-  if (purpose == node::Draw::back_off)
-    return Clock::draw_between(min, max, {scenario_->seed, stop, Purpose::back_off}, number);
+Time Boards::draw(NodeId stop, node::Draw purpose, std::uint64_t number, Time min, Time max) {
+  const auto word_of = [&](Purpose its_purpose) {
+    return Stream{scenario_->seed, stop, its_purpose}.block(number).first;
+  };
+  if (purpose == node::Draw::back_off) return Clock::draw_between(min, max, word_of(Purpose::back_off));
+  if (!scenario_->radio) return Clock::draw_between(min, max, word_of(Purpose::tick));
   // One frame carries all the stops of a real node, so they tick together.
-  const NodeId timer = scenario_->radio ? scenario_->algorithm->real_node(stop) : stop;
-  return Clock::draw_between(min, max, {scenario_->seed, timer, Purpose::tick}, number);
+  const NodeId node = scenario_->algorithm->real_node(stop);
+  return Clock::draw_between(min, max, radio_ticks_[node].word({scenario_->seed, node, Purpose::tick}, number));
 }
 
 Charge Boards::charge(NodeId stop, Time now) const {

@@ -1,6 +1,7 @@
 // What each simulated node runs on.
 #pragma once
 
+#include "environment/drawn_ahead.hpp"
 #include "gapsim/node/settings.hpp"
 #include "laws/scenario.hpp"
 
@@ -35,7 +36,7 @@ class Boards {
   [[nodiscard]] Board<> operator[](NodeId stop) { return {*this, stop, settings(stop)}; }
 
   /// A pure function of the seed and its arguments.
-  [[nodiscard]] Time draw(NodeId stop, node::Draw purpose, std::uint64_t number, Time min, Time max) const;
+  [[nodiscard]] Time draw(NodeId stop, node::Draw purpose, std::uint64_t number, Time min, Time max);
 
   /// The place of the outcome that the node's next coin gives.
   std::size_t toss(NodeId stop, Time now, const Outcomes& outcomes);
@@ -51,6 +52,7 @@ class Boards {
   bool differ_;
   std::vector<node::Settings> settings_;  ///< By stop if clocks or devices differ, and otherwise one for all.
   std::vector<std::uint64_t> tosses_;     ///< By stop, if there are coins.
+  std::vector<DrawnAhead> radio_ticks_;   ///< By real node, if there is a radio.
 };
 
 template <class Settings>

@@ -22,8 +22,8 @@ class BurstTimes {
     // How many intervals have passed is as good as random, so they are counted without a branch.
     for (unsigned passed = stride; passed == stride || place_ == batch;) {
       if (place_ == batch) draw_batch();
-      passed = 0;
-      for (unsigned ahead = 0; ahead < stride; ++ahead) passed += ends_[place_ + ahead] <= now ? 1U : 0U;
+      const auto is_over = [&](unsigned ahead) { return static_cast<unsigned>(ends_[place_ + ahead] <= now); };
+      passed = is_over(0) + is_over(1) + is_over(2) + is_over(3);
       place_ += passed;
     }
     return begins_in_burst_ == (place_ % 2 == 0);

@@ -25,9 +25,8 @@ class Clock {
   }
 
   /// Both ends are included.
-  static Time draw_between(Time min, Time max, const Stream& stream, std::uint64_t number) {
-    return min +
-           Time{uniform_below(static_cast<std::uint64_t>((max - min).count()) + 1, stream.block(number).first)};
+  static Time draw_between(Time min, Time max, std::uint64_t word) {
+    return min + Time{uniform_below(static_cast<std::uint64_t>((max - min).count()) + 1, word)};
   }
 
  private:

@@ -12,6 +12,7 @@ struct Draw {
   static Draw of(Time delay, bool lost) { return {delay.count() * 2 + (lost ? 1 : 0)}; }
   [[nodiscard]] Time delay() const { return Time{bits >> 1}; }
   [[nodiscard]] bool lost() const { return (bits & 1) != 0; }
+  [[nodiscard]] Draw lost_if(bool is_lost) const { return {bits | static_cast<std::int64_t>(is_lost)}; }
 };
 
 /// One link's loss and delay where they depend on the time: a trace, or bursts that last a duration.
@@ -28,9 +29,9 @@ class Conditions {
   /// Time must not run backwards.
   Draw apply(Draw draw, Time now, std::uint64_t message) {
     if (!rows_.empty() && now >= row_ends_) find_row(now);
-    const bool in_burst = bursts_.has_any() && bursts_.is_in_burst(now);
-    return Draw::of(sets_delay_ ? row_->delay : draw.delay(),
-                    sets_loss_ ? is_lost(message) : draw.lost() || in_burst);
+    if (sets_delay_) draw = Draw::of(row_->delay, draw.lost());
+    if (sets_loss_) return Draw::of(draw.delay(), is_lost(message));
+    return bursts_.has_any() ? draw.lost_if(bursts_.is_in_burst(now)) : draw;
   }
 
  private:

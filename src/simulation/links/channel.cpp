@@ -8,6 +8,7 @@ Channel::Channel(Environment& environment, std::span<const PathLaw> paths)
       law_(scenario_->radio.value()),
       defers_(scenario_->links.when_busy == WhenBusy::defer),
       air_(scenario_->algorithm->real_nodes()),
+      waits_(air_.size()),
       laws_(paths.begin(), paths.end()),
       next_outages_(paths.size()) {
   const Topology& graph = scenario_->algorithm->real_graph();

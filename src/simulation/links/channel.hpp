@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "environment/drawn_ahead.hpp"
 #include "environment/environment.hpp"
 
 namespace gapsim {
@@ -142,7 +143,7 @@ class Channel {
   void start_wait(NodeId node, Time now, Time longest) {
     Station& station = stations_[node];
     const Stream draws{scenario_->seed, node, Purpose::radio_wait};
-    station.wait_end = now + Clock::draw_between(Time{}, longest, draws, station.waits++);
+    station.wait_end = now + Clock::draw_between(Time{}, longest, waits_[node].word(draws, station.waits++));
   }
 
   /// The frame starts, waits on, or is gone.
@@ -183,11 +184,13 @@ class Channel {
       ++totals_.collided;
       return Message::Fate::collided;
     }
-    totals_.lost += is_lost ? 1 : 0;
+    // A loss is as good as random, so no branch depends on it.
+    const auto fate =
+        static_cast<Message::Fate>(static_cast<int>(is_lost) * static_cast<int>(Message::Fate::lost));
+    totals_.lost += static_cast<std::uint64_t>(is_lost);
     if (path.has_outages && sender.busy_until > next_outages_[number]) [[unlikely]]
-      return fate_in_outages(number,
-                             {.entered = entered, .due = sender.busy_until, .fate = Message::lost_if(is_lost)});
-    return Message::lost_if(is_lost);
+      return fate_in_outages(number, {.entered = entered, .due = sender.busy_until, .fate = fate});
+    return fate;
   }
 
   [[nodiscard]] bool senses_carrier(const Station& station, Time now) const;
@@ -202,6 +205,7 @@ class Channel {
   bool has_chance_of_loss_ = false;  ///< On some path, apart from what depends on time.
   LargeArray<Station> stations_;
   LargeArray<Air> air_;
+  LargeArray<DrawnAhead> waits_;
   LargeArray<Path> paths_;
   std::vector<PathLaw> laws_;          ///< These four by path.
   std::vector<Probability> chances_;   ///< Of a loss.

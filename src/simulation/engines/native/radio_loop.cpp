@@ -45,7 +45,7 @@ class RadioLoop {
       progress(in_seconds(now) / in_seconds(duration));
     topology_.for_each_link([&](LinkId id) { links_->at(id, duration); });
     RunTotals totals = transform_.totals();
-    totals.shortcuts.resting_frames = resting_frames_;
+    totals.shortcuts.resting_frames = links_->frames_at_rest();
     return totals;
   }
 
@@ -83,14 +83,13 @@ class RadioLoop {
   void end_frame(NodeId node, Time now) {
     frames_.pop_front();
     // What else happens to a node in this instant may make a repeat news.
-    const bool may_pass = next_alarm_.time != now && !is_watched(now);
+    const bool may_pass = lets_links_rest_ && next_alarm_.time != now && !is_watched(now);
     channel_->end_frame(node, [&](LinkId path, NodeId receiver, Message::Fate fate) {
-      if (!may_pass || !lets_links_rest_ || !links_->rests(path)) [[unlikely]]
+      if (!may_pass || !links_->rests(path)) [[unlikely]]
         return end_frame_on(path, receiver, fate, now);
       const bool arrives = fate == Message::Fate::arrives;
       links_->pass_frame(path, arrives, now);
       transform_.count_receipt(receiver, now, arrives);
-      ++resting_frames_;
     });
   }
 
@@ -205,7 +204,6 @@ class RadioLoop {
   bool has_timeouts_;
   bool prefetches_;
   Time watched_from_{};
-  std::uint64_t resting_frames_ = 0;
 
   std::deque<Wake> frames_;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;

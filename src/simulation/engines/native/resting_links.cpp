@@ -24,7 +24,9 @@ void RestingLinks::end_rest(LinkId id) {
   Link& link = (*this)[id];
   const Time frame_end = channel_->frame_end(sender);
   const bool is_on_air = frame_end != never;
-  link.count_frames(channel_->frames(sender) - (is_on_air ? 1 : 0));
+  const std::uint64_t ended = channel_->frames(sender) - (is_on_air ? 1 : 0);
+  frames_at_rest_ += ended - link.sent();
+  link.count_frames(ended);
   if (rest.has_lost_one) link.skip_frame();
   if (is_on_air) link.carry_frame(frame_end - channel_->airtime(), frame_end);
 }

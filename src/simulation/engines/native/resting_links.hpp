@@ -23,7 +23,7 @@ class RestingLinks final : public PlainLinks {
   /// In place of all that the end of a frame does to a resting link and its receiver.
   void pass_frame(LinkId id, bool arrives, Time now) {
     Rest& rest = rests_[id];
-    rest.last_arrival = arrives ? now : rest.last_arrival;
+    rest.last_arrival += (now - rest.last_arrival) * static_cast<int>(arrives);  // Without a branch.
     rest.has_lost_one |= !arrives;
   }
 
@@ -34,6 +34,9 @@ class RestingLinks final : public PlainLinks {
 
   /// Tells the node when each resting link last delivered.
   void before_expiry_check(NodeId id, Time now) override;
+
+  /// On those links whose rest has ended.
+  [[nodiscard]] std::uint64_t frames_at_rest() const { return frames_at_rest_; }
 
   void prefetch_rests(NodeId sender) const {
     prefetch(std::span(rests_).subspan(topology_.link_from(sender, 0), topology_.degree(sender)));
@@ -53,6 +56,7 @@ class RestingLinks final : public PlainLinks {
   const Channel* channel_ = nullptr;
   LargeArray<Rest> rests_;
   std::vector<Port> resting_;  ///< By sender, how many of its links.
+  std::uint64_t frames_at_rest_ = 0;
 };
 
 }  // namespace gapsim
