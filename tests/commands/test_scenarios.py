@@ -118,6 +118,8 @@ PROBES = {
     "harvest_file": [{"device": {"harvest": UNKNOWN}}],
     "weather_columns": [{"device": {"harvest": {"columns": UNKNOWN}}}],
     "weather_units": [{"device": {"harvest": {"units": UNKNOWN}}}],
+    "zone": [{"zones": [UNKNOWN]}],
+    "zones": [{"zones": {"file": str(SCENARIOS / "campus.csv"), **UNKNOWN}}],
     "radio": [{"radio": UNKNOWN}],
     "harvest_step": [{"device": {"harvest": [UNKNOWN]}}],
     "topology": [

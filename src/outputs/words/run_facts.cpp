@@ -8,10 +8,19 @@
 namespace gapsim {
 namespace {
 
+std::string holder_range(const Summary& summary) {
+  double mean = 0;
+  for (std::size_t holders = 0; holders < summary.holder_time.size(); ++holders)
+    mean += static_cast<double>(holders) * share_of(summary.holder_time[holders], summary.duration);
+  return fmt::format("{} to {} at a time, and {} on average", summary.fewest_holders(), summary.most_holders(),
+                     short_number(mean));
+}
+
 std::string holder_shares(const Summary& summary) {
   const std::vector<Time>& times = summary.holder_time;
   const auto share = [&](Time time) { return percent(share_of(time, summary.duration)); };
   const Time more = std::accumulate(times.begin() + 3, times.end(), Time{});
+  if (more == summary.duration) return holder_range(summary);
   return fmt::format("none {}, one {}, two {}{} of the time", share(times[0]), share(times[1]), share(times[2]),
                      more > Time{} ? ", more " + share(more) : "");
 }
@@ -179,7 +188,10 @@ std::string describe_survival(const Survival& survival, const Algorithm& algorit
 
 }  // namespace
 
-std::string moment(Time time) { return fmt::format("{:.3f} s", in_seconds(time)); }
+std::string moment(Time time) {
+  const auto days = time / std::chrono::days{1};
+  return fmt::format("{:.3f} s{}", in_seconds(time), days > 0 ? fmt::format(" (day {})", days + 1) : "");
+}
 
 std::vector<Fact> run_facts(const TimedScenario& scenario, const Summary& summary) {
   const Algorithm& algorithm = *scenario.algorithm;

@@ -153,6 +153,14 @@ struct Summary {
   std::uint64_t fingerprint = 0;
   ShortcutsTaken shortcuts;
 
+  [[nodiscard]] std::ptrdiff_t fewest_holders() const {
+    return std::ranges::find_if(holder_time, &Time::count) - holder_time.begin();
+  }
+  [[nodiscard]] std::ptrdiff_t most_holders() const {
+    return holder_time.rend() - std::ranges::find_if(holder_time.rbegin(), holder_time.rend(), &Time::count) -
+           1;
+  }
+
   /// The one that was blind for longest, if any was.
   [[nodiscard]] std::optional<ZoneId> worst_zone() const {
     const auto worst = std::ranges::max_element(zones, {}, &ZoneTimes::blind);

@@ -105,8 +105,6 @@ Json causes_json(const Run& run) {
   return json;
 }
 
-bool is_seen(Time time) { return time > Time{}; }
-
 double node_mean(const Run& run, const std::function<double(const Device&, const DeviceUse&)>& of) {
   double sum = 0;
   for (NodeId node = 0; node < run.devices.size(); ++node)
@@ -179,11 +177,8 @@ constexpr std::array keys{
     Key{{"excess_time_s", rare_time, "time with too many holders (s)"}, OF_RUN(run.overall[excess])},
     Key{{"excess_time_stabilized_s", rare_time, "excess while stabilized (s)"},
         OF_RUN(run.while_stabilized[excess])},
-    Key{{"min_holders", extreme, "fewest holders", true, Limit::nodes},
-        OF_RUN(std::ranges::find_if(run.holder_time, is_seen) - run.holder_time.begin())},
-    Key{{"max_holders", extreme, "most holders", false, Limit::nodes},
-        OF_RUN(run.holder_time.rend() -
-               std::find_if(run.holder_time.rbegin(), run.holder_time.rend(), is_seen) - 1)},
+    Key{{"min_holders", extreme, "fewest holders", true, Limit::nodes}, OF_RUN(run.fewest_holders())},
+    Key{{"max_holders", extreme, "most holders", false, Limit::nodes}, OF_RUN(run.most_holders())},
     Key{{"holder_time_s"}, OF_RUN(mapped(run.holder_time, in_seconds))},
     Key{{"shortfall_time_stabilized_s"}, OF_RUN(run.while_stabilized[shortfall]), with_several_holders},
     Key{{"fewer_holders_time_s"}, OF_RUN(run.with_fewer_holders), with_several_holders},
