@@ -1,6 +1,7 @@
 // Z3 checks the steps of the argument in docs/baton.md.
 #include "baton_terms.hpp"
 #include "catch.hpp"
+#include "solver.hpp"
 
 namespace gapsim::test::baton {
 namespace {
@@ -8,11 +9,7 @@ namespace {
 struct Proof : Terms {
   /// Whether the conclusion follows, for every n.
   bool follows(const z3::expr& assumed, const z3::expr& conclusion) {
-    z3::solver solver(context);
-    solver.add(assumed && hops_are_in_range);
-    REQUIRE(solver.check() == z3::sat);
-    solver.add(!conclusion);
-    return solver.check() == z3::unsat;
+    return test::follows(assumed && hops_are_in_range, conclusion);
   }
 };
 

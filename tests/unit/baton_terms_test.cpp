@@ -7,6 +7,7 @@
 #include <set>
 
 #include "catch.hpp"
+#include "solver.hpp"
 #include "states/states.hpp"
 #include "support.hpp"
 
@@ -42,31 +43,23 @@ class Model {
   bool is_true(const z3::expr& term, NodeId id, const Known& before, const Known& seen, const Known& after) {
     const auto [answer, is_new] = answers_.try_emplace({term.id(), id, before, seen, after});
     if (!is_new) return answer->second;
-    z3::model values(terms_.context);
-    assign(values, terms_.n, nodes);
-    assign(values, terms_.id, id);
+    Valuation values(terms_.context);
+    values.assign(terms_.n, nodes);
+    values.assign(terms_.id, id);
     assign(values, terms_.before, before);
     assign(values, terms_.best, seen);
     assign(values, terms_.cache, seen);
     assign(values, terms_.after, after);
-    const z3::expr value = values.eval(term);
-    if (!value.is_true() && !value.is_false()) FAIL("a term has an unknown without a value: " << value);
-    answer->second = value.is_true();
+    answer->second = values.is_true(term);
     return answer->second;
   }
 
-  void assign(z3::model& values, const z3::expr& unknown, std::uint64_t number) {
-    z3::func_decl name = unknown.decl();
-    z3::expr value = terms_.context.int_val(number);
-    values.add_const_interp(name, value);
-  }
-
-  void assign(z3::model& values, const Unknown& unknown, const Known& known) {
-    assign(values, unknown.stamp.turn, known[stamp] / nodes);
-    assign(values, unknown.stamp.maker, known[stamp] % nodes);
-    assign(values, unknown.hops, known[hops]);
-    assign(values, unknown.last.turn, known[last] / nodes);
-    assign(values, unknown.last.maker, known[last] % nodes);
+  static void assign(Valuation& values, const Unknown& unknown, const Known& known) {
+    values.assign(unknown.stamp.turn, known[stamp] / nodes);
+    values.assign(unknown.stamp.maker, known[stamp] % nodes);
+    values.assign(unknown.hops, known[hops]);
+    values.assign(unknown.last.turn, known[last] / nodes);
+    values.assign(unknown.last.maker, known[last] % nodes);
   }
 
   Terms terms_;

@@ -5,6 +5,7 @@
 
 #include "catch.hpp"
 #include "environment/draw_start.hpp"
+#include "hostile_network.hpp"
 #include "run/simulate.hpp"
 #include "states/states.hpp"
 #include "support.hpp"
@@ -22,7 +23,6 @@ State corrupted(const Algorithm& algorithm, NodeId id, State state, bool nearby,
   return nearby ? state_with(algorithm, id, values).value() : random_state(algorithm, id, dice());
 }
 
-/// Any cache may at any time expire, or show any state that its neighbour ever had.
 NodeId fewest_holders_in_hostile_run(std::uint64_t seed, int watchers, Mishap mishap) {
   std::mt19937_64 dice(seed);
   const auto algorithm =
@@ -32,39 +32,26 @@ NodeId fewest_holders_in_hostile_run(std::uint64_t seed, int watchers, Mishap mi
               watchers, 4 + seed % 4, seed))
           .algorithm;
   const Topology& topology = algorithm->topology();
-  std::vector<Configuration> pasts;
-  std::vector<State> caches;
-  for (NodeId id = 0; id < topology.size(); ++id) pasts.push_back({algorithm->legitimate_start(id)});
-  for (LinkId link = 0; link < topology.port_count(); ++link)
-    caches.push_back(pasts[topology.receiver(link)].back());
-  const auto view_of = [&](NodeId id) {
-    return View{id, pasts[id].back(), {&caches[topology.link_from(id, 0)], topology.degree(id)}};
-  };
+  HostileNetwork network(*algorithm, dice);
 
   std::optional<NodeId> crashed;
   NodeId fewest = topology.size();
   const std::uint64_t struck_at = dice() % 200;
   for (std::uint64_t step = 0; step < 400; ++step) {
-    const auto link = static_cast<LinkId>(dice() % caches.size());
-    const NodeId id = topology.sender(link);
-    const Configuration& past = pasts[topology.receiver(link)];
-    const std::uint64_t luck = dice() % 20;
-    caches[link] = luck == 0 ? absent : luck < 4 ? past[dice() % past.size()] : past.back();
-    if (const RuleSet enabled = algorithm->evaluate(view_of(id)).enabled;
-        enabled != 0 && id != crashed && dice() % 4 > 0) {
-      const State next = algorithm->apply(lowest(enabled), view_of(id));
+    const NodeId id = topology.sender(network.disturb_a_cache());
+    if (const std::optional<State> next = network.next_state(id); next && id != crashed && dice() % 4 > 0) {
       const auto rank = [&](State state) {
         return std::pair(values_of(*algorithm, state)[0], ~values_of(*algorithm, state)[1]);
       };
-      REQUIRE(rank(next) >= rank(pasts[id].back()));
-      pasts[id].push_back(next);
+      REQUIRE(rank(*next) >= rank(network.state(id)));
+      network.set_state(id, *next);
     }
     if (step == struck_at && mishap == Mishap::crash) crashed = id;
     if (step == struck_at && mishap == Mishap::corruption)
-      pasts[id].push_back(corrupted(*algorithm, id, pasts[id].back(), seed % 2 == 0, dice));
+      network.set_state(id, corrupted(*algorithm, id, network.state(id), seed % 2 == 0, dice));
     NodeId holders = 0;
     for (NodeId each = 0; each < topology.size(); ++each)
-      holders += each != crashed && algorithm->evaluate(view_of(each)).tokens != 0 ? 1U : 0U;
+      holders += each != crashed && network.holds_token(each) ? 1U : 0U;
     fewest = std::min(fewest, holders);
   }
   return fewest;
