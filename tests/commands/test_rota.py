@@ -209,3 +209,20 @@ def test_a_script_that_misuses_the_battery_is_refused(old, new, said):
 def test_watchers_are_a_whole_number(watchers):
     write(ONE_ZONE, duration="1s", parameters={"watchers": watchers})
     assert "whole number from 1" in gapsim("validate", "ring.json", status=2).stderr
+
+
+@pytest.mark.parametrize("cameras, sleeps", [(3, False), (4, True)])
+def test_a_camera_with_a_deaf_link_sleeps_only_if_its_zone_has_two_to_spare(cameras, sleeps):
+    """It cannot know that the neighbour that it does not hear is awake."""
+    links = {"overrides": [{"from": 1, "to": 0, "loss": 1}]}
+    device = {**MAINS, "overrides": [{"nodes": [0], "battery": "100Wh"}]}
+    write(site([list(range(cameras))]), **{**SLOW, "links": links}, device=device, duration="1d")
+    gapsim("run", "ring.json", "--no-plot", "--out", "o", *NATIVE)
+    duty_cycle = float(rows("o/nodes.csv")[0]["duty_cycle"])
+    assert duty_cycle < 0.05 if sleeps else duty_cycle > 0.99
+
+
+def test_the_shipped_zones_are_never_blind_with_two_watchers_but_are_with_one():
+    run = summary("zones", *NATIVE)
+    assert (run["verdict"], run["blind_time_s"]) == ("held", 0) and run["fault_count"] > 5
+    assert summary("zones", "--set", "parameters.watchers=1", *NATIVE)["blind_time_s"] > 0
