@@ -72,6 +72,21 @@ State nonsense(const Algorithm& algorithm, NodeId id, State truth, std::mt19937_
   return state_with(algorithm, id, values).value();
 }
 
+/// As many as each zone may have. They are of the highest ranks, which is worst, or else any.
+Nodes victims(const Site& site, NodeId faults, const Algorithm& algorithm, const HostileNetwork& network,
+              std::mt19937_64& dice) {
+  const bool by_rank = dice() % 2 == 0;
+  std::set<std::pair<std::uint64_t, NodeId>, std::greater<>> line;
+  for (NodeId id = 0; id < site.size; ++id)
+    line.emplace(by_rank ? values_of(algorithm, network.state(id))[0] : dice(), id);
+  Nodes chosen;
+  for (const auto& [place, id] : line) {
+    chosen.insert(id);
+    if (!site.has_at_most(faults, chosen)) chosen.erase(id);
+  }
+  return chosen;
+}
+
 NodeId fewest_sound_holders(std::uint64_t seed, NodeId watchers, NodeId faults, Faulty kind) {
   std::mt19937_64 dice(seed);
   const Site site(watchers, dice);
@@ -85,8 +100,12 @@ NodeId fewest_sound_holders(std::uint64_t seed, NodeId watchers, NodeId faults, 
     if (network.holds_token(id)) holders.insert(id);
   }
   NodeId fewest = site.size;
-  const std::uint64_t struck_from = dice() % 200;
+  const std::uint64_t struck_at = dice() % 200;
   for (std::uint64_t step = 0; step < 300; ++step) {
+    if (step == struck_at) {
+      faulty = victims(site, faults, *algorithm, network, dice);
+      for (const NodeId id : faulty) holders.erase(id);
+    }
     const LinkId link = network.disturb_a_cache();
     const NodeId id = topology.sender(link);
     const NodeId other = topology.receiver(link);
@@ -97,13 +116,9 @@ NodeId fewest_sound_holders(std::uint64_t seed, NodeId watchers, NodeId faults, 
     if (dice() % 16 == 0) network.set_state(id, algorithm->with_charge(network.state(id), dice() % 2 ? 9 : 10));
     if (const std::optional<State> next = network.next_state(id); next && dice() % 4 > 0)
       network.set_state(id, *next);
-    if (step >= struck_from && holders.contains(id)) {
-      faulty.insert(id);
-      if (!site.has_at_most(faults, faulty)) faulty.erase(id);
-    }
 
     holders.erase(id);
-    if (!faulty.contains(id) && network.holds_token(id)) holders.insert(id);
+    if (network.holds_token(id)) holders.insert(id);
     for (const Nodes& zone : site.zones) {
       const NodeId holding = Site::count_in(zone, holders);
       if (holding + Site::count_in(zone, faulty) < watchers) FAIL("seed " << seed << ", step " << step);
