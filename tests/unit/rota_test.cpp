@@ -87,6 +87,13 @@ Nodes victims(const Site& site, NodeId faults, const Algorithm& algorithm, const
   return chosen;
 }
 
+/// It may read its battery, and may run a rule.
+void act(NodeId id, const Algorithm& algorithm, HostileNetwork& network, std::mt19937_64& dice) {
+  if (dice() % 16 == 0) network.set_state(id, algorithm.with_charge(network.state(id), dice() % 2 ? 9 : 10));
+  const std::optional<State> next = network.next_state(id);
+  if (next && dice() % 4 > 0) network.set_state(id, *next);
+}
+
 NodeId fewest_sound_holders(std::uint64_t seed, NodeId watchers, NodeId faults, Faulty kind) {
   std::mt19937_64 dice(seed);
   const Site site(watchers, dice);
@@ -113,10 +120,7 @@ NodeId fewest_sound_holders(std::uint64_t seed, NodeId watchers, NodeId faults, 
       network.set_cache(link, nonsense(*algorithm, other, network.state(id), dice));
     if (faulty.contains(id)) continue;
 
-    if (dice() % 16 == 0) network.set_state(id, algorithm->with_charge(network.state(id), dice() % 2 ? 9 : 10));
-    if (const std::optional<State> next = network.next_state(id); next && dice() % 4 > 0)
-      network.set_state(id, *next);
-
+    act(id, *algorithm, network, dice);
     holders.erase(id);
     if (network.holds_token(id)) holders.insert(id);
     for (const Nodes& zone : site.zones) {
