@@ -51,7 +51,7 @@ def sheets(page, paper):
 def test_the_smallest_battery_that_meets_all_targets_is_chosen():
     found = json.loads(sweep(flags=["--json", "--strict"]).stdout)
     assert [(overall, charge) for overall, _, charge in outcomes()] == [(w, w) for w in ("met", "missed", "met")]
-    assert found["decision"]["best"] == {"device.battery": "2.5Wh"}
+    assert found["decision"]["best"] == {"device.battery": "9kJ"}
     assert found["target"] == [{"metric": "blind_fraction", "below": 1 / 24}, {"metric": "lowest_charge", "above": 0.2}]
     charges = [float(row["lowest_charge"]) for row in rows("s/runs.csv") if float(row["device.battery"]) == 9000]
     assert found["cells"][2]["targets"][1] == {"outcome": "met", "worst": min(charges)}
@@ -70,7 +70,12 @@ def test_a_cell_is_undecided_until_every_target_is_met():
     printed = sweep("sweep.target.0.below=1s/year", flags=["--no-plot", "--strict"], status=1).stdout
     assert outcomes()[::2] == [("undecided", "undecided", "met")] * 2 and rows("s/cells.csv")[0]["runs"] == "32"
     assert "No setting that was tried is known to meet both targets." in printed
-    assert "The nearest has a battery of 2.5 Wh" in printed and "is undecided on blind_fraction" in printed
+    assert "The nearest has a battery of 9 kJ" in printed and "is undecided on blind_fraction" in printed
+
+
+def test_the_sheet_gives_the_cost_of_messages_and_warns_of_a_target_that_leaves_out_waking():
+    printed = sweep("sweep.target.0.metric=gap_fraction", "device.message_energy=3mJ").stdout
+    assert "Caution: the time without a holder leaves out" in printed and "3mJ to send a message" in printed
 
 
 def test_the_targets_share_the_chance_of_error():
@@ -83,7 +88,7 @@ def test_shards_and_an_earlier_sweep_with_one_target_give_the_same():
     sweep()
     for number in (1, 2):
         sweep(flags=["--shard", f"{number}/2"], out=f"part{number}")
-    assert "Choose a battery of 2.5 Wh." in gapsim("merge", "part1", "part2", "--out", "merged", "--no-plot").stdout
+    assert "Choose a battery of 9 kJ." in gapsim("merge", "part1", "part2", "--out", "merged", "--no-plot").stdout
     sweep(f"sweep.target={json.dumps(TARGETS[0])}", out="resumed")
     sweep(out="resumed")
     assert tables("s") == tables("merged") == tables("resumed")
@@ -113,7 +118,7 @@ def test_bad_targets_are_refused(settings, words):
 
 
 @emulated
-@pytest.mark.parametrize("above, headline", [("20%", "Choose a battery of 2.5 Wh."), ("95%", "No setting that was")])
+@pytest.mark.parametrize("above, headline", [("20%", "Choose a battery of 9 kJ."), ("95%", "No setting that was")])
 def test_the_page_opens_with_the_terminals_decision_on_one_sheet(page, above, headline):
     printed = sweep(f"sweep.target.1.above={above}").stdout
     page.open("s")

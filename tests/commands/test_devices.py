@@ -153,7 +153,7 @@ def test_a_sweep_varies_the_batteries_that_no_override_sets():
     assert summary(scenario)["first_empty_node"] == 2
 
 
-def test_a_target_on_batteries_is_refused_where_there_are_none():
-    target = {"metric": "lowest_charge", "above": "20%"}
+def test_a_target_on_battery_life_is_refused_where_there_are_none():
+    target = {"metric": "battery_life_s", "above": "20d"}
     write(site(), sweep={"vary": {"device.battery": ["10Wh", "mains"]}, "target": target})
     assert "every node is on mains" in gapsim("sweep", "ring.json", "--out", "s", status=2).stderr

@@ -271,10 +271,11 @@ std::string random_radio_scenario(std::uint64_t seed) {
 /// In half of the scenarios, whole zones fail and every link is jammed.
 static std::string with_shared_failures(Json scenario, Dice& dice) {
   if (dice.between(0, 1) == 0) return scenario.dump();
-  for (const char* what : {R"("kind": "crash", "nodes": {"zone": "random"})", R"("kind": "outage", "between": "all")"}) {
+  for (const char* what :
+       {R"("kind": "crash", "nodes": {"zone": "random"})", R"("kind": "outage", "between": "all")"}) {
     const std::string interval = dice.time(50, 400);
-    scenario["faults"].push_back(
-        Json::parse(fmt::format(R"({{{}, "mean_interval": {}, "for": {}}})", what, interval, dice.time(1, 60))));
+    scenario["faults"].push_back(Json::parse(
+        fmt::format(R"({{{}, "mean_interval": {}, "for": {}}})", what, interval, dice.time(1, 60))));
   }
   return scenario.dump();
 }

@@ -30,6 +30,8 @@ class SheetWriter {
     // What follows the colon is advice for whoever runs the sweep.
     for (const std::string& caution : result_->cautions)
       sheet.cautions.push_back(caution.substr(0, caution.find(": ")));
+    if (plan_->cells[cell_].risks.wakes && (targets_->on("gap_fraction") || targets_->on("gap_time_s")))
+      sheet.cautions.emplace_back("the time without a holder leaves out the time in which the holders are still waking");
     add_scenario(sheet);
     return sheet;
   }
@@ -145,7 +147,7 @@ class SheetWriter {
     std::string text = measured(target, standing);
     // Anything less would be lost in the rounding of the target.
     if (const double forced = plan_->unavoidable_value(cell_, target.metric); 1000 * forced > target.value)
-      text += fmt::format(" Failures alone leave no node able to watch for {}, whatever the algorithm.",
+      text += fmt::format(" Failures alone leave some place unwatched for {}, whatever the algorithm.",
                           value(target, forced));
     if (standing.outcome != Outcome::undecided) return text;
     if (result_->outcome == Outcome::missed) return text + " The runs stopped once another target was missed.";
@@ -153,7 +155,7 @@ class SheetWriter {
   }
 
   [[nodiscard]] std::string basis() const {
-    return fmt::format("This rests on {}, simulated by gapsim. The bounds hold with 95% confidence{}.",
+    return fmt::format("This rests on {}, simulated by gapsim. The bounds for this setting hold with 95% confidence{}.",
                        analysis_->effort({&cell_, 1}),
                        targets_->are_several() ? " for all of the targets together" : "");
   }
