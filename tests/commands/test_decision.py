@@ -55,7 +55,6 @@ def test_the_smallest_battery_that_meets_all_targets_is_chosen():
     assert found["target"] == [{"metric": "blind_fraction", "below": 1 / 24}, {"metric": "lowest_charge", "above": 0.2}]
     charges = [float(row["lowest_charge"]) for row in rows("s/runs.csv") if float(row["device.battery"]) == 9000]
     assert found["cells"][2]["targets"][1] == {"outcome": "met", "worst": min(charges)}
-    assert found["cells"][1]["runs"] == 4 < found["cells"][2]["runs"]
     assert "all targets" in texts("s/target.svg") and "lowest charge of any battery" in texts("s/target-2.svg")
     assert " 0 to do" in sweep().stderr
 
@@ -68,7 +67,8 @@ def test_mains_meets_a_target_on_the_charge_and_is_the_last_resort(battery, choi
 
 def test_a_cell_is_undecided_until_every_target_is_met():
     printed = sweep("sweep.target.0.below=1s/year", flags=["--no-plot", "--strict"], status=1).stdout
-    assert outcomes()[::2] == [("undecided", "undecided", "met")] * 2 and rows("s/cells.csv")[0]["runs"] == "32"
+    assert outcomes()[::2] == [("undecided", "undecided", "met")] * 2
+    assert [row["runs"] for row in rows("s/cells.csv")] == ["32", "4", "32"]
     assert "No setting that was tried is known to meet both targets." in printed
     assert "The nearest has a battery of 9 kJ" in printed and "is undecided on blind_fraction" in printed
 

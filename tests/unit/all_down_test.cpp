@@ -98,7 +98,9 @@ TEST_CASE("the share with all nodes of some zone down agrees with drawn faults")
   const TimedScenario scenario = cameras(6, zones, faults, "2y");
   const auto [at_least, at_most] = share_with_all_down(scenario, wake_up);
   CHECK(at_least == Approx(at_most).epsilon(1e-6));
-  CHECK(at_least == Approx(drawn_share_with_all_down(scenario, 1, wake_up)).epsilon(0.04));
+  double drawn = 0;
+  for (Seed seed = 1; seed <= 4; ++seed) drawn += drawn_share_with_all_down(scenario, seed, wake_up) / 4;
+  CHECK(at_least == Approx(drawn).epsilon(0.04));
 }
 
 TEST_CASE("the share with all down is bounded closely for hundreds of zones that overlap") {

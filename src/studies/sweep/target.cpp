@@ -79,7 +79,8 @@ Outcome Target::judge(const Estimate& estimate) const {
 
 std::string Target::objection_to(const Risks& risks) const {
   if (risks.is_on_mains && metric == "battery_life_s")
-    return fmt::format("every node is on mains, so there is no {}. Leave out that target, or that setting", metric);
+    return fmt::format("every node is on mains, so there is no {}. Leave out that target, or that setting",
+                       metric);
   if (metric == "battery_life_s" && !risks.no_projection.empty()) {
     return fmt::format(
         R"(battery life is not projected beyond a run, since {}. Simulate the time that the batteries must last{}, )"

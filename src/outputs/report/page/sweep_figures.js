@@ -147,7 +147,7 @@ export function opposedMetric(sweep, metric) {
   const others = sweep.metrics.filter((other) => other !== metric);
   const lives = others.find(({ name }) => name === "battery_life_s")?.cells;
   const battery = lives?.every(([mean]) => mean !== null) ? "battery_life_s" : "lowest_charge";
-  const aims = sweep.targets.map((target) => target.metric);
+  const aims = sweep.targets.length > 1 ? sweep.targets.map((target) => target.metric) : [];
   const wanted = [chosen("against", ""), sweep.against, sweep.metric, ...aims, battery, "messages_sent"];
   return wanted.flatMap((name) => others.find((each) => each.name === name) ?? [])[0] ?? others[0];
 }

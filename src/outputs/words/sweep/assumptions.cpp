@@ -64,8 +64,9 @@ std::vector<Fact> assumed_device(const CheckedScenario& checked, std::span<const
   if (!checked.timed().device)
     return {{"Camera",
              "no device is given, so a node sees as soon as it holds the token, and no battery runs out"}};
-  const std::string camera = fmt::format("a node draws {}. It runs on {}", replaced(text_under(setting, "power"), ", wakes", ", and wakes"),
-                                   text_under(setting, "supply"));
+  const std::string camera = fmt::format("a node draws {}. It runs on {}",
+                                         replaced(text_under(setting, "power"), ", wakes", ", and wakes"),
+                                         text_under(setting, "supply"));
   if (!checked.timed().device->any_has_battery()) return {{"Camera", camera}};
   const std::string harvest = text_under(setting, "harvest");
   std::string weather =

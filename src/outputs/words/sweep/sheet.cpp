@@ -31,7 +31,8 @@ class SheetWriter {
     for (const std::string& caution : result_->cautions)
       sheet.cautions.push_back(caution.substr(0, caution.find(": ")));
     if (plan_->cells[cell_].risks.wakes && (targets_->on("gap_fraction") || targets_->on("gap_time_s")))
-      sheet.cautions.emplace_back("the time without a holder leaves out the time in which the holders are still waking");
+      sheet.cautions.emplace_back(
+          "the time without a holder leaves out the time in which the holders are still waking");
     add_scenario(sheet);
     return sheet;
   }
@@ -155,9 +156,9 @@ class SheetWriter {
   }
 
   [[nodiscard]] std::string basis() const {
-    return fmt::format("This rests on {}, simulated by gapsim. The bounds for this setting hold with 95% confidence{}.",
-                       analysis_->effort({&cell_, 1}),
-                       targets_->are_several() ? " for all of the targets together" : "");
+    return fmt::format(
+        "This rests on {}, simulated by gapsim. The bounds for this setting hold with 95% confidence{}.",
+        analysis_->effort({&cell_, 1}), targets_->are_several() ? " for all of the targets together" : "");
   }
 
   const Analysis* analysis_;
