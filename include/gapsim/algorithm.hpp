@@ -109,6 +109,11 @@ struct Token {
   std::function<bool(const View&)> held;
 };
 
+struct Condition {
+  std::string name;
+  std::function<bool(const View&)> holds;
+};
+
 /// Guarded commands. Every function must be pure: answers are remembered, and any thread may ask.
 struct Algorithm {
   std::string name;
@@ -144,6 +149,9 @@ struct Algorithm {
   bool may_rest = false;               ///< To stand still for ever is no failure.
   bool quiet_waking = false;           ///< Unless the scenario says otherwise.
   bool restart_clears_caches = false;  ///< With a time-out, even a restart that keeps the state.
+
+  /// What every node must meet again and again, once the network is legitimate.
+  std::vector<Condition> recurs{};
 };
 
 }  // namespace gapsim::api

@@ -49,6 +49,10 @@ Definition definition_of(const api::Algorithm& algorithm, const Setting& setting
     require(value != nullptr, "measure", name, "value");
     declared.measures.push_back(name);
   }
+  for (const auto& [name, holds] : algorithm.recurs) {
+    require(holds != nullptr, "condition", name, "function");
+    declared.recurs.push_back(name);
+  }
   RuleSet bit = 1;
   for (const api::Rule& rule : algorithm.rules) {
     require(rule.guard && (rule.action || rule.outcomes), "rule", rule.name, rule.guard ? "action" : "guard");
@@ -82,6 +86,10 @@ class LinkedAlgorithm final : public UserAlgorithm {
 
   [[nodiscard]] bool is_legitimate_at(const gapsim::View& view) const override {
     return rules_->legitimate_at(view_of(*this, network_, view));
+  }
+
+  [[nodiscard]] bool meets(std::size_t condition, const gapsim::View& view) const override {
+    return rules_->recurs[condition].holds(view_of(*this, network_, view));
   }
 
   [[nodiscard]] bool legitimate(LegitimacyTerms total, std::span<const State> states) const override {

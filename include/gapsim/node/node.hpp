@@ -111,6 +111,12 @@ class Node {
     memory_->expiry_check = first;
   }
 
+  /// Lets a cache expire at once, if it is present and the node is up.
+  constexpr Effects expire(Time now, Port port) {
+    if (is_down() || process().caches[port] == View::absent) return {};
+    return conclude(now, update_cache(now, port, View::absent));
+  }
+
   /// Runs a rule at once, if one is enabled.
   constexpr Effects run_enabled_rule(Time now) { return conclude(now, move_if(process().is_enabled(), now)); }
 

@@ -13,6 +13,7 @@ namespace gapsim {
 namespace {
 
 constexpr std::size_t most_variables = 32;
+constexpr std::size_t most_recurring = 8;
 constexpr std::uint64_t longest_list = 10'000;
 constexpr std::string_view name_letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
@@ -73,6 +74,8 @@ Declaration checked(const Definition& definition) {
     names.push_back(variable.name);
   }
   check_names("variables", names, name_letters);
+  if (!declared.recurs.empty()) check_count("recurs", declared.recurs.size(), most_recurring);
+  check_names("recurs", declared.recurs, name_letters);
   check_names("measures", declared.measures, name_letters);
   check_names("tokens", declared.tokens, name_letters.substr(0, name_letters.size() - 1));
   return declared;

@@ -59,20 +59,22 @@ struct StartLaw {
 
 /// Something that happens to one node at a set time, before anything else in that instant.
 struct TimedEvent {
-  enum class Kind : std::uint8_t { send, move, fault_begins, fault_ends, next_batch };
+  enum class Kind : std::uint8_t { send, move, expiry, fault_begins, fault_ends, next_batch };
 
   Time at{};
   NodeId node = 0;
   Kind kind = Kind::send;
 
-  /// For a send. What is not given is drawn.
+  /// For a send, of which what is not given is drawn. An expiry has only the port.
   Port port = right_port;
   std::optional<Time> delay;
   std::optional<bool> lost;
 
   std::uint32_t fault = 0;  ///< Its place among the run's faults. An outage also uses `port`.
 
-  [[nodiscard]] bool is_listed() const { return kind == Kind::send || kind == Kind::move; }
+  [[nodiscard]] bool is_listed() const {
+    return kind == Kind::send || kind == Kind::move || kind == Kind::expiry;
+  }
 };
 
 /// What the `script` key lists.

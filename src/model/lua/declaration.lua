@@ -26,6 +26,7 @@
 ---@field variables Variable[]
 ---@field by_name table<string, Variable>
 ---@field measures {name: string, value: function}[]
+---@field recurs {name: string, holds: function}[]
 ---@field correct? function
 ---@field rules Rule[]
 ---@field tokens Token[]
@@ -57,7 +58,7 @@ local shapes = {
     { "legitimate", "function?" }, { "start", "function?" }, { "acknowledges", "boolean?" },
     { "legitimate_at", "function?" }, { "periods", "table?" },
     { "correct", "function?" }, { "measures", "table?" },
-    { "priority", "boolean?" }, { "may_rest", "boolean?" },
+    { "priority", "boolean?" }, { "may_rest", "boolean?" }, { "recurs", "table?" },
     { "quiet_waking", "boolean?" }, { "restart_clears_caches", "boolean?" },
   },
   holders = { { "min", "number string?" }, { "max", "number?" } },
@@ -68,6 +69,7 @@ local shapes = {
     { "reads", "string?" },
   },
   measures = { { "name", "string" }, { "value", "function" } },
+  recurs = { { "name", "string" }, { "holds", "function" } },
   rules = {
     { "name", "string" },
     { "releases", "boolean?" },
@@ -229,7 +231,7 @@ return function(source, script)
     end
     declared.reads[side] = true
   end
-  for _, list in ipairs { "variables", "rules", "tokens", "measures" } do
+  for _, list in ipairs { "variables", "rules", "tokens", "measures", "recurs" } do
     check_list(script[list] or {}, list)
     declared[list] = {}
     for place, item in ipairs(script[list] or {}) do

@@ -196,6 +196,11 @@ function host.held(id, degree, token)
   return truth(answer_on_view())
 end
 
+function host.recurring(id, degree, place)
+  asked, role, item, node, ports = declared.recurs[place].holds, "the condition of recur", place, id, degree
+  return truth(answer_on_view())
+end
+
 --- `name` is safe or legitimate_at.
 function host.condition(id, degree, name)
   asked, role, item, node, ports = declared[name], name, nil, id, degree

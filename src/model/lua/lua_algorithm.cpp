@@ -159,7 +159,8 @@ Definition definition_of(Host& host, const Setting& setting) {
        .has_priority = field("priority") != 0,
        .may_rest = field("may_rest") != 0,
        .wakes_quietly = field("quiet_waking") != 0,
-       .restart_clears_caches = field("restart_clears_caches") != 0}};
+       .restart_clears_caches = field("restart_clears_caches") != 0,
+       .recurs = names("recurs")}};
   const bool is_local = field("has_legitimate_at") != 0;
   if (is_local || field("has_legitimate") != 0)
     definition.declared.own_legitimacy = {"the script's own definition", is_local};
@@ -214,6 +215,10 @@ class LuaAlgorithm final : public UserAlgorithm {
 
   [[nodiscard]] bool is_legitimate_at(const View& view) const override {
     return ask(legitimate_at_, view, "condition", std::string_view("legitimate_at")) != 0;
+  }
+
+  [[nodiscard]] bool meets(std::size_t condition, const View& view) const override {
+    return ask(recurs_[condition], view, "recurring", condition + 1) != 0;
   }
 
   [[nodiscard]] LegitimacyTerms legitimacy_terms(const View& view) const override {
@@ -299,6 +304,7 @@ class LuaAlgorithm final : public UserAlgorithm {
   mutable std::vector<ReadTree> guards_ = plant(declared().rules.size());
   mutable std::vector<ReadTree> actions_ = plant(declared().rules.size());
   mutable std::vector<ReadTree> tokens_ = plant(declared().tokens.size());
+  mutable std::vector<ReadTree> recurs_ = plant(declared().recurs.size());
   mutable ReadTree safe_{forest_};
   mutable ReadTree legitimate_at_{forest_};
   mutable ReadTree legitimate_{forest_};

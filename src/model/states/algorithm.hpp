@@ -142,6 +142,7 @@ struct Declaration {
   bool may_rest = false;                        ///< To stand still for ever is no failure.
   bool wakes_quietly = false;                   ///< Unless the scenario says otherwise.
   bool restart_clears_caches = false;           ///< Even a restart that keeps the state.
+  std::vector<std::string> recurs;  ///< Conditions that every node must meet again and again, once legitimate.
 
   /// Then a false time-out, or a hold that is shorter than a round trip, upsets the whole network.
   [[nodiscard]] bool has_network_wide_turns() const { return periods.timeout > 0 && !reads_zones; }
@@ -262,7 +263,10 @@ class Algorithm {
   [[nodiscard]] virtual bool is_safe(const View& /*view*/) const { return true; }
   [[nodiscard]] virtual bool is_legitimate_at(const View& /*view*/) const { return true; }
 
-  /// So are these, of a whole configuration.
+  /// Whether the node meets the condition at that place in `recurs`.
+  [[nodiscard]] virtual bool meets(std::size_t /*condition*/, const View& /*view*/) const { return true; }
+
+  /// These two too are asked only if it declares them, of a whole configuration.
   [[nodiscard]] virtual bool is_correct(std::span<const State> /*states*/) const { return true; }
   [[nodiscard]] virtual std::optional<double> measure(std::size_t /*place*/,
                                                       std::span<const State> /*states*/) const {

@@ -160,6 +160,11 @@ std::vector<std::string> notes(const TimedScenario& scenario, const Summary& sum
   const bool releases_at_once =
       declared.releases == rule_if(true, static_cast<Rule>(declared.rules.size())) * 2 - 1;
   std::vector<std::string> notes;
+  for (std::size_t condition = 0; condition < summary.never_met.size(); ++condition) {
+    if (const std::vector<NodeId>& nodes = summary.never_met[condition]; !nodes.empty())
+      notes.push_back(fmt::format(R"(The condition "{}" should recur, but {} never met it.)",
+                                  declared.recurs[condition], listed_nodes(nodes, *scenario.algorithm)));
+  }
   if (summary.stalls.at_all) {
     notes.push_back(
         fmt::format("Stalled: no node moved for {} from {}, {} of the run. Nothing was handed over then.",

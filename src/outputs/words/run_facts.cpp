@@ -165,14 +165,8 @@ std::string describe_decline(const Summary& summary, const Algorithm& algorithm)
       name(use), describe_duration(use->on_first_charge));
 }
 
-/// `node 3 is`, `4 nodes (gate, hall, dock, yard) are`.
 std::string nodes_that_are(std::span<const NodeId> nodes, const Algorithm& algorithm) {
-  constexpr std::size_t most_named = 8;
-  const std::vector<std::string> names = mapped(nodes.first(std::min(nodes.size(), most_named)),
-                                                [&](NodeId node) { return algorithm.name_of(node); });
-  if (nodes.size() == 1) return fmt::format("node {} is", names.front());
-  return fmt::format("{} ({}{}) are", counted(nodes.size(), "node"), joined(names, ", "),
-                     nodes.size() > most_named ? " and more" : "");
+  return listed_nodes(nodes, algorithm) + (nodes.size() == 1 ? " is" : " are");
 }
 
 std::string describe_survival(const Survival& survival, const Algorithm& algorithm) {
@@ -187,6 +181,15 @@ std::string describe_survival(const Survival& survival, const Algorithm& algorit
 }
 
 }  // namespace
+
+std::string listed_nodes(std::span<const NodeId> nodes, const Algorithm& algorithm) {
+  constexpr std::size_t most_named = 8;
+  const std::vector<std::string> names = mapped(nodes.first(std::min(nodes.size(), most_named)),
+                                                [&](NodeId node) { return algorithm.name_of(node); });
+  if (nodes.size() == 1) return "node " + names.front();
+  return fmt::format("{} ({}{})", counted(nodes.size(), "node"), joined(names, ", "),
+                     nodes.size() > most_named ? " and more" : "");
+}
 
 std::string moment(Time time) {
   const auto days = time / std::chrono::days{1};

@@ -12,4 +12,7 @@ std::string moment(Time time);
 
 std::vector<Fact> run_facts(const TimedScenario& scenario, const Summary& summary);
 
+/// `node 3`, `4 nodes (gate, hall, dock, yard)`.
+std::string listed_nodes(std::span<const NodeId> nodes, const Algorithm& algorithm);
+
 }  // namespace gapsim

@@ -148,6 +148,7 @@ struct Summary {
   std::vector<ChargeSample> charges;
   std::uint64_t false_timeouts = 0;
   std::uint64_t handovers = 0;  ///< Moves that waited for the hold. Counted only with a time-out.
+  std::vector<std::vector<NodeId>> never_met;  ///< The real nodes, for each condition that should recur.
   Ending ending;
   std::vector<Tally> tallies;  ///< At each of the times that were asked for.
   std::uint64_t fingerprint = 0;

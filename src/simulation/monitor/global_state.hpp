@@ -27,6 +27,7 @@ class GlobalState {
   [[nodiscard]] TokenSet tokens_of_real_node(NodeId id) const {
     return tour_ ? tour_->cached.tokens(algorithm_->real_node(id)) : tokens(id);
   }
+  [[nodiscard]] bool is_down(NodeId id) const { return nodes_[id].down; }
   [[nodiscard]] State state(NodeId id) const { return states_[id]; }
 
   [[nodiscard]] std::span<const State> states() const { return states_; }

@@ -2,6 +2,7 @@
 
 #include "monitor/lasting_faults.hpp"
 #include "monitor/recovery_tracker.hpp"
+#include "monitor/recurrence.hpp"
 #include "monitor/sight.hpp"
 #include "monitor/stalls.hpp"
 #include "monitor/unordered_windows.hpp"
@@ -49,6 +50,7 @@ Monitor::Monitor(const TimedScenario& scenario, const Start& start, std::span<Ob
     sight_ =
         std::make_unique<Sight>(scenario, on_waking, is_in_gap_.empty() ? Sight::OnBlindZone() : on_blind_zone);
   }
+  if (!algorithm_->declared().recurs.empty()) recurrence_ = std::make_unique<Recurrence>(*algorithm_);
   if (!options_.tally_at.empty()) next_tally_ = options_.tally_at.front();
   // Without tokens the tallies need the count of stale caches.
   if (next_tally_ != never && !algorithm_->has_tokens()) shortcuts_.fewer_counts = false;
@@ -83,6 +85,7 @@ Monitor::~Monitor() = default;
 void Monitor::follow_up(const CacheUpdate& update) {
   if (update.state == absent && state_.truth(update.node, update.port) != absent) ++summary_.false_timeouts;
   state_.note_arrival(algorithm_->topology().link_into(update.node, update.port), update.state, update.arrival);
+  if (recurrence_) recurrence_->note(update.node);
   for (Observer* observer : observers_) observer->on_cache_update(update, state_.view(update.node));
   test_stabilization();
 }
@@ -95,6 +98,7 @@ void Monitor::follow_up(Move move) {
     unexcused_idle_->on_move(now_);
   }
   if (!algorithm_->has_tokens()) touched_.push_back({move.node});
+  if (recurrence_) recurrence_->note(move.node);
   for (Observer* observer : observers_) observer->on_move(move, state_.view(move.node));
   test_stabilization();
 }
@@ -120,6 +124,7 @@ void Monitor::on(const NewCharge& change) {
   record(change.node, change.tokens);
   if (recovery_) recovery_->on_move(change.node);
   if (!algorithm_->has_tokens()) touched_.push_back({change.node});
+  if (recurrence_) recurrence_->note(change.node);
   for (Observer* observer : observers_) observer->on_new_charge(change, state_.view(change.node));
   test_stabilization();
 }
@@ -136,6 +141,7 @@ void Monitor::on(const FaultEffect& effect) {
   }
   record(effect.node, effect.tokens);
   if (!algorithm_->has_tokens()) touched_.push_back({effect.node});
+  if (recurrence_) recurrence_->note(effect.node);
   for (Observer* observer : observers_) observer->on_fault_effect(effect, state_.view(effect.node));
 }
 
@@ -265,6 +271,7 @@ void Monitor::close_instant(Time next) {
   if (recovery_) unexcused_idle_->on_faults(now_, recovery_->awaits_recovery());
   tell_sight();
   follow_gap();
+  if (recurrence_) recurrence_->close_instant(state_);
   follow_safety(property_.shows(Violation::unsafe, state_.counts()));
   if (!observers_.empty()) tell_observers();
   account(state_.counts(), next - now_);
@@ -360,6 +367,7 @@ Summary Monitor::finish(RunTotals totals) {
   summary_.charges = std::move(totals.charges);
   if (recovery_) summary_.recoveries = recovery_->recoveries();
   summary_.recoveries.under_way = now_ - unexcused_idle_->faulty_since().value_or(now_);
+  if (recurrence_) summary_.never_met = recurrence_->never_met();
   summary_.survival = lasting_faults_->survival();
   summary_.ending = ending_of(*algorithm_, state_.states(), state_.judged_states(), summary_.ends_stabilized);
   summary_.fingerprint = fingerprint_.value();

@@ -8,6 +8,7 @@ namespace gapsim {
 
 class LastingFaults;
 class RecoveryTracker;
+class Recurrence;
 class Sight;
 class UnexcusedIdle;
 class UnorderedWindows;
@@ -193,6 +194,7 @@ class Monitor final : public ChangeSink {
   std::unique_ptr<Sight> sight_;                   ///< If nodes take time to wake, or zones are given.
   std::unique_ptr<UnexcusedIdle> unexcused_idle_;  ///< Followed only beside `recovery_`.
   std::unique_ptr<LastingFaults> lasting_faults_;
+  std::unique_ptr<Recurrence> recurrence_;  ///< If some condition should recur.
   Fingerprint fingerprint_;
   Summary summary_;
 

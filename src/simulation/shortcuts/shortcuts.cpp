@@ -26,7 +26,7 @@ enum class Feature : std::uint8_t {
   wide_states,
   user_rules,
   safety,
-  zones,
+  by_node,  ///< Zones, or conditions that recur: the monitor must then know which nodes do what.
   readings,
   observers,
   watchers
@@ -70,7 +70,8 @@ Shortcuts sound_shortcuts(const TimedScenario& scenario, Audience audience, std:
   if (scenario.algorithm->remembers()) features.insert(user_rules);
   if (scenario.algorithm->table() != nullptr) features.insert(wide_states);
   if (scenario.algorithm->declared().has_safe) features.insert(safety);
-  if (scenario.algorithm->zones() != nullptr) features.insert(zones);
+  if (scenario.algorithm->zones() != nullptr || !scenario.algorithm->declared().recurs.empty())
+    features.insert(by_node);
   if (scenario.algorithm->declared().battery_variable) features.insert(readings);
   if (audience != Audience::summary) features.insert(observers);
   if (audience == Audience::messages) features.insert(watchers);
@@ -80,23 +81,23 @@ Shortcuts sound_shortcuts(const TimedScenario& scenario, Audience audience, std:
     return std::ranges::all_of(features, [&](Feature one) { return std::ranges::count(sound, one) > 0; });
   };
   Shortcuts sound{
-      .quiet_links = has_only({dropping,    timed_bursts, logs,     copies, garbling,  queues,   faults,
-                               platform,    device,       timeouts, radio,  drift,     back_off, readings,
-                               wide_states, user_rules,   safety,   zones,  observers, watchers}),
+      .quiet_links = has_only({dropping,    timed_bursts, logs,     copies,  garbling,  queues,   faults,
+                               platform,    device,       timeouts, radio,   drift,     back_off, readings,
+                               wide_states, user_rules,   safety,   by_node, observers, watchers}),
       .plain_links =
           has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, platform, device, timeouts,
-                    drift, back_off, readings, wide_states, user_rules, safety, zones, observers}),
+                    drift, back_off, readings, wide_states, user_rules, safety, by_node, observers}),
       .resting_links = has_only({dropping, timed_bursts, logs, faults, device, timeouts, radio, drift, back_off,
-                                 readings, wide_states, user_rules, safety, zones, observers, watchers}),
+                                 readings, wide_states, user_rules, safety, by_node, observers, watchers}),
       .unreported_repeats =
-          has_only({dropping, timed_bursts, logs, user_rules, safety, zones, observers, watchers}),
+          has_only({dropping, timed_bursts, logs, user_rules, safety, by_node, observers, watchers}),
       .fewer_counts = has_only({dropping, timed_bursts, logs, user_rules}),
       .inlined_core = has_only({dropping, timed_bursts, logs, copies, garbling, queues, faults, user_rules,
-                                safety, zones, observers, watchers}),
-      .windows = has_only({dropping, timed_bursts, logs, faults, user_rules, safety, zones, observers}),
-      .known_delays = has_only({dropping, timed_bursts, faults, user_rules, safety, zones, observers}),
-      .still_nodes = has_only({user_rules, safety, zones, observers}),
-      .threads = has_only({dropping, timed_bursts, logs, faults, user_rules, safety, zones, observers}),
+                                safety, by_node, observers, watchers}),
+      .windows = has_only({dropping, timed_bursts, logs, faults, user_rules, safety, by_node, observers}),
+      .known_delays = has_only({dropping, timed_bursts, faults, user_rules, safety, by_node, observers}),
+      .still_nodes = has_only({user_rules, safety, by_node, observers}),
+      .threads = has_only({dropping, timed_bursts, logs, faults, user_rules, safety, by_node, observers}),
       .unordered_windows = has_only({dropping, timed_bursts, logs, user_rules, safety})};
   for (const Shortcut shortcut : without) sound.*shortcut = false;
   sound.windows &= sound.inlined_core;

@@ -105,6 +105,10 @@ void Transform::follow_events(NodeId id, Time now) {
       output(id, event->port, now).send(*event);
     } else if (event->kind == TimedEvent::Kind::move) {
       carry_out(parts(), id, now, nodes_[id].run_enabled_rule(now));
+    } else if (event->kind == TimedEvent::Kind::expiry) {
+      const node::Effects effects = nodes_[id].expire(now, event->port);
+      if (effects.cache_changed) Probe::on_expiry(*sink_, now, id, effects);
+      carry_out(parts(), id, now, effects);
     } else {
       apply_fault(*event);
     }

@@ -44,6 +44,7 @@ bool with_several_holders(const TimedScenario& scenario) {
   return scenario.algorithm->declared().holders.min > 1;
 }
 
+bool with_recurs(const TimedScenario& scenario) { return !scenario.algorithm->declared().recurs.empty(); }
 bool with_safe(const TimedScenario& scenario) { return scenario.algorithm->declared().has_safe; }
 
 /// These keys are null for an algorithm without tokens, and the others without `safe` either.
@@ -137,6 +138,13 @@ Json worst_zone_json(const Run& run) {
   return worst ? Json((*run.scenario->algorithm->zones())[*worst].name) : Json();
 }
 
+Json never_met_json(const Run& run) {
+  Json json = Json::object();
+  for (std::size_t condition = 0; condition < run.never_met.size(); ++condition)
+    json[run.scenario->algorithm->declared().recurs[condition]] = run.never_met[condition];
+  return json;
+}
+
 Json pieces_json(const Run& run) {
   const auto& [dead, down, pieces] = run.survival;
   return dead.empty() && down.empty() && pieces.empty() ? 1 : pieces.size();
@@ -187,6 +195,7 @@ constexpr std::array keys{
         OF_RUN(run.while_stabilized[unsafe]),
         with_safe},
     Key{{"safe_since_s", student, "every node safe since (s)"}, OF_RUN(run.safe_since), with_safe},
+    Key{{"never_met"}, never_met_json, with_recurs},
     Key{{"moves", student, "moves"}, OF_RUN(run.moves)},
     Key{{"longest_idle_s", longest, "longest time without a move (s)", false, Limit::duration},
         OF_RUN(run.longest_idle)},
