@@ -84,6 +84,7 @@ Status fail(Status status, std::string_view message) {
 
 Status run_to_status(int argc, char** argv) {
   try {
+    const Heartbeat heartbeat;
     return dispatch(argc, argv);
   } catch (const BadInput& error) {
     return fail(Status::bad_input, error.what());

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/arguments.hpp"
+#include "cli/engine_advice.hpp"
 #include "cli/terminal.hpp"
 #include "figures/figures.hpp"
 #include "results/run_writer.hpp"
@@ -133,7 +134,12 @@ Status run(const RunArguments& arguments) {
   CheckedScenario checked = load(arguments);
   Progress progress("simulating");
   std::optional<DiskForecast> disk;
+  std::optional<EngineAdvice> advice;
   const OnProgress on_progress = [&](double done) {
+    if (const auto text = advice ? advice->update(done) : std::nullopt) {
+      progress.clear();
+      tell(*text);
+    }
     if (const auto warning = disk ? disk->update(done) : std::nullopt) {
       progress.clear();
       warn(*warning);
@@ -156,6 +162,9 @@ Status run(const RunArguments& arguments) {
                                 checked, arguments.out ? Path(*arguments.out) : by_default, arguments.force);
   if (checked.is_timed()) checked.scenario = as_it_ends(checked.timed(), options, simulate);
   if (writer) disk.emplace(writer->draft());
+  const bool could_be_native = checked.is_timed() && !checked.timed().platform && arguments.cfg.empty();
+  if (!arguments.engine && options.engine == Engine::simgrid && could_be_native)
+    advice.emplace(checked.timed());
 
   RunOutput outcome = !checked.is_timed() ? run_in_steps(checked, options.progress, writer.get())
                                           : run_in_time(checked, options, writer.get(), !arguments.json);

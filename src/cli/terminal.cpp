@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <condition_variable>
+#include <csignal>
 #include <sstream>
 #include <utility>
 
@@ -17,12 +20,55 @@ using namespace std::chrono_literals;
 
 constexpr std::string_view erase_line = "\r\033[K";
 
+/// These are atomic, and under no lock, since a child that is forked meanwhile would inherit that.
+std::atomic<std::chrono::steady_clock::time_point> last_shown{std::chrono::steady_clock::now()};
+std::atomic<bool> shows_heartbeat = false;
+
 /// If standard error is gone there is nobody left to tell.
-void to_stderr(std::string_view text) { static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr)); }
+void write_to_stderr(std::string_view text) {
+  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+}
+
+void end_heartbeat() {
+  last_shown = std::chrono::steady_clock::now();
+  if (shows_heartbeat.exchange(false)) write_to_stderr(erase_line);
+}
+
+void to_stderr(std::string_view text) {
+  end_heartbeat();
+  write_to_stderr(text);
+}
+
+void beat(const std::stop_token& stop) {
+  // Ctrl-C must reach the thread that works, which may be waiting for input.
+  sigset_t signals;
+  sigfillset(&signals);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::mutex own;
+  std::unique_lock lock(own);
+  std::condition_variable_any woken;
+  while (!woken.wait_for(lock, stop, 500ms, [&] { return stop.stop_requested(); })) {
+    const auto silence =
+        std::chrono::floor<std::chrono::seconds>(std::chrono::steady_clock::now() - last_shown.load());
+    if (silence < 2s) continue;
+    shows_heartbeat = true;
+    write_to_stderr(fmt::format("{}still working, for {}", erase_line, describe_duration(Time{silence})));
+  }
+}
 
 }  // namespace
 
+Heartbeat::Heartbeat() {
+  if (isatty(STDERR_FILENO) != 0) thread_ = std::jthread(beat);
+}
+
+Heartbeat::~Heartbeat() {
+  thread_ = {};
+  end_heartbeat();
+}
+
 void print(std::string_view text) {
+  end_heartbeat();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw_if_interrupted();
     throw_system_error("write to standard output");

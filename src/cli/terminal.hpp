@@ -4,6 +4,7 @@
 #include <chrono>
 #include <string>
 #include <string_view>
+#include <thread>
 
 #include "system/interrupt.hpp"
 
@@ -18,6 +19,19 @@ void tell(std::string_view line);
 /// Each line of the message, under the program's name.
 void complain(std::string_view message);
 void warn(std::string_view warning);
+
+/// While this lives, a terminal that has been shown nothing for a while is shown that the work goes on. That
+/// serves whatever has no Progress of its own, such as reading a large file or drawing a figure.
+class Heartbeat {
+ public:
+  Heartbeat();
+  Heartbeat(const Heartbeat&) = delete;
+  Heartbeat& operator=(const Heartbeat&) = delete;
+  ~Heartbeat();
+
+ private:
+  std::jthread thread_;
+};
 
 /// A bar with the time left. It appears only on a terminal, and only once the work proves long.
 class Progress {

@@ -8,3 +8,7 @@ target_link_libraries(on_ns3 PRIVATE gapsim_algorithms gapsim_transform ns3-core
 add_executable(radio_on_ns3 EXCLUDE_FROM_ALL radio_on_ns3.cpp)
 set_target_properties(radio_on_ns3 PROPERTIES CXX_STANDARD 17)  # Some of ns-3's headers are not C++20.
 target_link_libraries(radio_on_ns3 PRIVATE ns3-lr-wpan ns3-spectrum ns3-propagation ns3-mobility ns3-network ns3-core)
+
+add_executable(bare_channel EXCLUDE_FROM_ALL bare_channel.cpp)
+target_link_libraries(bare_channel PRIVATE gapsim_random)
+target_compile_options(bare_channel PRIVATE -O3)

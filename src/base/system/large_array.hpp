@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <span>
 #include <vector>
 
 namespace gapsim {
@@ -26,14 +25,5 @@ struct HugePageAllocator : std::allocator<Item> {
 /// For an entry a node or a link, in a network that may be large.
 template <class Item>
 using LargeArray = std::vector<Item, HugePageAllocator<Item>>;
-
-/// Asks the processor to fetch these into its cache.
-template <class Item>
-void prefetch(std::span<const Item> items) {
-  constexpr std::size_t cache_line = 64;
-  const std::span bytes = std::as_bytes(items);
-  for (std::size_t at = 0; at < bytes.size(); at += cache_line) __builtin_prefetch(&bytes[at]);
-  if (!bytes.empty()) __builtin_prefetch(&bytes.back());
-}
 
 }  // namespace gapsim

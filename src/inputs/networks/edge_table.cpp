@@ -169,6 +169,36 @@ void check_last_row(const Table& table, const EdgeColumns& columns) {
            "edge, put it first");
 }
 
+/// A weight of 0, or a link that delivers nothing, may be none.
+bool is_surely_an_edge(const Table& table, std::size_t row, const EdgeColumns& columns) {
+  const auto number_at = [&](std::size_t column) { return parse_number(table.cell(row, column)); };
+  if (columns.connected && number_at(*columns.connected) != 1) return false;
+  if (!columns.loss) return !columns.weight || number_at(*columns.weight).value_or(0) != 0;
+  const std::optional<double> share = number_at(columns.loss->column);
+  return share && (columns.loss->is_delivery ? *share > 0 : *share < 1);
+}
+
+/// Long before the nodes could be numbered. Each pair of nodes sets a bit, so there are at least as many edges
+/// as bits.
+void refuse_too_many_edges(const Table& table, const EdgeColumns& columns) {
+  if (table.rows() <= most_edges) return;
+  std::vector<bool> is_seen(std::size_t{1} << 28U);
+  double edges = 0;
+  for (std::size_t row = columns.first_row; row < table.rows(); ++row) {
+    throw_if_interrupted();
+    if (!is_surely_an_edge(table, row, columns)) continue;
+    const auto hash_at = [&](std::size_t column) {
+      return std::hash<std::string>{}(node_in(table.cell(row, column)));
+    };
+    const std::size_t one = hash_at(columns.from);
+    const std::size_t other = hash_at(columns.to);
+    auto bit = is_seen[(one + other) % is_seen.size()];
+    edges += one != other && !bit ? 1 : 0;
+    bit = true;
+    check_edge_count(edges);
+  }
+}
+
 void say_columns(const Roles& roles, const EdgeColumns& columns, NetworkBuilder& builder) {
   const auto heading = [&](std::size_t column) {
     return columns.is_headed ? printable(roles.table().names()[column]) : std::to_string(column + 1);
@@ -212,6 +242,7 @@ void read_edge_table(std::string_view text, const Roles& roles, NetworkBuilder& 
         "line {} is taken for the numbers of nodes and edges; if it is an edge, add the header source target",
         table.line(0)));
   }
+  refuse_too_many_edges(table, columns);
   check_last_row(table, columns);
 
   EdgeRows rows(roles, columns, builder);

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "environment/drawn_ahead.hpp"
+#include "environment/prefetch.hpp"
 #include "gapsim/node/settings.hpp"
 #include "laws/scenario.hpp"
+#include "system/large_array.hpp"
 
 namespace gapsim {
 
@@ -38,6 +40,8 @@ class Boards {
   /// A pure function of the seed and its arguments.
   [[nodiscard]] Time draw(NodeId stop, node::Draw purpose, std::uint64_t number, Time min, Time max);
 
+  void prefetch_radio_tick(NodeId real_node) const { prefetch(&radio_ticks_[real_node]); }
+
   /// The place of the outcome that the node's next coin gives.
   std::size_t toss(NodeId stop, Time now, const Outcomes& outcomes);
 
@@ -52,7 +56,7 @@ class Boards {
   bool differ_;
   std::vector<node::Settings> settings_;  ///< By stop if clocks or devices differ, and otherwise one for all.
   std::vector<std::uint64_t> tosses_;     ///< By stop, if there are coins.
-  std::vector<DrawnAhead> radio_ticks_;   ///< By real node, if there is a radio.
+  LargeArray<DrawnAhead> radio_ticks_;    ///< By real node, if there is a radio.
 };
 
 template <class Settings>

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "environment/prefetch.hpp"
 #include "laws/link_law.hpp"
 
 namespace gapsim {
@@ -27,6 +28,10 @@ class BurstTimes {
       place_ += passed;
     }
     return begins_in_burst_ == (place_ % 2 == 0);
+  }
+
+  void prefetch_next() const {
+    if (has_any()) prefetch(&ends_[place_], stride - 1);
   }
 
  private:

@@ -34,6 +34,8 @@ class Conditions {
     return bursts_.has_any() ? draw.lost_if(bursts_.is_in_burst(now)) : draw;
   }
 
+  void prefetch_next() const { bursts_.prefetch_next(); }
+
  private:
   void find_row(Time now);
 

@@ -22,7 +22,7 @@ class DrawnAhead {
   }
 
  private:
-  static constexpr std::uint64_t batch = 32;
+  static constexpr std::uint64_t batch = 16;
 
   std::uint64_t first_ = -batch;
   std::array<std::uint64_t, batch> words_;

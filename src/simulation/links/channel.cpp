@@ -1,5 +1,7 @@
 #include "links/channel.hpp"
 
+#include "environment/prefetch.hpp"
+
 namespace gapsim {
 
 Channel::Channel(Environment& environment, std::span<const PathLaw> paths)
@@ -76,17 +78,23 @@ Message::Fate Channel::fate_in_outages(LinkId path, Message frame) {
   return frame.fate;
 }
 
+void Channel::prefetch_station(NodeId node) const {
+  prefetch(&stations_[node]);
+  prefetch(&waits_[node]);
+}
+
 void Channel::prefetch_paths(NodeId node) const {
-  const Station& station = stations_[node];
-  prefetch(std::span(paths_).subspan(station.first_path, station.end_path - station.first_path));
-  if (!conditions_.empty())
-    prefetch(std::span(conditions_).subspan(station.first_path, station.end_path - station.first_path));
-  __builtin_prefetch(&air_[node]);
+  const auto [first, count] = paths_of(node);
+  prefetch(&paths_[first], count);
+  if (!conditions_.empty()) prefetch(&conditions_[first], count);
+  prefetch(&air_[node]);
 }
 
 void Channel::prefetch_receivers(NodeId node) const {
-  for (LinkId path = stations_[node].first_path; path < stations_[node].end_path; ++path)
-    __builtin_prefetch(&air_[paths_[path].receiver]);
+  for (LinkId path = stations_[node].first_path; path < stations_[node].end_path; ++path) {
+    prefetch(&air_[paths_[path].receiver]);
+    if (!conditions_.empty()) conditions_[path].prefetch_next();
+  }
 }
 
 void Channel::set_totals(Traffic& traffic) const {

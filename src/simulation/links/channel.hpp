@@ -32,6 +32,11 @@ class Channel {
   [[nodiscard]] Time airtime() const { return law_.airtime; }
   [[nodiscard]] std::uint64_t frames(NodeId node) const { return stations_[node].frames; }
 
+  /// The first that leaves the node, and how many do.
+  [[nodiscard]] std::pair<LinkId, LinkId> paths_of(NodeId node) const {
+    return {stations_[node].first_path, stations_[node].end_path - stations_[node].first_path};
+  }
+
   /// `never` unless the node is on the air.
   [[nodiscard]] Time frame_end(NodeId node) const {
     const Station& station = stations_[node];
@@ -87,7 +92,9 @@ class Channel {
     return progress;
   }
 
-  /// These two only fetch memory that the node's next frame will need.
+  /// These three only fetch memory that the node's next frame will need. Each reads what the one before has
+  /// fetched.
+  void prefetch_station(NodeId node) const;
   void prefetch_paths(NodeId node) const;
   void prefetch_receivers(NodeId node) const;
 

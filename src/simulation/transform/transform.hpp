@@ -118,6 +118,12 @@ class Transform {
   /// One frame carries all the stops of a node, so the timer of its first stop serves them all.
   [[nodiscard]] Time next_tick(NodeId real_node) { return nodes_.memory(first_stops_[real_node]).next_tick; }
 
+  void prefetch_timer(NodeId real_node) {
+    prefetch(&nodes_.memory(first_stops_[real_node]));
+    prefetch(&nodes_.boards().settings(first_stops_[real_node]));
+    nodes_.boards().prefetch_radio_tick(real_node);
+  }
+
   /// True if a frame starts, which its links must then carry.
   bool take_turn(NodeId real_node, Time now) {
     auto first = nodes_[first_stops_[real_node]];

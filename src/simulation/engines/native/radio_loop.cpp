@@ -4,7 +4,8 @@
 #include <queue>
 
 #include "engines/native/resting_links.hpp"
-#include "engines/native/wake_queue.hpp"
+#include "engines/native/tick_list.hpp"
+#include "system/lists.hpp"
 #include "transform/transform.hpp"
 
 namespace gapsim {
@@ -12,12 +13,14 @@ namespace gapsim {
 namespace {
 
 /// Each part of an instant has a queue that suits it. Frames end in the order in which they began. Few
-/// transmitters wait for the air at once, so those are in a heap. Every node has a next tick and a next alarm.
+/// transmitters wait for the air at once, so those are in a heap. Ticks are listed ahead, and every stop has a
+/// next alarm.
 class RadioLoop {
  public:
   RadioLoop(const TimedScenario& scenario, const Start& start, Monitor& monitor)
       : algorithm_(scenario.algorithm.get()),
         topology_(scenario.topology()),
+        duration_(scenario.duration),
         monitor_(&monitor),
         transform_(scenario, start, monitor, monitor.shortcuts(),
                    [&](Environment& environment, Nodes& nodes) {
@@ -33,17 +36,17 @@ class RadioLoop {
         has_timeouts_(scenario.timeout.has_value()),
         prefetches_(topology_.port_count() > links_in_cache),
         turns_at_(algorithm_->real_nodes(), never),
-        ticks_(algorithm_->real_nodes()),
+        ticks_(mapped(numbers_below(algorithm_->real_nodes()),
+                      [&](NodeId node) { return transform_.next_tick(node); }),
+               std::max(scenario.timer.period - scenario.timer.jitter, scenario.timer.period / 4)),
         alarms_(algorithm_->n()) {
     links_->set_channel(*channel_);
     for (NodeId stop = 0; stop < algorithm_->n(); ++stop) schedule_stop(stop);
-    for (NodeId node = 0; node < algorithm_->real_nodes(); ++node) schedule_tick(node);
   }
 
-  RunTotals run(Time duration, const OnProgress& progress) {
-    for (Time now{}; now < duration; now = take_steps(duration))
-      progress(in_seconds(now) / in_seconds(duration));
-    topology_.for_each_link([&](LinkId id) { links_->at(id, duration); });
+  RunTotals run(const OnProgress& progress) {
+    for (Time now{}; now < duration_; now = take_steps()) progress(in_seconds(now) / in_seconds(duration_));
+    topology_.for_each_link([&](LinkId id) { links_->at(id, duration_); });
     RunTotals totals = transform_.totals();
     totals.shortcuts.resting_frames = links_->frames_at_rest();
     return totals;
@@ -56,23 +59,31 @@ class RadioLoop {
   /// With more, what a frame needs has usually left the processor's cache since the one before.
   static constexpr LinkId links_in_cache = 8192;
 
+  [[nodiscard]] Time next_frame_end() const { return frames_.empty() ? never : frames_.front().time; }
+  [[nodiscard]] Time next_turn() const { return turns_.empty() ? never : Time{turns_.top().first}; }
+  [[nodiscard]] Time next_step() const {
+    const Time of_transmitters = node::earlier(next_turn(), ticks_.next());
+    return node::earlier(node::earlier(next_frame_end(), next_alarm_.time),
+                         node::earlier(of_transmitters, duration_));
+  }
+
   /// Gives the time that it has reached.
-  [[gnu::flatten]] Time take_steps(Time duration) {
+  [[gnu::flatten]] Time take_steps() {
     constexpr unsigned steps_between_reports = 1U << 16U;
     Time now{};
     for (unsigned step = 0; step < steps_between_reports; ++step) {
-      const Time frame_end = frames_.empty() ? never : frames_.front().time;
-      const Time turn = turns_.empty() ? never : Time{turns_.top().first};
-      now = node::earlier(node::earlier(frame_end, next_alarm_.time), node::earlier(turn, next_tick_.time));
-      if (now >= duration) break;
-      if (now == frame_end) {
+      now = next_step();
+      if (now == duration_) break;
+      if (now == next_frame_end()) {
         end_frame(frames_.front().node, now);
       } else if (now == next_alarm_.time) {
         handle(next_alarm_.node, now);
-      } else if (now == turn) {
+      } else if (now == next_turn()) {
         take_waiting_turn(now);
+      } else if (ticks_.is_at_end()) {
+        list_next_ticks();
       } else {
-        tick(next_tick_.node, now);
+        tick(now);
       }
       if (transform_.has_earlier_alarms()) [[unlikely]]
         schedule_earlier_alarms();
@@ -114,13 +125,17 @@ class RadioLoop {
     return true;
   }
 
-  [[gnu::noinline]] void handle(NodeId stop, Time now) {
+  [[gnu::noinline, gnu::flatten]] void handle(NodeId stop, Time now) {
     if (has_timeouts_ && transform_.nodes().memory(stop).expiry_check == now) {
       // Most checks find that every neighbour has been heard since the last.
       links_->before_expiry_check(stop, now);
       parts_.node(stop).put_off_expiry_check();
-      if (transform_.alarm(parts_, stop) > now) return schedule_stop(stop);
+      if (const Time alarm = transform_.alarm(parts_, stop); alarm > now) return set_alarm(stop, alarm);
     }
+    take_instant(stop, now);
+  }
+
+  [[gnu::noinline]] void take_instant(NodeId stop, Time now) {
     const bool has_event = transform_.nodes().next_event(stop) == now;
     const Aftermath after = transform_.handle_frames(stop, now);
     if (has_event || after.lost_caches || !parts_.node(stop).ignores_repeats()) end_rests_into(stop, now);
@@ -148,21 +163,37 @@ class RadioLoop {
     take_turn(node, now);
   }
 
-  void tick(NodeId node, Time now) {
-    if (prefetches_) {
-      channel_->prefetch_paths(node);
-      if (lets_links_rest_) links_->prefetch_rests(node);
-    }
+  void tick(Time now) {
+    const NodeId node = ticks_.pop();
+    if (prefetches_) prefetch_for(node, ticks_.ahead(8));
     take_turn(node, now);
-    schedule_tick(node);
+  }
+
+  [[gnu::noinline]] void list_next_ticks() { ticks_.list_next(); }
+
+  /// What the one's frame will need, and the other's tick.
+  [[gnu::noinline]] void prefetch_for(NodeId ticking, NodeId soon) {
+    channel_->prefetch_paths(ticking);
+    if (lets_links_rest_) links_->prefetch_rests(ticking);
+    channel_->prefetch_station(soon);
+    transform_.prefetch_timer(soon);
   }
 
   void take_turn(NodeId node, Time now) {
-    if (transform_.take_turn(node, now)) {
-      frames_.push_back({now + channel_->airtime(), node});
-      if (!lets_links_rest_ || !links_->all_rest(node)) [[unlikely]]
-        carry_frame(node, now);
+    // On a quiet site nothing else comes before the node's next turn, which then needs no place in the heap.
+    const Time others_from = next_step();
+    for (bool goes_on = true; goes_on;) {
+      if (transform_.take_turn(node, now)) {
+        frames_.push_back({now + channel_->airtime(), node});
+        if (!lets_links_rest_ || !links_->all_rest(node)) [[unlikely]]
+          carry_frame(node, now);
+        break;
+      }
+      now = channel_->next_turn(node);
+      goes_on =
+          now < node::earlier(others_from, transform_.next_tick(node)) && !transform_.has_earlier_alarms();
     }
+    ticks_.set_next(node, transform_.next_tick(node));
     schedule_turn(node);
   }
 
@@ -174,17 +205,14 @@ class RadioLoop {
 
   /// A turn that is no longer wanted stays in the heap, and is passed over.
   void schedule_turn(NodeId node) {
-    const Time next = channel_->next_turn(node);
+    const Time next = node::earlier(channel_->next_turn(node), ticks_.within_stretch(node));
     if (std::exchange(turns_at_[node], next) != next && next != never) turns_.emplace(next.count(), node);
   }
 
-  void schedule_tick(NodeId node) {
-    ticks_.set(node, transform_.next_tick(node));
-    next_tick_ = ticks_.earliest();
-  }
+  void schedule_stop(NodeId stop) { set_alarm(stop, transform_.alarm(parts_, stop)); }
 
-  void schedule_stop(NodeId stop) {
-    alarms_.set(stop, transform_.alarm(parts_, stop));
+  void set_alarm(NodeId stop, Time alarm) {
+    alarms_.set(stop, alarm);
     next_alarm_ = alarms_.earliest();
   }
 
@@ -194,6 +222,7 @@ class RadioLoop {
 
   const Algorithm* algorithm_;
   Topology topology_;
+  Time duration_;
   Monitor* monitor_;
   RestingLinks* links_ = nullptr;
   Transform transform_;
@@ -208,9 +237,8 @@ class RadioLoop {
   std::deque<Wake> frames_;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;
   std::vector<Time> turns_at_;  ///< By real node, its latest entry in the heap.
-  WakeQueue ticks_;             ///< By real node.
-  WakeQueue alarms_;            ///< By stop.
-  Wake next_tick_{};
+  TickList ticks_;
+  WakeQueue alarms_;  ///< By stop.
   Wake next_alarm_{};
 };
 
@@ -218,7 +246,7 @@ class RadioLoop {
 
 RunTotals run_radio_loop(const TimedScenario& scenario, const Start& start, Monitor& monitor,
                          const OnProgress& progress) {
-  return RadioLoop(scenario, start, monitor).run(scenario.duration, progress);
+  return RadioLoop(scenario, start, monitor).run(progress);
 }
 
 }  // namespace gapsim

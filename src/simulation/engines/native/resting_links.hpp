@@ -15,7 +15,9 @@ class RestingLinks final : public PlainLinks {
   void set_channel(const Channel& channel) { channel_ = &channel; }
 
   [[nodiscard]] bool rests(LinkId id) const { return rests_[id].lasts; }
-  [[nodiscard]] bool all_rest(NodeId sender) const { return resting_[sender] == topology_.degree(sender); }
+  [[nodiscard]] bool all_rest(NodeId sender) const {
+    return resting_[sender] == channel_->paths_of(sender).second;
+  }
 
   /// Call as the link's frame ends. It rests until at() is called.
   void let_rest(LinkId id);
@@ -39,7 +41,9 @@ class RestingLinks final : public PlainLinks {
   [[nodiscard]] std::uint64_t frames_at_rest() const { return frames_at_rest_; }
 
   void prefetch_rests(NodeId sender) const {
-    prefetch(std::span(rests_).subspan(topology_.link_from(sender, 0), topology_.degree(sender)));
+    const auto [first, count] = channel_->paths_of(sender);
+    prefetch(&rests_[first], count);
+    prefetch(&resting_[sender]);
   }
 
  private:
