@@ -77,6 +77,12 @@ def place_of(label, path):
     return float(found[1]), float(found[2])
 
 
+def block(data, name):
+    """The rows of one of a figure's data blocks."""
+    body = re.search(rf"\${name} << END\n#.*?\n(.*?)END", Path(data).read_text(), re.S)[1]
+    return [[float(cell) for cell in line.split()] for line in body.splitlines()]
+
+
 def texts(svg):
     return [text for element in ElementTree.parse(svg).iter() if (text := (element.text or "").strip())]
 

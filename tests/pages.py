@@ -18,6 +18,17 @@ from selenium.webdriver.support.ui import Select
 IN_FIREFOX = os.environ.get("GAPSIM_BROWSER") == "firefox"
 emulated = pytest.mark.skipif(IN_FIREFOX, reason="only Chromium's driver can play a phone or a theme")
 
+PAINTED = """
+const [y, colour] = arguments;
+const canvas = document.querySelector("canvas");
+const copy = new OffscreenCanvas(canvas.width + 1, 1).getContext("2d"); // Chromium warns of reading one canvas often.
+copy.drawImage(canvas, 0, -y);
+copy.fillStyle = getComputedStyle(canvas).getPropertyValue(`--${colour}`);
+copy.fillRect(canvas.width, 0, 1, 1);
+const { data } = copy.getImageData(0, 0, canvas.width + 1, 1);
+return [...Array(canvas.width).keys()].filter((x) => data.slice(4 * x, 4 * x + 4).join() === data.slice(-4).join());
+"""
+
 
 class Page:
     def __init__(self, driver, downloads):
@@ -109,6 +120,10 @@ class Page:
 
     def picture(self):
         return self.js("return document.querySelector('canvas').toDataURL()")
+
+    def columns_painted(self, y, colour):
+        """The pixels of one row of the timeline that have exactly this colour of the style sheet."""
+        return self.js(PAINTED, y, colour)
 
     def clock(self):
         return self["#clock"].get_attribute("value")

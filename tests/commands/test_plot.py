@@ -1,15 +1,9 @@
 import os
-import re
 import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import SCENARIOS, gapsim, rows, texts, write
-
-
-def block(data, name):
-    body = re.search(rf"\${name} << END\n#.*?\n(.*?)END", Path(data).read_text(), re.S)[1]
-    return [[float(cell) for cell in line.split()] for line in body.splitlines()]
+from helpers import SCENARIOS, block, gapsim, rows, texts, write
 
 
 @pytest.mark.parametrize("name, magic", [("f.svg", b"<?xml"), ("f.png", b"\x89PNG"), ("f.PDF", b"%PDF")])

@@ -1,6 +1,7 @@
 """One frame for all neighbours, loss by distance, and clocks that drift."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -159,6 +160,23 @@ def test_a_collision_is_a_cause_of_its_own_and_the_page_draws_one_frame(page):
     page.open("o", view=f"at={round(float(gaps[0]['from_s']) * 1e9) + 1_999_999}")
     assert "collision" in page["#gaps"].text and "collides here" in " ".join(page.texts(".failure title"))
     assert page.texts(".frame title").count(f"node {gaps[0]['last_holder']} is on the air") == 1
+
+
+@pytest.mark.parametrize("topology", ["complete", "ring"])
+def test_a_collision_names_and_draws_the_other_frame(page, topology):
+    write(AT_REST, algorithm="dijkstra-k", topology=topology, nodes=5, hold="50ms", duration="20s", radio=ALOHA)
+    gapsim("run", "ring.json", "--no-plot", "--out", "o")
+    gaps = [gap for gap in rows("o/gaps.csv") if gap["cause"] == "collision"][:6]
+    assert len(gaps) > 2
+    page.open("o")
+    for gap in gaps:
+        page.view_after(lambda: page.js(f"location.hash = 'at={round(float(gap['from_s']) * 1e9)}'"))
+        while " collides at " not in (told := page.texts(".events li")[-1]):
+            page["#forward"].click()
+        sender, rivals = re.search(r"The frame .* from node (\d).* collides at .* with (the frame.*)", told).groups()
+        others = set(re.findall(r"\d", rivals))
+        assert others and sender not in others
+        assert {f"node {node} is on the air" for node in (sender, *others)} <= set(page.texts(".frame title"))
 
 
 @pytest.mark.parametrize("radio", [None, {"airtime": "1us"}])

@@ -132,7 +132,7 @@ def test_every_listed_gap_of_a_long_run_can_be_watched(page):
     assert 0 < start - float(page.clock()) < 1
     page.open("o", view=f"at={5 * 3600 * 10**9}")
     page.press(",")
-    assert page.clock() == "18000.000000000"
+    assert 17_900 < float(page.clock()) < 18_000 and not page.texts(".events li")
     page["#skip-back"].click()
     assert float(page.clock()) < 18000 and page.texts(".card")
 

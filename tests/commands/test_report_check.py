@@ -57,6 +57,15 @@ def test_a_counterexample_fits_a_phone(page):
     )
 
 
+@emulated
+def test_a_verdict_wraps_on_a_phone(page):
+    gapsim("check", "ssrmin", "--nodes", 3, "--model", "message-passing", "--out", "found", status=1)
+    page.open("found", width=360)
+    page.tap(".summary > pre dfn")
+    wait_for(lambda: page["#tip"].is_displayed())
+    assert page.each(".summary > pre", "e.scrollWidth - e.clientWidth") == [0]
+
+
 def test_playing_a_loop_stops_where_its_story_does(page):
     gapsim("check", "dijkstra-k", "--nodes", 3, "--model", "message-passing", "--start", "any", "--out", "o", status=1)
     page.open("o", view="speed=100000000", height=720)

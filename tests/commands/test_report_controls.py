@@ -5,15 +5,6 @@ from helpers import nanoseconds, rows, wait_for
 from pages import emulated, run
 from selenium.webdriver import ActionChains, Keys
 
-# The pixels of the timeline's top edge that have the colour of a gap.
-MARKS = """
-const canvas = document.querySelector("canvas");
-const copy = new OffscreenCanvas(canvas.width, 13).getContext("2d"); // Chromium warns of reading one canvas often.
-copy.drawImage(canvas, 0, 0);
-const { data } = copy.getImageData(0, 12, canvas.width, 1);
-return [...Array(canvas.width).keys()].filter((x) => data.slice(4 * x, 4 * x + 3).join() === "213,94,0");
-"""
-
 
 def test_hovering_gives_exact_values(page):
     run()
@@ -30,12 +21,12 @@ def test_zooming_never_hides_a_gap_and_the_address_shares_the_view(page):
     shortest = min(gaps, key=lambda gap: float(gap["duration_s"]))
     page.open("o", view=f"at={nanoseconds(shortest['from_s'])}")
     assert "too large to embed in full" in page["#timeline .omission"].text
-    marks, places = page.js(MARKS), [page.x_of(float(gap["from_s"]) / 3600) for gap in gaps]
+    marks, places = page.columns_painted(12, "gap"), [page.x_of(float(gap["from_s"]) / 3600) for gap in gaps]
     assert len(places) > 1 and all(int(place) in marks for place in places)
     assert all(min(abs(mark - place) for place in places) < 3 for mark in marks)
     for _ in range(18):
         page["#zoom-in"].click()
-        assert page.js(MARKS)
+        assert page.columns_painted(12, "gap")
     close = page.view_after(lambda: page["canvas"].send_keys("-"))
     assert close["to"] - close["from"] < 10**6
     assert page.view_after(lambda: page.press(Keys.ARROW_RIGHT))["from"] > close["from"]

@@ -2,12 +2,13 @@
 
 import csv
 import io
+import re
 import struct
 from xml.etree import ElementTree
 
 import pytest
-from helpers import gapsim, rows, sweep, write
-from pages import run
+from helpers import gapsim, nanoseconds, rows, sweep, write
+from pages import emulated, run
 
 SVG = "{http://www.w3.org/2000/svg}"
 RESULTS = {
@@ -79,3 +80,38 @@ def test_a_name_does_not_become_a_formula(page):
     run("stale-acknowledgement", out=name), run("bad-hop", "--set", "duration=30s", out="other")
     page.open(name, "other")
     assert f"'{name}: ssrmin on 3 nodes" in {row["run"] for row in table(page, "gaps")}
+
+
+def test_a_saved_moment_has_its_exact_time(page):
+    run("camera-ring")
+    page.open("o")
+    page["#gap-0"].click()
+    title = next(ElementTree.fromstring(page.save("moment", "svg")).iter(f"{SVG}text")).text
+    minutes, seconds = re.fullmatch(r".*, after (\d+) min ([\d.]+) s", title).groups()
+    worst = max(rows("o/gaps.csv"), key=lambda gap: float(gap["duration_s"]))
+    assert int(minutes) * 60 * 10**9 + nanoseconds(seconds) == nanoseconds(worst["from_s"])
+
+
+def test_a_comparison_labels_its_rings_and_has_one_scale(page):
+    run(out="few"), run("bad-hop", "--set", "duration=2min", out="many")
+    page.open("few", "many")
+    panels = [g for g in ElementTree.fromstring(page.save("moment", "svg")).iter(f"{SVG}g") if g.findall(f"{SVG}svg")]
+    assert [panel.find(f"{SVG}text").text for panel in panels] == page.texts("#player h3")
+    for name in ("lengths", "shares"):
+        values = [float(text.rstrip("%")) for text in page.texts(f"#{name} .value")]
+        widths = [box["width"] for box in page.boxes(f"#{name} .bars rect")]
+        assert widths == pytest.approx([max(widths) * value / max(values) for value in values], abs=2)
+
+
+@emulated
+def test_the_whole_page_prints_with_its_headings_and_times(page):
+    run("faults")
+    page.open("o")
+    page["#fault-sort-kind"].click()
+    shown = page.each(".list", "e.innerText.split(/\\s+/)")
+    page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
+    try:
+        assert page.each(".list", "e.innerText.split(/\\s+/)") == shown and not page["#play"].is_displayed()
+    finally:
+        page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": ""})
+    assert rows("o/faults.csv")[0]["at_s"] in shown[0]

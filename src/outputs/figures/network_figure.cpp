@@ -2,6 +2,7 @@
 #include "figures/palette.hpp"
 #include "system/lists.hpp"
 #include "text/wording.hpp"
+#include "words/run_facts.hpp"
 
 namespace gapsim {
 namespace {
@@ -12,6 +13,60 @@ struct Paint {
   std::string colour = "colour(0)";
   std::string note;
 };
+
+/// A zone as a ring around each of its nodes, and its line in the key.
+struct ZoneMark {
+  std::span<const NodeId> nodes;  ///< None for a line that stands for the zones that are left out.
+  std::string words;
+};
+
+/// Colours and dashes tell only so many apart, so the blindest come first.
+std::vector<ZoneMark> zone_marks(const SavedRun& run) {
+  constexpr std::size_t most_marked = 2 * palette::series.size();
+  const std::vector<ZoneTimes> times = run.zone_times();
+  std::vector<ZoneMark> marks;
+  for (const ZoneId id : blindest_first(times)) {
+    if (marks.size() == most_marked) {
+      marks.push_back(
+          {{},
+           fmt::format("and {}, none blind for longer", counted(times.size() - most_marked, "other zone"))});
+      break;
+    }
+    const Zone& zone = (*run.checked().algorithm().zones())[id];
+    marks.push_back({zone.nodes, describe_zone(zone, times[id], run.timed().duration)});
+  }
+  return marks;
+}
+
+std::string zone_style(std::size_t mark) {
+  return fmt::format("linewidth 2 dashtype {}", mark < palette::series.size() ? "solid" : "(3,3)");
+}
+
+/// Gives how far the rings reach from each node's centre.
+std::vector<double> add_zone_rings(Figure& figure, std::span<const ZoneMark> zones,
+                                   std::span<const Point> positions, double radius) {
+  std::vector<double> reaches(positions.size(), radius);
+  for (std::size_t mark = 0; mark < zones.size(); ++mark) {
+    for (const NodeId id : zones[mark].nodes) {
+      reaches[id] += 0.25 * radius;
+      figure.add(
+          "set object circle at {:.12g},{:.12g} size {:.6g} front fillstyle empty border linecolor rgb "
+          "colour({}) {}",
+          positions[id].x, positions[id].y, reaches[id], mark, zone_style(mark));
+    }
+  }
+  return reaches;
+}
+
+/// The end of a plot command.
+void add_zone_key(Figure& figure, std::span<const ZoneMark> zones) {
+  for (std::size_t mark = 0; mark < zones.size(); ++mark) {
+    const std::string colour = zones[mark].nodes.empty() ? "'white'" : fmt::format("colour({})", mark);
+    figure.add("  keyentry with lines linecolor rgb {} {} title {}, \\", colour, zone_style(mark),
+               gnuplot_text((zones[mark].nodes.empty() ? "" : "zone ") + zones[mark].words));
+  }
+  figure.add("  NaN notitle");
+}
 
 /// Gives the frame its shape, and returns the radius of a node.
 double add_frame(Figure& figure, std::span<const Point> positions) {
@@ -43,13 +98,16 @@ int label_side(const Topology& graph, std::span<const Point> positions, NodeId n
 }
 
 Figure draw_site(const Site& site, const std::string& title, std::span<const Paint> paints,
-                 std::span<const std::string> key) {
+                 std::span<const std::string> key, std::span<const ZoneMark> zones = {}) {
   const Topology& graph = site.graph;
   if (graph.size() > most_nodes_drawn)
     throw BadInput(fmt::format("a network of over {} nodes is not drawn", grouped(most_nodes_drawn)));
   const std::vector<Point> positions = positions_to_draw(site);
   Figure figure{.width = 900};
   const double radius = add_frame(figure, positions);
+  const std::vector<double> reaches = add_zone_rings(figure, zones, positions, radius);
+  constexpr int key_line_height = 18;
+  figure.height += key_line_height * static_cast<int>(zones.size());
 
   // A hop of the tour stops short of both nodes, and keeps to its right so that the way back shows too.
   const auto line = [&](NodeId from, NodeId to, double short_by, double aside) {
@@ -79,10 +137,10 @@ Figure draw_site(const Site& site, const std::string& title, std::span<const Pai
     if (graph.size() > most_labelled) continue;
     const int side = label_side(graph, positions, id);
     figure.add("set label {} at {:.12g},{:.12g} center offset 0,{:.1f} front font small",
-               gnuplot_text(site.name_of(id) + paints[id].note), x, y + side * radius, 0.6 * side);
+               gnuplot_text(site.name_of(id) + paints[id].note), x, y + side * reaches[id], 0.6 * side);
   }
-  figure.add("set title {} font 'DejaVu Sans Bold'\nset key below horizontal reverse Left samplen 2",
-             gnuplot_text(title));
+  figure.add("set title {} font 'DejaVu Sans Bold'\nset key below {} reverse Left samplen 2",
+             gnuplot_text(title), zones.empty() ? "horizontal" : "horizontal maxcols 1");
   figure.add("plot $edges with vectors nohead linecolor rgb 0xBBBBBB title '{}', \\",
              edges.size() > most_edges_drawn ? "edge (not all are drawn)" : "edge");
   if (!site.tour.empty())
@@ -93,7 +151,7 @@ Figure draw_site(const Site& site, const std::string& title, std::span<const Pai
   for (std::size_t mark = 0; mark < key.size(); ++mark)
     figure.add("  keyentry with points pointtype 7 linecolor rgb colour({}) title {}, \\", mark,
                gnuplot_text(key[mark]));
-  figure.add("  NaN notitle");
+  add_zone_key(figure, zones);
   return figure;
 }
 
@@ -147,7 +205,7 @@ Figure network_figure(const SavedRun& run) {
   for (NodeId id = 0; id < paints.size(); ++id)
     paints[id] = {fmt::format("tint(colour(0), {:.3f})", shares[id] / most), ": " + percent(shares[id])};
   return draw_site(site, describe_instance(algorithm), paints,
-                   std::array{std::string("share of the time with a token")});
+                   std::array{std::string("share of the time with a token")}, zone_marks(run));
 }
 
 }  // namespace gapsim

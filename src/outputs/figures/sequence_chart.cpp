@@ -21,7 +21,8 @@ SequenceChart::SequenceChart(const TimedScenario& scenario)
       }) {
   for (NodeId id = 0; id < scenario.algorithm->n(); ++id)
     sequence_.nodes.push_back(describe_node(*scenario.algorithm, id));
-  if (scenario.algorithm->has_tokens()) sequence_.gap_title = "gap";
+  if (scenario.algorithm->has_tokens())
+    sequence_.gap_title = scenario.algorithm->zones() != nullptr ? "gap in some zone" : "gap";
 }
 
 void SequenceChart::on_gap(const Gap& gap) { sequence_.add_gap(gap.from, gap.to, name_of(gap.cause)); }

@@ -21,4 +21,10 @@ constexpr double open_interval_room = 2;
 /// With more nodes than this, those of a timeline share lanes.
 constexpr std::size_t most_lanes = 32;
 
+/// A node's intervals that are too brief to see are widened, unless more than this many of a kind are in view.
+constexpr std::size_t most_brief_intervals = 40;
+
+/// With more faults than this in view, each is a plain tick.
+constexpr std::size_t most_faults_marked = 40;
+
 }  // namespace gapsim::thresholds

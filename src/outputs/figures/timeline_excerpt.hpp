@@ -1,5 +1,6 @@
 #pragma once
 
+#include "figures/lanes.hpp"
 #include "results/saved_run.hpp"
 #include "results/time_windows.hpp"
 
@@ -16,7 +17,8 @@ struct Excerpt {
 
   struct Shade {
     Window when;
-    double share = 1;  ///< Of its time, how much is blind.
+    double share = 1;         ///< Of its time, how much is blind.
+    std::size_t heading = 0;  ///< Of the zone that is blind.
   };
 
   struct Level {
@@ -26,17 +28,18 @@ struct Excerpt {
 
   struct Mark {
     Window when;
-    FaultKind kind = FaultKind::corrupt;
+    std::string_view kind;
   };
 
   Excerpt(const SavedRun& run, Window window);
 
-  std::vector<NodeId> lanes;  ///< The first node of each.
-  NodeId nodes_a_lane = 1;
+  Lanes lanes;
   bool binned = false;
   std::vector<Bar> bars;
   std::array<std::vector<Bar>, interval_names.size()> intervals;  ///< By kind.
+  std::array<std::size_t, interval_names.size()> too_brief{};     ///< By kind, how many of them are left out.
   std::vector<Shade> gaps;
+  std::vector<Shade> blind_zones;
   std::vector<Level> levels;
   std::vector<Mark> faults;
 };
@@ -45,8 +48,9 @@ struct Excerpt {
 struct CloseUp {
   Window window;
   std::optional<Gap> gap;
+  std::string zone{};  ///< If it is a zone's blind interval that stands in `gap`.
   bool whole_lap = false;
-  bool of_start = false;  ///< Without tokens there is no lap.
+  bool of_start = false;  ///< Without tokens, or with zones, there is no lap.
 };
 
 /// Around the worst gap within the window, or else one lap. Nothing if the window can be read as it is.

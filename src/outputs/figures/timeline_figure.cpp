@@ -1,5 +1,6 @@
 #include "figures/figures.hpp"
 #include "figures/palette.hpp"
+#include "figures/thresholds.hpp"
 #include "figures/timeline_excerpt.hpp"
 #include "text/wording.hpp"
 #include "words/narrative.hpp"
@@ -13,27 +14,44 @@ constexpr int left_margin = 100;
 constexpr int right_margin = 28;
 constexpr int faults_height = 24;
 constexpr int holders_height = 62;
+constexpr int grouped_lane_height = 16;
 
-std::string shading(const std::string& gaps, std::string_view strength, std::string_view place = "1") {
+/// Where a shade begins and ends: across a whole panel, or across the lanes of one zone.
+constexpr std::string_view whole_panel = "(bottom):(top)";
+constexpr std::string_view own_lanes = "($4 + 0.5):($5 + 0.5)";
+
+std::string shading(const std::string& gaps, std::string_view reach,
+                    std::string_view strength = "0.12 + 0.26 * $3", std::string_view place = "1") {
   return fmt::format(
-      "{} using {}:(0):(gap_from($1, $2)):(gap_to($1, $2)):(bottom):(top):(tint(gap_colour, {})) with "
+      "{} using {}:(0):(gap_from($1, $2)):(gap_to($1, $2)):{}:(tint(gap_colour, {})) with "
       "boxxyerror linecolor rgb variable notitle",
-      gaps, place, strength);
+      gaps, place, reach, strength);
 }
 
-/// Gaps too thin for a pale shade to show are drawn strongly, and over the lanes.
-std::string hairlines(const std::string& gaps) {
-  return shading(gaps, "0.9", "($2 - $1 < 3 * hair && $3 == 1 ? $1 : NaN)");
+/// Gaps too thin for a pale shade to show are drawn strongly, and over the lanes. A bin is just wider.
+std::string hairlines(const std::string& gaps, std::string_view reach) {
+  return shading(gaps, reach, "0.9", "($2 - $1 < 2.4 * hair && $3 == 1 ? $1 : NaN)");
 }
 
 /// A name is cut to fit the margin, where its end tells it from its like.
-std::string lane_label(const Algorithm& algorithm, const Excerpt& excerpt, std::size_t lane) {
-  constexpr std::size_t room = 11;
-  std::string name =
-      excerpt.nodes_a_lane == 1 ? algorithm.name_of(excerpt.lanes[lane]) : std::to_string(excerpt.lanes[lane]);
-  if (name.size() <= room) return name;
+std::string lane_label(const Algorithm& algorithm, const Lanes& lanes, const Lane& lane) {
+  if (!lanes.are_grouped() && lanes[0].nodes.size() > 1) return std::to_string(lane.nodes.front());
+  const std::string others = lane.nodes.size() > 1 ? fmt::format(" +{}", lane.nodes.size() - 1) : "";
+  const std::size_t room = others.empty() ? 11 : 8;
+  const std::string name = algorithm.name_of(lane.nodes.front());
+  if (name.size() <= room) return name + others;
   return name.substr(0, start_of_character(name, room / 2)) + "…" +
-         name.substr(start_of_character(name, name.size() - room / 2 + 1));
+         name.substr(start_of_character(name, name.size() - room / 2 + 1)) + others;
+}
+
+/// Empty if every interval is drawn.
+std::string describe_too_brief(const Excerpt& excerpt) {
+  std::vector<std::string> parts;
+  for (std::size_t kind = 0; kind < interval_names.size(); ++kind) {
+    if (const std::size_t count = excerpt.too_brief.at(kind); count > 0)
+      parts.push_back(fmt::format("{} of \"{}\"", counted(count, "interval"), interval_names.at(kind)));
+  }
+  return parts.empty() ? "" : "too brief to draw: " + joined(parts, " and ");
 }
 
 /// Lays panels out from the top down, in pixels.
@@ -42,10 +60,10 @@ class TimelineWriter {
   /// A heading and a panel for each run, over one time axis.
   void add_section(std::span<const SavedRun> runs, Window window, const std::string& heading,
                    std::optional<Window> framed) {
-    const auto [unit, name] = window.to <= 2s              ? std::pair(1e-3, "ms")
-                              : window.length() > 14 * 24h ? std::pair(86'400.0, "days")
-                              : window.length() >= 2h      ? std::pair(3600.0, "h")
-                                                           : std::pair(1.0, "s");
+    const auto [unit, name] = window.to <= 2s                                  ? std::pair(1e-3, "ms")
+                              : window.to > 14 * 24h && window.length() >= 24h ? std::pair(86'400.0, "days")
+                              : window.length() >= 2h                          ? std::pair(3600.0, "h")
+                                                                               : std::pair(1.0, "s");
     figure_.add("\nunit = {}  # Seconds in one unit of the time axis.\nset xrange [{} / unit : {} / unit]",
                 unit, format_seconds(window.from), format_seconds(window.to));
     figure_.add("hair = {:.9g}  # A gap is drawn at least this far to each side of its middle.",
@@ -108,6 +126,8 @@ class TimelineWriter {
                             format_duration(scenario.hold), scenario.seed),
                 22, "textcolor rgb ink");
     }
+    if (const std::string brief = describe_too_brief(excerpt); !brief.empty())
+      add_label(brief, 18, "textcolor rgb 0x666666");
     y_ += captioned ? 18 : 2;
     if (framed) {
       figure_.add("set label {} at first {} / unit, screen down({}) textcolor rgb ink",
@@ -117,7 +137,9 @@ class TimelineWriter {
                   y_ + (has_long_key(*scenario.algorithm, excerpt) ? 20 : 0) + lanes_height(excerpt) +
                       (excerpt.faults.empty() ? 0 : faults_height) + 9);
     }
-    add_lanes(*scenario.algorithm, excerpt, gaps, scenario.wake_up() > Time{} ? "blind" : "gap");
+    const bool says_blind = scenario.wake_up() > Time{} || excerpt.lanes.are_grouped();
+    add_lanes(*scenario.algorithm, excerpt, excerpt.lanes.are_grouped() ? add_groups(excerpt) : gaps,
+              says_blind ? "blind" : "gap");
     y_ += framed ? 20 : 8;
     add_holders(*scenario.algorithm, excerpt, gaps, unit_name);
   }
@@ -143,7 +165,21 @@ class TimelineWriter {
     }
   }
 
+  /// Writes the headings, and gives the block of the zones' blind intervals.
+  std::string add_groups(const Excerpt& excerpt) {
+    for (std::size_t lane = 0; lane < excerpt.lanes.size(); ++lane) {
+      if (excerpt.lanes[lane].heading.empty()) continue;
+      figure_.add("set label {} at graph 0, first {} - 0.1 offset 0.3,0 font small front",
+                  gnuplot_text(excerpt.lanes[lane].heading), lane);
+    }
+    return add_block("blind", "blind_share heading last_lane", excerpt.blind_zones, [&](const auto& shade) {
+      return fmt::format("{} {} {}", shade.share, shade.heading, excerpt.lanes.last_under(shade.heading));
+    });
+  }
+
   static int lanes_height(const Excerpt& excerpt) {
+    if (excerpt.lanes.are_grouped())
+      return std::max(84, static_cast<int>(excerpt.lanes.size()) * grouped_lane_height);
     return std::clamp(static_cast<int>(excerpt.lanes.size()) * 24, 84,
                       std::clamp(static_cast<int>(excerpt.lanes.size()) * 15, 240, 360));
   }
@@ -156,10 +192,16 @@ class TimelineWriter {
     for (const auto& [when, kind] : excerpt.faults) {
       const std::string from =
           fmt::format("first {} / unit, screen down({})", format_seconds(when.from), y_ - 5);
-      figure_.add(
-          "set label '{}' at {} point pointtype 13 pointsize 0.8 linecolor rgb ink offset 0.3,0.55 font small "
-          "front",
-          excerpt.faults.size() <= 12 ? name_of(kind) : "", from);
+      if (excerpt.faults.size() > thresholds::most_faults_marked) {
+        figure_.add("set arrow from {} rto screen 0, screen 6 / height nohead linewidth 0.5 linecolor rgb ink",
+                    from);
+      } else {
+        figure_.add(
+            "set label '{}' at {} point pointtype 13 pointsize 0.8 linecolor rgb ink offset 0.3,0.55 font "
+            "small "
+            "front",
+            excerpt.faults.size() <= 12 ? kind : "", from);
+      }
       figure_.add("set arrow from {} to first {} / unit, screen down({}) nohead linewidth 2 linecolor rgb ink",
                   from, format_seconds(when.to), y_ - 5);
     }
@@ -170,8 +212,12 @@ class TimelineWriter {
     const std::vector<std::string> tokens = lane_marks(algorithm);
     const std::size_t lanes = excerpt.lanes.size();
     std::vector<std::string> tics;
-    for (std::size_t lane = 0; lane < lanes; lane += (lanes + 23) / 24)
-      tics.push_back(fmt::format("{} {}", gnuplot_tic(lane_label(algorithm, excerpt, lane)), lane));
+    const bool is_grouped = excerpt.lanes.are_grouped();
+    for (std::size_t lane = 0; lane < lanes; lane += is_grouped ? 1 : (lanes + 23) / 24) {
+      if (excerpt.lanes[lane].nodes.empty()) continue;
+      tics.push_back(
+          fmt::format("{} {}", gnuplot_tic(lane_label(algorithm, excerpt.lanes, excerpt.lanes[lane])), lane));
+    }
     const std::string bars = add_block("holdings", "lane token held_share", excerpt.bars, [](const auto& bar) {
       return fmt::format("{} {} {:.3f}", bar.lane, bar.token, bar.share);
     });
@@ -193,18 +239,22 @@ class TimelineWriter {
         "top = -0.5\nbottom = {} - 0.5\nset yrange [bottom:top]\nset ytics ({})\nset grid noxtics ytics "
         "linecolor rgb faint dashtype solid",
         lanes, fmt::join(tics, ", "));
+    const std::size_t nodes_a_lane = is_grouped ? 1 : excerpt.lanes[0].nodes.size();
     figure_.add("set label '{}' at screen 16 / width, graph 0.5 center rotate by 90",
-                excerpt.nodes_a_lane == 1
+                nodes_a_lane == 1
                     ? (algorithm.site() != nullptr && !algorithm.site()->names.empty() ? "" : "node")
-                    : fmt::format("nodes, {} a lane", grouped(excerpt.nodes_a_lane)));
+                    : fmt::format("nodes, {} a lane", grouped(nodes_a_lane)));
     figure_.add("set format x ''\nedge(lane, token) = lane - 0.42 + 0.84 * token / {}", tokens.size());
-    figure_.add("plot {}, \\", shading(gaps, "0.12 + 0.26 * $3"));
+    const std::string_view reach = is_grouped ? own_lanes : whole_panel;
+    figure_.add("plot {}, \\", shading(gaps, reach));
+    // A solid strip under its heading marks each time that a zone was blind, however pale the shade.
+    if (is_grouped) figure_.add("  {}, \\", shading(gaps, "($4 + 0.32):($4 + 0.56)", "1"));
     figure_.add(
         "  {} using 1:3:($1 / unit):($2 / unit):(edge($3, $4)):(edge($3, $4 + 1)):(tint(colour(int($4)), 0.15 "
         "+ 0.85 * $5)) with boxxyerror linecolor rgb variable notitle, \\",
         bars);
     add_intervals(excerpt);
-    figure_.add("  {}, \\", hairlines(gaps));
+    figure_.add("  {}, \\", hairlines(gaps, reach));
     for (std::size_t token = 0; token < tokens.size(); ++token) {
       figure_.add("  keyentry with boxes linecolor rgb colour({}) title {}, \\", token,
                   gnuplot_text(tokens[token]));
@@ -234,7 +284,7 @@ class TimelineWriter {
       figure_.add("set format x '%.12g'\nset label 'time ({})' at graph 0.5, screen down({}) center", unit_name,
                   y_ + 38);
     }
-    figure_.add("plot {}, {}, \\", shading(gaps, "0.12 + 0.26 * $3"), hairlines(gaps));
+    figure_.add("plot {}, {}, \\", shading(gaps, whole_panel), hairlines(gaps, whole_panel));
     figure_.add(
         "  {} using 1:3:($1 / unit):($2 / unit):3:4 with boxxyerror fillstyle transparent solid 0.15 noborder "
         "linecolor rgb ink, \\",
@@ -258,6 +308,9 @@ class TimelineWriter {
 std::string heading_of(const CloseUp& close_up) {
   if (close_up.of_start) return "Close-up of the beginning";
   if (!close_up.gap) return close_up.whole_lap ? "Close-up of one lap" : "Close-up of part of a lap";
+  if (!close_up.zone.empty())
+    return fmt::format("Close-up of the longest time that a zone was blind: {} in {}",
+                       describe_duration(close_up.gap->duration()), close_up.zone);
   if (close_up.gap->cause == Cause::waking)
     return fmt::format("Close-up of the longest blind spell: {}, while a holder woke up",
                        describe_duration(close_up.gap->duration()));

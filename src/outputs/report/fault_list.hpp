@@ -1,9 +1,22 @@
 #pragma once
 
 #include "results/fault_outcomes.hpp"
+#include "results/time_windows.hpp"
 #include "scenario/json.hpp"
 
 namespace gapsim {
+
+/// A fault as the page lists it.
+struct FaultRow {
+  Window lasts;
+  std::string kind;
+  std::string target;
+  std::optional<Time> recovery;
+  std::optional<Time> blind;
+};
+
+/// In the order of time. A join comes at the time when it joins, and its recovery counts from then.
+Json faults_json(const TimedScenario& scenario, std::vector<FaultRow> rows);
 
 /// The faults of a run that took longest to recover from.
 class FaultList final : public FaultOutcomes {

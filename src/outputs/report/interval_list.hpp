@@ -8,7 +8,8 @@
 
 namespace gapsim {
 
-/// The longest intervals of a run. Wakings are many and short, so only those in the kept parts are among them.
+/// The longest intervals of each kind. Wakings are many and short, so only those in the kept parts are among
+/// them.
 class IntervalList final : public NodeIntervals {
  public:
   IntervalList(const TimedScenario& scenario, std::span<const KeptPart> parts, std::size_t most)
@@ -16,8 +17,10 @@ class IntervalList final : public NodeIntervals {
 
   [[nodiscard]] Json json() const {
     Json rows = Json::array();
-    for (const NodeInterval& interval : longest())
-      rows.push_back({interval.node, interval.kind, interval.from.count(), interval.to.count()});
+    for (const std::vector<NodeInterval>& intervals : by_kind_) {
+      for (const NodeInterval& interval : longest(intervals))
+        rows.push_back({interval.node, interval.kind, interval.from.count(), interval.to.count()});
+    }
     return rows;
   }
 
@@ -28,18 +31,18 @@ class IntervalList final : public NodeIntervals {
     if (interval.kind == NodeInterval::Kind::waking &&
         (part == parts_.end() || part->window.from >= interval.to))
       return;
-    intervals_.push_back(interval);
-    if (intervals_.size() > 2 * most_) intervals_ = longest();
+    std::vector<NodeInterval>& intervals = by_kind_.at(static_cast<std::size_t>(interval.kind));
+    intervals.push_back(interval);
+    if (intervals.size() > 2 * most_) intervals = longest(intervals);
   }
 
-  [[nodiscard]] std::vector<NodeInterval> longest() const {
-    return greatest(intervals_, most_,
-                    [](const NodeInterval& interval) { return interval.to - interval.from; });
+  [[nodiscard]] std::vector<NodeInterval> longest(const std::vector<NodeInterval>& intervals) const {
+    return greatest(intervals, most_, [](const NodeInterval& interval) { return interval.to - interval.from; });
   }
 
   std::span<const KeptPart> parts_;
   std::size_t most_;
-  std::vector<NodeInterval> intervals_;
+  std::array<std::vector<NodeInterval>, interval_names.size()> by_kind_;
 };
 
 }  // namespace gapsim

@@ -13,14 +13,18 @@ double rows_of_a_moment(double nodes) { return 400 + 7 * nodes; }
 /// within `near` of its start needs no moment of its own.
 std::vector<Time> choose_moments(std::span<const Outline> runs, std::size_t most, Time near) {
   std::vector<Time> moments;
+  const auto add_once = [&](Time moment) {
+    if (std::ranges::count(moments, moment) == 0) moments.push_back(moment);
+  };
   const auto add = [&](const std::vector<Window>& incidents, std::size_t rank) {
     if (rank >= incidents.size()) return;
-    moments.push_back(incidents[rank].from);
-    if (incidents[rank].length() > near) moments.push_back(incidents[rank].to);
+    add_once(incidents[rank].from);
+    if (incidents[rank].length() > near) add_once(incidents[rank].to);
   };
-  for (std::size_t rank = 0; rank < most_incidents_kept; ++rank) {
+  for (std::size_t rank = 0; rank < most_incidents_kept && moments.size() < most; ++rank) {
     for (const Outline& run : runs) {
       add(run.gaps, rank);
+      add(run.blind_zones, rank);
       add(run.faults, rank);
     }
   }

@@ -6,39 +6,52 @@
 
 #include "figures/thresholds.hpp"
 #include "results/saved_run.hpp"
+#include "system/lists.hpp"
 
 namespace gapsim {
 namespace {
 
 constexpr std::size_t most_lanes_of_a_site = 64;
-constexpr std::size_t room_for_holdings = 300'000;
 constexpr std::size_t most_bars = 500;
 constexpr std::size_t room_for_bins = 240'000;
 
+Lanes lanes_of(const TimedScenario& scenario, std::span<const ZoneTimes> zones) {
+  if (!zones.empty()) return {scenario, zones};
+  const NodeId nodes = scenario.algorithm->real_nodes();
+  const bool has_room = scenario.algorithm->site() != nullptr && nodes <= most_lanes_of_a_site;
+  return {numbers_below(nodes), has_room ? nodes : thresholds::most_lanes};
+}
+
 }  // namespace
 
-Overview::Overview(const TimedScenario& scenario, std::size_t runs)
+Overview::Overview(const TimedScenario& scenario, std::span<const ZoneTimes> zones, std::size_t runs)
     : algorithm_(scenario.algorithm.get()),
       nodes_(algorithm_->real_nodes()),
       tokens_(lane_marks(*algorithm_).size()),
-      lanes_(algorithm_->site() != nullptr && nodes_ <= most_lanes_of_a_site
-                 ? nodes_
-                 : std::min<std::size_t>(nodes_, thresholds::most_lanes)),
-
+      lanes_(lanes_of(scenario, zones)),
       columns_({Time{}, scenario.duration},
-               std::clamp<std::size_t>(room_for_bins / runs / (lanes_ * tokens_ + 2), 500, 20'000)),
-      shares_(lanes_ * tokens_, std::vector<double>(columns_.count())),
+               std::clamp<std::size_t>(room_for_bins / runs / (lanes_.size() * tokens_ + 2), 500, 20'000)),
+      shares_(lanes_.size() * tokens_, std::vector<double>(columns_.count())),
       holders_(columns_.count()),
       holdings_(*scenario.algorithm, [this](const Holding& holding) { add(holding); }),
-      most_listed_(room_for_holdings / runs),
+      listed_(scenario.duration, runs),
       held_(nodes_),
       holds_(nodes_) {}
 
+void Overview::add_shares(std::size_t lane, unsigned token, Window when) {
+  std::vector<double>& shares = shares_[lane * tokens_ + token];
+  columns_.spread(when, [&](std::size_t column, double share) { shares[column] += share; });
+}
+
 void Overview::add(const Holding& holding) {
-  if (listed_.size() <= most_listed_) listed_.push_back(holding);
-  std::vector<double>& shares = shares_[holding.node * lanes_ / nodes_ * tokens_ + holding.token];
-  columns_.spread({holding.from, holding.to},
-                  [&](std::size_t column, double share) { shares[column] += share; });
+  listed_.add(holding);
+  lanes_.for_each_of(holding.node, [&](std::size_t lane) {
+    add_shares(lane, holding.token, {holding.from, holding.to});
+  });
+}
+
+void Overview::on_blind_zone(const BlindInterval& interval) {
+  add_shares(lanes_.heading_of(interval.zone), 0, {interval.from, interval.to});
 }
 
 void Overview::add_level(Window when, NodeId level) {
@@ -71,16 +84,6 @@ void Overview::on_end(Time end) {
   for (NodeId node = 0; node < nodes_; ++node) on_tokens(end, node, 0);
 }
 
-Json Overview::holdings_json() {
-  if (listed_.size() > most_listed_) return {};
-  std::ranges::stable_sort(listed_, {}, &Holding::from);
-  std::vector<std::int64_t> cells;
-  Time last{};
-  for (const auto& [node, token, from, to] : listed_)
-    cells.insert(cells.end(), {(from - std::exchange(last, from)).count(), node, token, (to - from).count()});
-  return cells;
-}
-
 Json Overview::json() const {
   Json json{{"overview", {{"shares", Json::array()}}}, {"holding", Json::array()}};
   for (std::size_t i = 0; i < shares_.size(); ++i) {
@@ -95,6 +98,7 @@ Json Overview::json() const {
     json["overview"]["most"].push_back(spread.max);
   }
 
+  json["overview"]["nodesALane"] = lanes_[0].nodes.size();
   json["overview"]["waking"] = waking_;
   const Time end = columns_.window().to;
   const std::size_t group = (nodes_ + most_bars - 1) / most_bars;

@@ -4,11 +4,11 @@
 #include <fstream>
 #include <regex>
 
+#include "figures/charge_chart.hpp"
 #include "figures/palette.hpp"
 #include "figures/panels.hpp"
 #include "figures/thresholds.hpp"
 #include "report/report.hpp"
-#include "results/battery_life.hpp"
 #include "system/embedded.hpp"
 #include "text/wording.hpp"
 #include "words/sweep/sweep_words.hpp"
@@ -44,7 +44,9 @@ Json constants_json(std::string_view glossary) {
                  {"openIntervalRoom", thresholds::open_interval_room},
                  {"mostLanes", thresholds::most_lanes},
                  {"mostCautions", most_cautions},
-                 {"mostCurvesNamed", most_curves_named},
+                 {"mostCurvesNamed", ChargeChart::most_named},
+                 {"mostBriefIntervals", thresholds::most_brief_intervals},
+                 {"mostFaultsMarked", thresholds::most_faults_marked},
                  {"outcomeKey", outcome_key()},
                  {"plainNumbers", {{"from", plain_numbers_from}, {"below", plain_numbers_below}}},
                  {"year", year.count()},

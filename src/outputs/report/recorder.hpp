@@ -122,9 +122,10 @@ constexpr std::size_t most_incidents_kept = 400;
 struct Outline {
   Time duration{};
   NodeId nodes = 0;
-  double rows = 0;             ///< About how many it would take to keep it whole.
-  std::vector<Window> gaps;    ///< The longest first.
-  std::vector<Window> faults;  ///< Each until its recovery, the longest first.
+  double rows = 0;                  ///< About how many it would take to keep it whole.
+  std::vector<Window> gaps;         ///< The longest first.
+  std::vector<Window> blind_zones;  ///< Likewise. One gap may pass through many.
+  std::vector<Window> faults;       ///< Each until its recovery, the longest first.
 };
 
 /// For each run, what a page has room to keep whole: the time that is `asked` for, or else everything, or else

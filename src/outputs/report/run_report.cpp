@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "figures/charge_chart.hpp"
 #include "report/fault_list.hpp"
 #include "report/interval_list.hpp"
 #include "report/recorder.hpp"
 #include "report/report.hpp"
 #include "report/stored_run_report.hpp"
-#include "results/battery_life.hpp"
+#include "report/zone_list.hpp"
 #include "results/summary_json.hpp"
 #include "text/wording.hpp"
 #include "words/fault_words.hpp"
@@ -18,6 +19,7 @@ constexpr std::size_t most_runs_shown = 12;
 constexpr std::size_t room_for_gaps = 40'000;
 constexpr std::size_t room_for_faults = 4'000;
 constexpr std::size_t room_for_intervals = 20'000;
+constexpr std::size_t most_zones_of_a_gap = 4;
 
 /// A move changes a state and two caches, and with them a holding and a count.
 Outline outline_of(const TimedScenario& scenario, double messages, double moves) {
@@ -46,9 +48,16 @@ Outline outline_of_run(const SavedRun& run) {
   Outline outline =
       outline_of(run.timed(), run.summary().value("messages_sent", 0.0), run.summary().value("moves", 0.0));
   for (const Gap& gap : gaps.longest()) outline.gaps.push_back({gap.from, gap.to});
+  GapList blind(most_incidents_kept);
+  run.read_blind_intervals([&](const BlindInterval& interval) { blind.on_gap({interval.from, interval.to}); });
+  for (const Gap& interval : blind.longest()) outline.blind_zones.push_back({interval.from, interval.to});
   GapList recoveries(most_incidents_kept);
   run.read_recoveries([&](Time from, std::optional<Time> recovery) {
     recoveries.on_gap({from, recovery ? from + *recovery : outline.duration});
+  });
+  // A join begins at time 0 in the table, which is not when anything happens.
+  run.read_faults([&](Time from, Time to, std::string_view kind) {
+    if (kind == "join") outline.faults.push_back({from, to});
   });
   for (const Gap& fault : recoveries.longest()) outline.faults.push_back({fault.from, fault.to});
   return outline;
@@ -104,9 +113,14 @@ Json gaps_json(const GapList& list) {
   std::vector<Gap> gaps = list.longest();
   std::ranges::sort(gaps, {}, &Gap::from);
   Json rows = Json::array();
-  for (const Gap& gap : gaps)
+  for (Gap& gap : gaps) {
     rows.push_back({gap.from.count(), gap.duration().count(), or_null(gap.last_holder),
                     or_null(gap.next_holder), gap.cause});
+    if (gap.zones.empty()) continue;
+    rows.back().push_back(gap.zones.size());
+    gap.zones.resize(std::min(gap.zones.size(), most_zones_of_a_gap));
+    rows.back().push_back(gap.zones);
+  }
   Json totals = Json::array();
   for (const auto& [cause, total] : list.by_cause())
     totals.push_back({name_of(cause), total.first, total.second.count()});
@@ -136,6 +150,24 @@ Json site_json(const Algorithm& algorithm) {
   return json;
 }
 
+Json zones_json(const Algorithm& algorithm) {
+  Json json = Json::array();
+  if (!watches_zones(algorithm)) return json;
+  for (const Zone& zone : *algorithm.zones()) json.push_back({{"name", zone.name}, {"nodes", zone.nodes}});
+  return json;
+}
+
+Json batteries_json(const ChargeChart& chart) {
+  const auto in_percent = [](double share) { return std::round(1e4 * share) / 100; };
+  Json json{{"curves", Json::array()}, {"axisTitle", chart.axis_title}, {"notes", chart.notes}};
+  for (const ChargeChart::Curve& curve : chart.curves) {
+    Json& own = json["curves"].emplace_back(Json{{"node", curve.node}, {"lowest", percent(curve.lowest)}});
+    for (const ChargeSample& sample : curve.samples)
+      own["samples"].push_back({sample.time.count(), in_percent(sample.lowest)});
+  }
+  return json;
+}
+
 /// What the scenario alone says.
 Json run_json(const TimedScenario& scenario) {
   Json json{{"algorithm", declaration_json(*scenario.algorithm)},
@@ -149,7 +181,7 @@ Json run_json(const TimedScenario& scenario) {
             {"hasTimeout", scenario.timeout.has_value()},
             {"intervals", Json::array()},
             {"intervalNames", interval_names},
-            {"charges", Json::array()}};
+            {"batteries", batteries_json(ChargeChart(scenario, {}))}};
   json["algorithm"]["wakes"] = scenario.wake_up() > Time{};
   return json;
 }
@@ -160,40 +192,46 @@ struct Replay {
 };
 
 Replay replay(const TimedScenario& scenario, RunOptions options, std::span<const KeptPart> parts,
-              std::size_t runs) {
+              std::span<const ZoneTimes> zone_times, std::size_t runs) {
   Recorder recorder(scenario, parts);
-  Overview overview(scenario, runs);
+  Overview overview(scenario, zone_times, runs);
+  ZoneList zones(overview.lanes(), zone_times, runs);
   GapList gaps(room_for_gaps / runs);
   FaultList faults(scenario, room_for_faults / runs);
   options.engine = options.simgrid_options.empty() ? fastest_engine(scenario) : Engine::simgrid;
   IntervalList intervals(scenario, parts, room_for_intervals / runs);
-  options.observers = {&recorder, &overview, &gaps, &faults, &intervals};
+  options.observers = {&recorder, &overview, &gaps, &faults, &intervals, &zones};
   Summary summary = simulate(scenario, options);
   const Traffic& traffic = summary.traffic;
   Json json = run_json(scenario);
   if (traffic.crossed > 0) json["meanDelay"] = static_cast<Time::rep>(traffic.crossing_ns / traffic.crossed);
   json["faultCount"] = summary.recoveries.faults;
   json["intervals"] = intervals.json();
-  for (const ChargeCurve& curve : lowest_curves(summary.charges)) {
-    Json& own = json["charges"].emplace_back(Json{{"node", curve.node}});
-    for (const ChargeSample& sample : curve.samples)
-      own["samples"].push_back({sample.time.count(), std::round(1e4 * sample.lowest) / 100});
-  }
-  for (const Json& part : {gaps_json(gaps), faults.json(), overview.json(), recorder.json()}) json.update(part);
-  json["holdings"] = recorder.has_whole_run() ? Json() : overview.holdings_json();
+  json["batteries"] = batteries_json(ChargeChart(scenario, summary.charges));
+  for (const Json& part : {gaps_json(gaps), faults.json(), overview.json(), recorder.json(), zones.json()})
+    json.update(part);
+  json.update(recorder.has_whole_run() ? Json{{"holdings", Json::array()}, {"heldStretches", Json::array()}}
+                                       : overview.holdings().json());
   return {std::move(summary), std::move(json)};
 }
 
 /// With no replay there are no messages or states, but the tables have the rest.
 Json from_tables(const SavedRun& run, std::span<const SavedRun> runs) {
-  Overview overview(run.timed(), runs.size());
+  const std::vector<ZoneTimes> zone_times = run.zone_times();
+  Overview overview(run.timed(), zone_times, runs.size());
+  ZoneList zones(overview.lanes(), zone_times, runs.size());
+  run.read_blind_intervals([&](const BlindInterval& interval) {
+    overview.on_blind_zone(interval);
+    zones.on_blind_zone(interval);
+  });
   GapList gaps(room_for_gaps / runs.size());
   follow_tables(run, overview, gaps);
   Json json = run_json(run.timed());
   json.update(gaps_json(gaps));
   json.update(overview.json());
   json.update(faults_in_table(run, room_for_faults / runs.size()));
-  json["holdings"] = overview.holdings_json();
+  json.update(overview.holdings().json());
+  json.update(zones.json());
   json.update({{"details", Json::array()},
                {"cuts", Json::array()},
                {"states", Json::array()},
@@ -206,8 +244,8 @@ Json from_tables(const SavedRun& run, std::span<const SavedRun> runs) {
 Json from_replay(const SavedRun& run, std::span<const SavedRun> runs, std::span<const KeptPart> parts,
                  const OnProgress& progress) {
   if (!run.has_whole_scenario()) return from_tables(run, runs);
-  auto [summary, json] =
-      replay(run.timed(), {.simgrid_options = simgrid_options(run), .progress = progress}, parts, runs.size());
+  auto [summary, json] = replay(run.timed(), {.simgrid_options = simgrid_options(run), .progress = progress},
+                                parts, run.zone_times(), runs.size());
   const std::string engine = run.summary().value("engine", "");
   if (!replays_alike(run, summary_json(run.timed(), summary, engine))) return from_tables(run, runs);
   json["summary"] = summary_of(run, runs, name_of(summary.verdict()), narrate(run.checked(), summary, engine));
@@ -247,6 +285,7 @@ Json declaration_json(const Algorithm& algorithm) {
           {"level", level_name(algorithm)},
           {"hasSafe", declared.has_safe},
           {"bothWays", declared.reads != Reads::left},
+          {"zones", zones_json(algorithm)},
           {"site", site_json(algorithm)}};
 }
 
@@ -273,9 +312,9 @@ Json report_of_scenario(const CheckedScenario& checked, const OnProgress& progre
   const Summary summary = simulate(scenario, {.engine = Engine::native, .progress = progress});
   const Outline outline =
       outline_of(scenario, static_cast<double>(summary.traffic.sent), static_cast<double>(summary.moves));
-  return {{"runs",
-           Json::array(
-               {replay(scenario, {.progress = progress}, choose_kept_parts({&outline, 1}).front(), 1).json})}};
+  return {{"runs", Json::array({replay(scenario, {.progress = progress},
+                                       choose_kept_parts({&outline, 1}).front(), summary.zones, 1)
+                                    .json})}};
 }
 
 }  // namespace gapsim

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "quantities/quantities.hpp"
+#include "report/fault_list.hpp"
 #include "results/read_table.hpp"
 #include "results/summary_json.hpp"
 
@@ -33,26 +34,21 @@ void follow_tables(const SavedRun& run, Overview& overview, GapList& gaps) {
 }
 
 Json faults_in_table(const SavedRun& run, std::size_t most) {
-  Json rows = Json::array();
+  std::vector<FaultRow> rows;
   const auto count = run.summary().value("fault_count", std::uint64_t{0});
   const auto time_in = [](std::string_view cell) { return parse_in_units(cell, std::chrono::seconds{1}); };
-  const auto time_json = [&](std::string_view cell) {
-    return time_in(cell) ? Json(time_in(cell)->count()) : Json();
-  };
   const auto add = [&](const char* at, std::string_view kind, const char* target, const char* length,
                        const char* recovery, const char* blind) {
     const Time from = time_in(at).value_or(Time{});
     const Time lasts = kind == "corrupt" ? Time{} : time_in(length).value_or(longest_time);
     const Time to = std::min(from + std::min(lasts, longest_time), run.timed().duration);
     if (rows.size() < most)
-      rows.push_back({from.count(), to.count(), kind, target, time_json(recovery), time_json(blind)});
+      rows.push_back({{from, to}, std::string(kind), target, time_in(recovery), time_in(blind)});
   };
   if (count > 0)
     read_table(run.folder() / "faults.csv",
                std::array{"at_s", "kind", "target", "for_s", "recovery_time_s", "blind_time_s"}, add);
-  std::stable_sort(rows.begin(), rows.end(),
-                   [](const Json& one, const Json& other) { return one[0] < other[0]; });
-  return {{"faults", rows}, {"faultCount", count}};
+  return {{"faults", faults_json(run.timed(), std::move(rows))}, {"faultCount", count}};
 }
 
 Narrative narrate_tables(const SavedRun& run) {

@@ -25,21 +25,10 @@ std::string holder_shares(const Summary& summary) {
                      more > Time{} ? ", more " + share(more) : "");
 }
 
-std::string describe_zone(const Zone& zone, const ZoneTimes& times, Time duration) {
-  const std::string name = printable(zone.name);
-  if (times.blind == Time{} && times.gap > Time{})
-    return fmt::format("{}: no holder for {}", name, describe_duration(times.gap));
-  if (times.blind == Time{}) return name + ": never blind";
-  return fmt::format("{}: blind for {} ({} of the time), and for {} at most at once", name,
-                     describe_duration(times.blind), percent(share_of(times.blind, duration)),
-                     describe_duration(times.longest_blind));
-}
-
 /// A line for each, from the one that was blind for longest.
 std::vector<Fact> zone_facts(const Algorithm& algorithm, const Summary& summary) {
   constexpr std::size_t most_listed = 8;
-  std::vector<ZoneId> order = numbers_below(algorithm.zones()->size());
-  std::ranges::stable_sort(order, std::greater{}, [&](ZoneId zone) { return summary.zones[zone].blind; });
+  const std::vector<ZoneId> order = blindest_first(summary.zones);
   std::vector<Fact> facts;
   for (const ZoneId zone : std::span(order).first(std::min(order.size(), most_listed))) {
     facts.push_back({facts.empty() ? "zones" : "",
@@ -194,6 +183,22 @@ std::string listed_nodes(std::span<const NodeId> nodes, const Algorithm& algorit
 std::string moment(Time time) {
   const auto days = time / std::chrono::days{1};
   return fmt::format("{:.3f} s{}", in_seconds(time), days > 0 ? fmt::format(" (day {})", days + 1) : "");
+}
+
+std::string describe_zone(const Zone& zone, const ZoneTimes& times, Time duration) {
+  const std::string name = printable(zone.name);
+  if (times.blind == Time{} && times.gap > Time{})
+    return fmt::format("{}: no holder for {}", name, describe_duration(times.gap));
+  if (times.blind == Time{}) return name + ": never blind";
+  return fmt::format("{}: blind for {} ({} of the time), and for {} at most at once", name,
+                     describe_duration(times.blind), percent(share_of(times.blind, duration)),
+                     describe_duration(times.longest_blind));
+}
+
+std::vector<ZoneId> blindest_first(std::span<const ZoneTimes> times) {
+  std::vector<ZoneId> order = numbers_below(static_cast<ZoneId>(times.size()));
+  std::ranges::stable_sort(order, std::greater{}, [&](ZoneId zone) { return times[zone].blind; });
+  return order;
 }
 
 std::vector<Fact> run_facts(const TimedScenario& scenario, const Summary& summary) {

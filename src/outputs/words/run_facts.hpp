@@ -15,4 +15,9 @@ std::vector<Fact> run_facts(const TimedScenario& scenario, const Summary& summar
 /// `node 3`, `4 nodes (gate, hall, dock, yard)`.
 std::string listed_nodes(std::span<const NodeId> nodes, const Algorithm& algorithm);
 
+/// Its name and its blind time.
+std::string describe_zone(const Zone& zone, const ZoneTimes& times, Time duration);
+
+std::vector<ZoneId> blindest_first(std::span<const ZoneTimes> times);
+
 }  // namespace gapsim

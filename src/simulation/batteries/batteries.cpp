@@ -34,6 +34,11 @@ Time time_for(Exact zeptojoules, Exact picowatts) {
 /// Enough for a smooth curve, and few for each node of a large network.
 Time sample_interval_for(Time duration, NodeId nodes, const Devices& devices) {
   const Time interval = std::max(Time{1}, duration / std::clamp<NodeId>(20'000 / nodes, 2, 400));
+  // In a long run no step crosses midnight, so that each day has a lowest charge of its own.
+  if (duration >= std::chrono::weeks{2}) {
+    if (interval > std::chrono::hours{3}) return std::chrono::ceil<std::chrono::days>(interval);
+    return std::chrono::ceil<std::chrono::hours>(interval);
+  }
   // Too few samples a day would beat against the sun, and show a cycle that is not there.
   const auto is_daily = [](const Device& device) { return device.harvest.is_daily(); };
   const bool would_beat = devices.any(is_daily) && interval > Harvest::day / 8;

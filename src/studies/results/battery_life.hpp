@@ -45,27 +45,4 @@ inline std::optional<FirstEmpty> first_empty(const TimedScenario& scenario, cons
   return first;
 }
 
-/// One battery's charge over a run.
-struct ChargeCurve {
-  NodeId node = 0;
-  std::vector<ChargeSample> samples;
-};
-
-/// As many as can be drawn, those that fell lowest first. Figures name the first few.
-inline std::vector<ChargeCurve> lowest_curves(std::span<const ChargeSample> samples) {
-  constexpr std::size_t most_drawn = 100;
-  std::vector<ChargeCurve> curves;
-  for (const ChargeSample& sample : samples) {
-    if (curves.empty() || curves.back().node != sample.node) curves.push_back({sample.node});
-    curves.back().samples.push_back(sample);
-  }
-  std::ranges::stable_sort(curves, {}, [](const ChargeCurve& curve) {
-    return std::ranges::min(curve.samples, {}, &ChargeSample::lowest).lowest;
-  });
-  curves.resize(std::min(curves.size(), most_drawn));
-  return curves;
-}
-
-constexpr std::size_t most_curves_named = 6;
-
 }  // namespace gapsim

@@ -140,18 +140,52 @@ void SavedRun::read_holdings(const std::function<void(const Holding&)>& visit) c
              });
 }
 
-void SavedRun::read_faults(const std::function<void(Time, Time, FaultKind)>& visit) const {
-  if (!summary_->contains("fault_count")) return;
-  read_table(folder_ / "faults.csv", std::array{"at_s", "for_s", "kind"},
-             [&](auto at, std::string_view length, auto kind_cell) {
-               const auto kind = static_cast<FaultKind>(name_cell(kind_cell, fault_names));
-               const Time from = time_cell(at);
-               visit(from,
-                     kind == FaultKind::corrupt ? from
-                     : length.empty()           ? never
-                                                : from + time_cell(length),
-                     kind);
+std::vector<ZoneTimes> SavedRun::zone_times() const {
+  std::vector<ZoneTimes> times;
+  if (!watches_zones(checked_.algorithm())) return times;
+  read_table(folder_ / "zones.csv", std::array{"gap_time_s", "blind_time_s", "longest_blind_s"},
+             [&](auto gap, auto blind, auto longest) {
+               times.push_back({time_cell(gap), time_cell(blind), time_cell(longest)});
              });
+  if (times.size() != checked_.algorithm().zones()->size())
+    throw BadInput(
+        fmt::format("{}: is incomplete: zones.csv does not have a row for each zone", folder_.string()));
+  return times;
+}
+
+void SavedRun::read_blind_intervals(const std::function<void(const BlindInterval&)>& visit) const {
+  if (zone_times().empty()) return;
+  // The tables make a name safe for spreadsheets, so it is looked up as zones.csv spells it.
+  std::map<std::string, ZoneId, std::less<>> zones;
+  ZoneId row = 0;
+  read_table(folder_ / "zones.csv", std::array{"zone"}, [&](auto name) { zones.emplace(name, row++); });
+  read_table(folder_ / "blind.csv", std::array{"zone", "from_s", "to_s"},
+             [&](std::string_view name, auto from, auto to) {
+               const auto zone = zones.find(name);
+               if (zone == zones.end())
+                 throw BadInput(fmt::format("found \"{}\"; expected a zone of zones.csv", printable(name)));
+               visit({zone->second, time_cell(from), time_cell(to)});
+             });
+}
+
+bool is_join(const TimedScenario& scenario, std::string_view kind, Window lasts) {
+  if (lasts.from != Time{} || lasts.to >= scenario.duration) return false;
+  return std::ranges::any_of(scenario.faults, [&](const FaultLaw& law) {
+    return law.is_join() && name_of(law.fault.kind) == kind && law.fault.length == lasts.to;
+  });
+}
+
+void SavedRun::read_faults(const std::function<void(Time, Time, std::string_view)>& visit) const {
+  if (!summary_->contains("fault_count")) return;
+  read_table(
+      folder_ / "faults.csv", std::array{"at_s", "for_s", "kind"},
+      [&](auto at, std::string_view length, auto kind_cell) {
+        const auto kind = static_cast<FaultKind>(name_cell(kind_cell, fault_names));
+        const Time from = time_cell(at);
+        const Time to = kind == FaultKind::corrupt ? from : length.empty() ? never : from + time_cell(length);
+        if (is_join(timed(), name_of(kind), {from, to})) return visit(to, to, "join");
+        visit(from, to, name_of(kind));
+      });
 }
 
 void SavedRun::read_intervals(const std::function<void(const NodeInterval&)>& visit) const {

@@ -3,6 +3,7 @@
 #include "results/holdings.hpp"
 #include "results/node_intervals.hpp"
 #include "results/result_folder.hpp"
+#include "results/time_windows.hpp"
 #include "scenario/read_scenario.hpp"
 #include "system/errors.hpp"
 
@@ -45,7 +46,12 @@ class SavedRun {
   /// Unsafe intervals and waking too.
   void read_gaps(const std::function<void(const Gap&)>& visit) const;
 
-  void read_faults(const std::function<void(Time from, Time to, FaultKind kind)>& visit) const;
+  /// By zone. Empty unless the run has zones and tokens.
+  [[nodiscard]] std::vector<ZoneTimes> zone_times() const;
+  void read_blind_intervals(const std::function<void(const BlindInterval&)>& visit) const;
+
+  /// A join comes at the time when it joins, and by that name.
+  void read_faults(const std::function<void(Time from, Time to, std::string_view kind)>& visit) const;
 
   /// A run of format 1 has neither.
   void read_intervals(const std::function<void(const NodeInterval&)>& visit) const;
@@ -65,6 +71,14 @@ class SavedRun {
   CheckedScenario checked_;
   bool has_whole_scenario_ = true;
 };
+
+/// Whether a run has a blind time for each zone.
+inline bool watches_zones(const Algorithm& algorithm) {
+  return algorithm.zones() != nullptr && algorithm.has_tokens();
+}
+
+/// The model and its tables have a join as a crash or an outage that lasts from time 0 until then.
+bool is_join(const TimedScenario& scenario, std::string_view kind, Window lasts);
 
 /// What the lower panel of a timeline counts.
 inline std::string_view level_name(const Algorithm& algorithm) {

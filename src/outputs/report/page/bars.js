@@ -6,11 +6,13 @@ import { nameOf, shadeName } from "./site.js";
 
 const barPitch = 19;
 
-/** @param {string} title @param {string} colour @param {{label: string, value: number, text: string}[]} rows */
-function drawBars(title, colour, rows) {
+/** @typedef {{label: string, value: number, text: string}} Bar */
+
+/** @param {string} title @param {string} colour @param {Bar[]} rows @param {Bar[]} all Those of every run, which share one scale. */
+function drawBars(title, colour, rows, all) {
   const width = Math.min(520, innerWidth - 44);
-  const left = Math.min(150, Math.max(0, ...rows.map(({ label }) => widthOf(label)))) + 8;
-  const most = Math.max(...rows.map(({ value }) => value));
+  const left = Math.min(150, Math.max(0, ...all.map(({ label }) => widthOf(label)))) + 8;
+  const most = Math.max(...all.map(({ value }) => value));
   const top = title ? 22 : 0;
   return svg(
     "svg",
@@ -55,7 +57,7 @@ export function distributionSections(runs) {
       figureSection({
         name: "lengths",
         title: `Lengths of ${shadeName(runs.map(({ algorithm }) => algorithm))}s`,
-        drawings: () => runs.map((run) => drawBars(titleOf(run), "gap", lengths(run))),
+        drawings: () => runs.map((run) => drawBars(titleOf(run), "gap", lengths(run), runs.flatMap(lengths))),
         table: () => [
           ["run", "at least (s)", "below (s)", "count"],
           ...runs.flatMap(({ summary, gapLengths }) =>
@@ -67,7 +69,7 @@ export function distributionSections(runs) {
       figureSection({
         name: "shares",
         title: "Share of the time that each node held a token",
-        drawings: () => runs.map((run) => drawBars(titleOf(run), "colour-0", shares(run))),
+        drawings: () => runs.map((run) => drawBars(titleOf(run), "colour-0", shares(run), runs.flatMap(shares))),
         table: () => [
           ["run", "nodes", "share"],
           ...runs.flatMap((run) => shares(run).map(({ label, value }) => [run.summary.label, label, value])),

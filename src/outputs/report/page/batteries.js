@@ -8,7 +8,8 @@ import { plainAxis } from "./scales.js";
 import { nameOf } from "./site.js";
 
 /** @param {Run} run @param {number} index @param {Run[]} runs */
-export function batterySection({ algorithm, charges, summary, duration: end }, index, runs) {
+export function batterySection({ algorithm, batteries, summary, duration: end }, index, runs) {
+  const { curves: charges, axisTitle, notes } = batteries;
   if (charges.length === 0) return undefined;
   const unit = timeUnits.find(({ from }) => end >= from) ?? timeUnits[0];
   const curves = charges.map(({ node, samples }) =>
@@ -19,7 +20,7 @@ export function batterySection({ algorithm, charges, summary, duration: end }, i
     })),
   );
   const across = plainAxis(`time (${unit.name})`, [0, end / unit.size]);
-  const up = plainAxis("lowest charge in each step (%)", [0, 100]);
+  const up = plainAxis(axisTitle, [0, 100]);
   const [series, others] = [curves.slice(0, mostCurvesNamed), curves.slice(mostCurvesNamed)];
   return figureSection({
     name: `batteries${index || ""}`,
@@ -27,8 +28,8 @@ export function batterySection({ algorithm, charges, summary, duration: end }, i
     items: [
       ...charges
         .slice(0, mostCurvesNamed)
-        .map(({ node }, place) => seriesItem(`node ${nameOf(algorithm, node)}`, place)),
-      ...(others.length > 0 ? [remark("these fell lowest; the others are grey")] : []),
+        .map(({ node, lowest }, place) => seriesItem(`node ${nameOf(algorithm, node)}, down to ${lowest}`, place)),
+      ...notes.map(remark),
     ],
     drawings: () => [drawPlot({ title: "", width: 760, across, up, series, others, joined: true, bare: true })],
     table: () => [

@@ -1,5 +1,6 @@
 // Recorded events in plain words.
 import { html } from "./dom.js";
+import { tellRivals } from "./frames.js";
 import { cacheOf, nodeBefore, tokenNames } from "./recording.js";
 import { neighboursOf, stopName } from "./site.js";
 
@@ -25,9 +26,12 @@ function tellChange(detail, change) {
     return `Node ${node} hears that node ${stopName(algorithm, neighboursOf(detail.run, change.node)[note])} is ${cacheOf(detail, change, note)}.${effect}`;
   if (kind.endsWith("move"))
     return `Node ${node} runs rule ${note} (${algorithm.rules[note - 1]}): ${was.state} becomes ${change.state}.${effect}`;
+  if (kind === "reading") return `Node ${node} takes a battery reading: ${was.state} becomes ${change.state}.${effect}`;
   if (kind.startsWith("link"))
     return `The link from node ${node} to node ${stopName(algorithm, neighboursOf(detail.run, change.node)[note])} is ${kind === "link cut" ? "cut" : "back"}.`;
   if (change.down && change.time === 0) return `Node ${node} is down from the start.`;
+  if (kind === "fault ends" && detail.run.faults.some(([from, , name]) => name === "join" && from === change.time))
+    return `Node ${node} joins.${effect}`;
   return `Node ${node} ${faultWords[note][kind === "fault ends" ? 1 : 0]}.${effect}`;
 }
 
@@ -37,8 +41,8 @@ export function tell({ detail, change, sent, lost }) {
   /** @param {number} stop */
   const name = (stop = 0) => stopName(detail.run.algorithm, stop);
   if (sent) return `Node ${name(sent.from)} sends ${sent.state} to node ${name(sent.to)}.`;
-  if (detail.run.hasRadio)
-    return `The frame with ${lost?.state} from node ${name(lost?.from)} ${lost?.fate === "collides" ? "collides" : "is lost"} at node ${name(lost?.to)}${lost?.fate.endsWith("down") ? ", which is down" : ""}.`;
+  if (detail.run.hasRadio && lost)
+    return `The frame with ${lost.state} from node ${name(lost.from)} ${lost.fate === "collides" ? "collides" : "is lost"} at node ${name(lost.to)}${lost.fate.endsWith("down") ? ", which is down" : tellRivals(detail, lost)}.`;
   return `The message ${lost?.state} from node ${name(lost?.from)} to node ${name(lost?.to)} ${lost?.fate}.`;
 }
 

@@ -1,4 +1,5 @@
 // The window and the cursor that the timeline, the rings and the list of gaps share.
+import { handoverTimes, stretchBy } from "./holdings.js";
 import { bisect, clamp } from "./numbers.js";
 import { choose, chosenNumber } from "./view.js";
 
@@ -13,8 +14,12 @@ function firstSight({ runs, asked }) {
 }
 
 export class Cursor {
+  /** By run. @type {Float64Array[] | undefined} */
+  #handovers;
+
   /** @param {Recording} recording */
   constructor(recording) {
+    this.runs = recording.runs;
     this.steps = recording.steps;
     this.end = recording.end;
     this.details = recording.details.flat();
@@ -97,12 +102,39 @@ export class Cursor {
     return exists && this.details.length > 0 && !this.#reaches(at) ? Math.abs(at - this.time) : 0;
   }
 
-  /** It stays where it is rather than leap unasked. @param {1 | -1} direction */
-  step(direction, mayLeap = false) {
+  /** The nearest handover that way. @param {1 | -1} direction @returns {number | undefined} */
+  #handover(direction) {
+    const now = this.time;
+    this.#handovers ??= this.runs.map(handoverTimes);
+    const nearest = this.#handovers.flatMap((times) => {
+      const place = direction > 0 ? bisect(times, (time) => time <= now) : bisect(times, (time) => time < now) - 1;
+      return times[place] ?? [];
+    });
+    return nearest.sort((a, b) => direction * (a - b))[0];
+  }
+
+  /** To the next event that was kept, however far off. @param {1 | -1} direction */
+  skip(direction) {
     const count = this.#after(direction);
-    if ((this.leap(direction) > 0 && !mayLeap) || (direction > 0 && count === this.taken)) return;
+    if (direction > 0 && count === this.taken) return;
     const at = this.steps[count - 1]?.time ?? 0;
     this.moveTo(at, count - bisect(this.steps, ({ time }) => time < at));
+  }
+
+  /** To the next event, or where events were not kept, to the next handover. @param {1 | -1} direction */
+  step(direction) {
+    const count = this.#after(direction);
+    const event = direction > 0 && count === this.taken ? Infinity : (this.steps[count - 1]?.time ?? 0);
+    const handover = this.#reaches(event) ? undefined : this.#handover(direction);
+    if (handover !== undefined && direction * handover < direction * event) this.moveTo(handover);
+    else this.skip(direction);
+  }
+
+  /** The latest time up to this one at which the first run's holders are known. @param {number} time */
+  lastKnown(time) {
+    const [run] = this.runs;
+    const detail = run.details[bisect(run.details, ({ from }) => from <= time) - 1];
+    return Math.min(time, Math.max(stretchBy(run, time)?.[1] ?? 0, detail?.to ?? 0) - 1);
   }
 
   /** @param {Run} run @param {number} from @param {number} length @param {number} lead How much to show before it, as a multiple of its length. */

@@ -11,6 +11,8 @@ interface Constants {
   headroom: number;
   openIntervalRoom: number;
   mostLanes: number;
+  mostBriefIntervals: number;
+  mostFaultsMarked: number;
   mostCautions: number;
   mostCurvesNamed: number;
   outcomeKey: string;
@@ -65,7 +67,20 @@ interface Declaration {
   /** Holders take time to see, which is blind time too. */
   wakes?: boolean;
   bothWays: boolean;
+  /** Empty unless zones were given, and there are tokens. */
+  zones: { name: string; nodes: number[] }[];
   site: Site | null;
+}
+
+/** A row of the timeline. It shows some nodes, or else heads the rows of a group. */
+interface Lane {
+  nodes: number[];
+  heading: string;
+  /** Those whose blind intervals a heading shows. */
+  zones: number[];
+  /** The longest of them, of `blindCount`. */
+  blind: [from: number, length: number, zone: number][];
+  blindCount: number;
 }
 
 /** A network that is no plain ring. Its lists are empty if it is too large for the page. */
@@ -89,10 +104,25 @@ interface Run {
   hasRadio: boolean;
   /** Otherwise the page was built from stored tables. */
   replayed: boolean;
-  /** The whole run in equal columns. `shares[lane][token][column]` is a percentage. `waking` lists columns. */
-  overview: { shares: number[][][]; fewest: number[]; most: number[]; waking: number[] };
-  /** The longest, in the order of time. */
-  gaps: [from: number, length: number, last: number | null, next: number | null, cause: number][];
+  /**
+   * The whole run in equal columns. `shares[lane][token][column]` is a percentage, which for a heading is of blind
+   * time. `waking` lists columns.
+   */
+  overview: { shares: number[][][]; fewest: number[]; most: number[]; waking: number[]; nodesALane: number };
+  /** Empty without zones. Each lane then has the next `nodesALane` nodes. */
+  groupedLanes: Lane[];
+  /** By zone. */
+  zoneTimes: [gap: number, blind: number, longest: number, longestFrom: number][];
+  /** The longest, in the order of time. `zones` has the first few of those that had no holder. */
+  gaps: [
+    from: number,
+    length: number,
+    last: number | null,
+    next: number | null,
+    cause: number,
+    zoneCount?: number,
+    zones?: number[],
+  ][];
   gapCount: number;
   causes: string[];
   causeTotals: [cause: string, count: number, time: number][];
@@ -102,16 +132,22 @@ interface Run {
   faults: [from: number, to: number, kind: string, target: string, recovery: number | null, blind: number | null][];
   faultCount: number;
   hasTimeout: boolean;
-  /** The longest first. `kind` is a place in `intervalNames`. */
+  /** The longest of each kind. `kind` is a place in `intervalNames`. */
   intervals: [node: number, kind: number, from: number, to: number][];
   intervalNames: string[];
-  /** Those that fell lowest first. */
-  charges: { node: number; samples: [time: number, percent: number][] }[];
+  batteries: {
+    /** Those that fell lowest first. */
+    curves: { node: number; lowest: string; samples: [time: number, percent: number][] }[];
+    axisTitle: string;
+    notes: string[];
+  };
   states: string[];
   /** The place of each among the `marks`, if there are no tokens. */
   stateMarks: number[];
-  /** Four numbers for each: wait, node, token and length. Null if they are too many, or all in `details`. */
-  holdings: number[] | null;
+  /** Four numbers for each that touches a stretch: wait, node, token and length. */
+  holdings: number[];
+  /** The whole run, or parts of it if it has too many holdings. None if all are in `details`. */
+  heldStretches: [from: number, to: number][];
   cuts: [from: number, to: number, since: number, until: number][];
   details: PackedDetail[];
 }

@@ -51,7 +51,7 @@ function wrongCache(detail, move, side) {
     left &&
       (left.kind.startsWith("fault")
         ? `A fault put it there ${when(left.time)}.`
-        : `It moved there ${when(left.time)}.`),
+        : `${left.kind === "reading" ? "A battery reading put it" : "It moved"} there ${when(left.time)}.`),
     last && `The message that said ${cached} came ${when(last.due)}.`,
     lost > 0 && `Since then the link has lost ${counted(lost, "message")}.`,
   ];

@@ -1,10 +1,43 @@
 // Draws what is on the air: one wave for each frame, and a mark where it fails.
 import { svg } from "./dom.js";
-import { nameOf, realNode } from "./site.js";
+import { bisect } from "./numbers.js";
+import { listNames, nameOf, neighboursOf, realNode, stopsAt } from "./site.js";
 
 /** @param {Pick<Message, "fate">} message */
 export function fails({ fate }) {
   return fate.startsWith("is lost") || fate === "collides";
+}
+
+/** The other frames that were on the air at the receiver of one that collides, one for each sender. @param {Detail} detail @param {Message} message @returns {Message[]} */
+export function rivalsOf({ run, messagesOn }, { from, to, entered, due, fate }) {
+  if (fate !== "collides") return [];
+  const { algorithm } = run;
+  const receiver = realNode(algorithm, to);
+  const inRange = new Set([receiver, ...(algorithm.site?.neighbours[receiver] ?? neighboursOf(run, to))]);
+  inRange.delete(realNode(algorithm, from));
+  return [...inRange].flatMap((sender) => {
+    const frame = stopsAt(algorithm, sender)
+      .flatMap((stop) => messagesOn[stop])
+      .map((link) => link[bisect(link, (other) => other.due <= entered)])
+      .find((other) => other?.entered < due);
+    if (!frame) return [];
+    // On a tour, a frame also reaches neighbours that it has no message for.
+    return sender === receiver ? frame : { ...frame, to, fate };
+  });
+}
+
+/** The end of a sentence about a collision. @param {Detail} detail @param {Message} message */
+export function tellRivals(detail, message) {
+  const { algorithm } = detail.run;
+  const receiver = realNode(algorithm, message.to);
+  const senders = rivalsOf(detail, message).map(({ from }) => realNode(algorithm, from));
+  const others = senders.filter((sender) => sender !== receiver);
+  const frames = [
+    others.length > 0 &&
+      `the ${others.length > 1 ? "frames from nodes" : "frame from node"} ${listNames(algorithm, others)}`,
+    senders.includes(receiver) && `the frame that node ${nameOf(algorithm, receiver)} itself sends`,
+  ].filter(Boolean);
+  return frames.length > 0 ? ` with ${frames.join(", and with ")}` : "";
 }
 
 /** A mark with words for its tip. @param {string} kind @param {number[]} centre @param {string} d @param {string} words */

@@ -14,6 +14,7 @@ import { sweepSections } from "./sweep.js";
 import { termsUsedIn } from "./terms.js";
 import { timelineSection } from "./timeline.js";
 import { chosen, menu, watch } from "./view.js";
+import { zonesSection } from "./zones.js";
 
 /** @param {Report} report */
 function sectionsOf(report) {
@@ -35,17 +36,19 @@ function sectionsOf(report) {
     ];
   }
   const [{ algorithm, nodes }] = runs;
-  const fitsHalf = algorithm.site ? nodes <= 12 : nodes <= 6 || nodes > 10;
-  const aside = html("section", { class: "aside" });
+  const fitsHalf = algorithm.site !== null || nodes <= 6 || nodes > 10;
+  // Under the many lanes of a site there is no room for the captions.
+  const aside = algorithm.site && nodes > 12 ? undefined : html("section", { class: "aside" });
   const desk = html(
     "div",
-    { class: runs.length === 1 && fitsHalf && "desk" },
+    { class: runs.length === 1 && fitsHalf && (algorithm.site && nodes > 32 ? "desk large-site" : "desk") },
     html("div", {}, timeline, aside),
     playerSection(recording, cursor, { aside }),
   );
   return [
     summarySections(runs, folder),
     desk,
+    zonesSection(recording, cursor),
     faultsSection(recording, cursor),
     gapsSection(recording, cursor),
     ...runs.map(batterySection),

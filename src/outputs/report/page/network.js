@@ -3,8 +3,8 @@ import { seriesCount } from "./constants.js";
 import { svg, widthOf } from "./dom.js";
 import { drawFrames, fails } from "./frames.js";
 import { markPatches, patch } from "./legend.js";
-import { condition, drawCard, drawCut, sizeOfCard } from "./ring.js";
-import { listNames, nameOf, realNode } from "./site.js";
+import { condition, drawCard, drawCut, drawZoneStatus, sizeOfCard } from "./ring.js";
+import { listNames, nameOf, realNode, zoneStatus } from "./site.js";
 import { labelOf, layOutSite } from "./site_layout.js";
 
 const mostCachesShown = 12;
@@ -108,9 +108,14 @@ export function drawNetwork(algorithm, site, scene, room) {
   const names = holderNames(algorithm, scene);
   const text = site.positions.length > 0 ? status.text + (names && `: ${names}`) : `Too large to draw. ${status.text}`;
   const headline = svg("text", { class: status.alarm ? "middle alarm" : "middle" }, text);
-  const leastWidth = 1.15 * widthOf(text, 19);
-  if (site.positions.length === 0)
-    return svg("svg", { class: "ring", viewBox: `${-leastWidth / 2} -24 ${leastWidth} 40` }, headline);
+  const zones = zoneStatus(algorithm, scene);
+  const leastWidth = 1.15 * Math.max(widthOf(text, 19), widthOf(zones, 14));
+  // The room is kept while the holders are unknown, so that the drawing does not jump.
+  const below = algorithm.zones.length > 0 ? 20 : 0;
+  if (site.positions.length === 0) {
+    const viewBox = `${-leastWidth / 2} -24 ${leastWidth} ${40 + below}`;
+    return svg("svg", { class: "ring", viewBox }, headline, drawZoneStatus(algorithm, scene, [0, below]));
+  }
 
   const layout = layOutSite(site, room);
   const { points, radius, box } = layout;
@@ -125,17 +130,23 @@ export function drawNetwork(algorithm, site, scene, room) {
   for (const card of cards) cardsAt[realNode(algorithm, card.node)].push(card);
   const middle = (box.left + box.right) / 2;
   const width = Math.max(box.right - box.left, leastWidth, room[0]);
-  headline.setAttribute("transform", `translate(${middle} ${box.top - 12})`);
+  const top = box.top - 36 - below;
+  headline.setAttribute("transform", `translate(${middle} ${top + 24})`);
+  const inUnheldZone = new Set(scene.unheld?.flatMap((zone) => algorithm.zones[zone].nodes));
   return svg(
     "svg",
     {
       class: "ring network",
       width,
-      viewBox: `${middle - width / 2} ${box.top - 36} ${width} ${box.bottom - box.top + 36}`,
+      viewBox: `${middle - width / 2} ${top} ${width} ${box.bottom - top}`,
       role: "img",
-      "aria-label": `The network: ${text}`,
+      "aria-label": `The network: ${[text, zones].filter(Boolean).join("; ")}`,
     },
     headline,
+    drawZoneStatus(algorithm, scene, [middle, box.top - 12]),
+    ...[...inUnheldZone].map((node) =>
+      svg("circle", { class: "unheld", cx: points[node][0], cy: points[node][1], r: 1.6 * radius }),
+    ),
     ...drawEdges(algorithm, site, points, scene),
     ...(hasRadio ? drawFrames(algorithm, flights, placeOf) : []),
     ...(hasRadio || radius <= 4 ? [] : flights.map((flight) => drawMessage(flight, placeOf, radius))),
@@ -154,7 +165,7 @@ export function drawFocus(algorithm, { cards }) {
 }
 
 /** What the marks in a scene mean. @param {Declaration} algorithm @param {Site} site @param {Scene} scene @returns {LegendItem[]} */
-export function networkLegend({ tokens, marks }, site, { cards, cuts, flights, hasRadio }) {
+export function networkLegend({ tokens, marks }, site, { cards, cuts, flights, hasRadio, unheld = [] }) {
   /** @param {string} text @param {string} group @param {string} kind @param {string} d */
   const sign = (text, group, kind, d) => ({
     text,
@@ -168,6 +179,7 @@ export function networkLegend({ tokens, marks }, site, { cards, cuts, flights, h
     ...markPatches(marks.map((name) => (tokens.length > 0 ? `holds ${name}` : name))),
     cards.some(({ waking }) => waking) && patch("waking", "waking"),
     cards.some(({ down }) => down) && sign("down", "node", "cross", "M7 1l10 10m0-10l-10 10"),
+    unheld.length > 0 && sign("in a zone with no holder", "", "unheld", "M6 6a6 6 0 1 0 0-.1z"),
     edge("link", ""),
     site.tour.length > 0 && edge("tour", "tour"),
     lines.some(({ stale }) => stale) && edge("stale cache", "stale"),

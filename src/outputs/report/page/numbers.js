@@ -26,6 +26,25 @@ export function duration(time) {
   return `${threeDigits(time / size)} ${name}`;
 }
 
+/** To the nanosecond, as in `2 days 3 h 0.25 s`. @param {number} time */
+export function exactTime(time) {
+  let rest = time;
+  const parts = timeUnits
+    .filter(({ size }) => size > 1e9)
+    .flatMap(({ name, size }) => {
+      const count = Math.floor(rest / size);
+      rest -= count * size;
+      return count > 0 ? `${count} ${count === 1 ? name.replace("days", "day") : name}` : [];
+    });
+  if (rest > 0 || parts.length === 0) parts.push(`${seconds(rest).replace(/\.?0+$/, "")} s`);
+  return parts.join(" ");
+}
+
+/** The unit of a time axis of this length, if it is above a second. @param {number} length */
+export function longUnit(length) {
+  return timeUnits.find(({ size }) => size > 1e9 && length > 10 * size);
+}
+
 /** `1.5`, which is seconds, `500ms` or `2 min`. NaN for anything else. @param {string} text */
 export function parseTime(text) {
   const [, number, unit] = text.trim().match(/^([\d.,]+(?:e-?\d+)?)\s*(\D*)$/i) ?? [];
@@ -85,7 +104,7 @@ export function ticks(from, to, most, finest = 0) {
   return { step, values: range(Math.floor(to / step) - first + 1).map((index) => (first + index) * step) };
 }
 
-/** How many items at the front of a sorted list pass the test. @template T @param {T[]} list @param {(item: T) => boolean} test */
+/** How many items at the front of a sorted list pass the test. @template T @param {ArrayLike<T>} list @param {(item: T) => boolean} test */
 export function bisect(list, test) {
   let [low, high] = [0, list.length];
   while (low < high) {

@@ -1,9 +1,10 @@
 // The ring at the cursor's time, with the controls that move the cursor.
 import { primer } from "./captions.js";
 import { button, html, omission, refill, section } from "./dom.js";
+import { lacksHoldings } from "./holdings.js";
 import { listenForKeys } from "./keys.js";
 import { holderNames } from "./network.js";
-import { duration, parseTime, seconds } from "./numbers.js";
+import { clamp, duration, exactTime, parseTime, seconds } from "./numbers.js";
 import { detailAt } from "./recording.js";
 import { saveFigure } from "./save.js";
 import { captionMoment, sceneInFull, sceneInOutline } from "./scene.js";
@@ -15,7 +16,7 @@ import { chosenNumber, menu, watch } from "./view.js";
 
 /** @param {Cursor} cursor @param {() => void} pause */
 function clockInput(cursor, pause) {
-  const clock = html("input", { id: "clock", size: 15, title: "Seconds, or a time such as 500ms", onfocus: pause });
+  const clock = html("input", { id: "clock", size: 18, title: "Seconds, or a time such as 500ms", onfocus: pause });
   clock.oninput = () => clock.setCustomValidity("");
   clock.onchange = () => {
     const time = parseTime(clock.value);
@@ -34,7 +35,7 @@ function clockInput(cursor, pause) {
   return clock;
 }
 
-/** Where stepping stops, this says so and offers to go on. @param {Cursor} cursor */
+/** Where steps go by handovers, this says so and offers to skip to the next messages. @param {Cursor} cursor */
 function edgeNotice(cursor) {
   const ways = /** @type {const} */ ([
     [-1, "skip-back", "Skip back"],
@@ -43,13 +44,16 @@ function edgeNotice(cursor) {
   const buttons = ways
     .filter(([way]) => cursor.leap(way) > 0)
     .map(([way, id, words]) =>
-      button(id, `${words} ${duration(cursor.leap(way))}`, "To the next event that was kept", () =>
-        cursor.step(way, true),
-      ),
+      button(id, `${words} ${duration(cursor.leap(way))}`, "To the next event that was kept", () => cursor.skip(way)),
     );
   return (
     buttons.length > 0 &&
-    html("p", { class: "omission controls" }, "Single messages were not kept beyond here.", ...buttons)
+    html(
+      "p",
+      { class: "omission controls" },
+      "Where messages were not kept, steps go from handover to handover.",
+      ...buttons,
+    )
   );
 }
 
@@ -61,11 +65,13 @@ function sceneOf({ runs, details }, index, cursor) {
 }
 
 /** @param {Run} run @param {number} time */
-function leftOut({ replayed, meanDelay }, time) {
+function leftOut(run, time) {
+  const { replayed, meanDelay } = run;
   const reach = Math.min(Math.max(100 * meanDelay, 1e9), 6e10);
   const [from, to] = [Math.max(0, time - reach), time + reach].map((end) => `${Number((end / 1e9).toFixed(3))}s`);
   const advice = replayed ? ` To see them, make the report again with --from ${from} --to ${to}.` : "";
-  return omission(`States and messages were not kept here.${advice}`);
+  const holders = lacksHoldings(run) ? " The holders were kept for some stretches, and Next goes on to one." : "";
+  return omission(`States and messages were not kept here.${advice}${holders}`);
 }
 
 /** @param {Recording} recording @param {Cursor} cursor @returns {Figure} */
@@ -76,14 +82,17 @@ function momentFigure(recording, cursor) {
   return {
     name: "moment",
     get title() {
-      const when = cursor.time > 0 ? `after ${duration(cursor.time)}` : "at the start";
-      if (runs.length > 1) return `${runs.map(({ summary }) => summary.label).join("; ")}, ${when}`;
+      const when = cursor.time > 0 ? `after ${exactTime(cursor.time)}` : "at the start";
+      if (runs.length > 1) return `${runs.length} runs, ${when}`;
       const names = runs[0].algorithm.site ? "" : holderNames(runs[0].algorithm, scenes()[0].scene);
       return `${runs[0].summary?.title ?? "The counterexample"}, ${when}${names && `: held by ${names}`}`;
     },
     get items() {
       const all = scenes().flatMap(({ run, scene }) => sceneLegend(run.algorithm, scene));
       return [...new Map(all.map((item) => [item.text, item])).values()];
+    },
+    get captions() {
+      return runs.length > 1 ? scenes().map(({ run }) => run.summary.label) : [];
     },
     drawings: () => scenes().map(({ run, scene }) => drawScene(run.algorithm, run.nodes, scene)),
   };
@@ -112,6 +121,16 @@ function stagesOf(recording, cursor, aside) {
   return stages;
 }
 
+/** Up to one that plays the whole run in a minute. @param {number} usual @param {number} end @returns {[number, string][]} */
+function speedsFor(usual, end) {
+  const whole = Math.ceil(end / 60);
+  const speeds = [0.1, 0.3, 1, 3, 10, 100].map((factor) => usual * factor);
+  for (let speed = 1000 * usual; speed < whole; speed *= 10) speeds.push(speed);
+  /** @type {[number, string][]} */
+  const paces = speeds.map((speed) => [speed, `${duration(speed)} a second`]);
+  return whole > 100 * usual ? [...paces, [whole, "all in a minute"]] : paces;
+}
+
 /** @param {Recording} recording @param {Cursor} cursor @param {{aside?: HTMLElement, takeStep?: (direction: 1 | -1) => void}} options */
 export function playerSection(recording, cursor, { aside, takeStep = (direction) => cursor.step(direction) }) {
   const { runs, end } = recording;
@@ -124,12 +143,17 @@ export function playerSection(recording, cursor, { aside, takeStep = (direction)
     playing = 0;
     play.textContent = "Play";
   };
-  /** @param {number} since */
-  const advance = (since, owed = 0) => {
+  /** @param {number} since @param {number} position Where the clock is, which the cursor may wait behind. */
+  const advance = (since, position) => {
+    const shown = cursor.time;
     playing = requestAnimationFrame((now) => {
-      const due = owed + (Math.min(now - since, 100) / 1000) * speed();
-      if (due >= 1) cursor.moveTo(cursor.time + Math.floor(due));
-      if (cursor.time < end - 1) advance(now, due % 1);
+      const next = (cursor.time === shown ? position : cursor.time) + (clamp(now - since, 0, 500) / 1000) * speed();
+      // At speed, the holders would flicker where only some stretches were kept.
+      const known = cursor.lastKnown(Math.floor(next));
+      const waits = next < end - 1 && next - known < speed() && known >= cursor.time;
+      const time = waits ? known : Math.floor(next);
+      if (time !== cursor.time) cursor.moveTo(time);
+      if (cursor.time < end - 1) advance(now, next);
       else pause();
     });
   };
@@ -137,7 +161,7 @@ export function playerSection(recording, cursor, { aside, takeStep = (direction)
     if (playing) return pause();
     if (cursor.time === end - 1) cursor.moveTo(0);
     play.textContent = "Pause";
-    advance(performance.now());
+    advance(performance.now(), cursor.time);
   };
   /** @param {1 | -1} direction */
   const step = (direction) => () => {
@@ -153,9 +177,6 @@ export function playerSection(recording, cursor, { aside, takeStep = (direction)
   const stages = stagesOf(recording, cursor, aside);
   const notice = html("div");
   watch(["at", "step"], () => refill(notice, edgeNotice(cursor)));
-  const speeds = [0.1, 0.3, 1, 3, 10, 100].map((factor) => usual * factor);
-  /** @type {[number, string][]} */
-  const paces = speeds.map((pace) => [pace, `${duration(pace)} a second`]);
   const algorithms = new Map(runs.map(({ algorithm }) => [algorithm.name, algorithm]));
   const title = runs[0].algorithm.site ? "The network" : "The ring";
   return section(
@@ -168,7 +189,7 @@ export function playerSection(recording, cursor, { aside, takeStep = (direction)
       play,
       button("forward", "Next ›", "The next event. Key: full stop", step(1)),
       html("label", {}, "time", clock),
-      menu("speed", "speed", paces, speed()),
+      menu("speed", "speed", speedsFor(usual, end), speed()),
       saveFigure(momentFigure(recording, cursor)),
     ),
     notice,

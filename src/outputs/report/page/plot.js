@@ -186,7 +186,8 @@ export function drawPlot(plot) {
     ...labels,
     omission,
   );
-  pickNearest(drawing, all);
+  const faint = (plot.others ?? []).flat().map((point) => ({ x: placing.x(point.x), y: placing.y(point.y), point }));
+  pickNearest(drawing, [...all, ...faint]);
   roveAmong(drawing, pickable);
   return drawing;
 }

@@ -3,7 +3,7 @@ import { seriesCount } from "./constants.js";
 import { svg, widthOf } from "./dom.js";
 import { drawFrames, drawSign, fails } from "./frames.js";
 import { range } from "./numbers.js";
-import { stopName } from "./site.js";
+import { stopName, zoneStatus } from "./site.js";
 
 const leastCardWidth = 124;
 
@@ -101,8 +101,15 @@ export function drawCut(algorithm, { from, to }, centre) {
   return drawSign("cut", centre, "M-7-7l14 14m0-14l-14 14", words);
 }
 
+/** @param {Declaration} algorithm @param {Scene} scene @param {number[]} centre */
+export function drawZoneStatus(algorithm, scene, [x, y]) {
+  const text = zoneStatus(algorithm, scene);
+  return text && svg("text", { class: scene.unheld?.length ? "zones alarm" : "zones", x, y }, text);
+}
+
 /** @param {Declaration} algorithm @param {number} nodes How many the whole ring has. @param {Scene} scene */
-export function drawRing(algorithm, nodes, { cards, status, flights, hasRadio, cuts, holders }) {
+export function drawRing(algorithm, nodes, scene) {
+  const { cards, status, flights, hasRadio, cuts, holders } = scene;
   const whole = cards.length === nodes;
   const places = cards.length + (whole ? 0 : 1);
   const sizes = cards.map((card) => sizeOfCard(algorithm, card));
@@ -171,6 +178,7 @@ export function drawRing(algorithm, nodes, { cards, status, flights, hasRadio, c
     { class: "ring", width: box[2], viewBox: box.join(" "), role: "img", "aria-label": `The ring: ${status.text}` },
     ...arcs,
     svg("text", { class: status.alarm ? "middle alarm" : "middle", y: 14 }, status.text),
+    drawZoneStatus(algorithm, scene, [0, 34]),
     ...rest,
     ...(hasRadio ? drawFrames(algorithm, flights, placeOf) : []),
     ...cards.map((card, place) => drawCard(algorithm, card, at(place), cardWidth)),

@@ -57,11 +57,18 @@ function flow(boxes, top, width) {
 }
 
 /** The title, the legend and the drawings, in one. @param {Figure} figure */
-function compose({ title, items = [], drawings }) {
-  const panels = drawings().map((element) => {
+function compose({ title, items = [], captions = [], drawings }) {
+  const panels = drawings().map((element, index) => {
     const [, , width, height] = (element.getAttribute("viewBox") ?? "").split(" ").map(Number);
     for (const [name, size] of Object.entries({ width, height })) element.setAttribute(name, String(size));
-    return { element, width, height: height + margin };
+    if (!captions[index]) return { element, width, height: height + margin };
+    element.setAttribute("y", String(lineHeight));
+    const caption = svg("text", { y: 13, "font-size": 14, "font-weight": 600 }, captions[index]);
+    return {
+      element: svg("g", {}, caption, element),
+      width: Math.max(width, 1.15 * widthOf(captions[index], 14)),
+      height: lineHeight + height + margin,
+    };
   });
   const labels = items.map(({ text, width, swatch }) => ({
     element: svg("g", {}, swatch(), svg("text", { x: width && width + 5, y: 10.5, "font-size": 12 }, text)),

@@ -2,13 +2,13 @@
 import { tell } from "./captions.js";
 import { html } from "./dom.js";
 import { explainMisled, explainOvertaking } from "./explain.js";
+import { rivalsOf } from "./frames.js";
 import { holdingsAt } from "./holdings.js";
-import { bisect, counted, duration, range, seconds } from "./numbers.js";
+import { bisect, counted, range, seconds } from "./numbers.js";
 import { cacheOf, causeOf, cutsAt, focusNode, messagesAt, nodeAfter, nodesInInterval } from "./recording.js";
 import { nodesShown } from "./ring.js";
-import { nameOf, neighboursOf, portsHeard, realNode, stopCount } from "./site.js";
+import { nameOf, neighboursOf, portsHeard, realNode, stopCount, unheldZones } from "./site.js";
 import { explained } from "./terms.js";
-import { columnAt } from "./timeline_layout.js";
 
 /** @typedef {{time: number, taken: number, steps: Step[]}} Moment */
 
@@ -36,26 +36,31 @@ function isInGap({ gaps, causes }, name, time) {
   return gaps.some(([from, length, , , cause]) => from <= time && time < from + length && causes[cause] === name);
 }
 
-/** @param {Run} run @param {number} holders @param {number} time @param {string} unsafe Empty if all are safe. */
+/** @param {Run} run @param {Set<number>} holders Real nodes. @param {number} time @param {string} unsafe Empty if all are safe. */
 function statusOf(run, holders, time, unsafe) {
   const { tokens, hasSafe } = run.algorithm;
-  const waking = holders > 0 && isInGap(run, "waking", time);
+  const unheld = unheldZones(run.algorithm, holders);
+  const isGap = unheld.length > 0 || (holders.size === 0 && tokens.length > 0);
+  const waking = !isGap && isInGap(run, "waking", time);
   const words = [
-    tokens.length > 0 && (holders > 0 ? counted(holders, "holder") : "no holder"),
+    tokens.length > 0 && (holders.size > 0 ? counted(holders.size, "holder") : "no holder"),
     waking && "waking",
     hasSafe && (unsafe || "all safe"),
   ];
-  return {
-    text: words.filter(Boolean).join(", "),
-    alarm: waking || unsafe !== "" || (holders === 0 && tokens.length > 0),
-  };
+  return { status: { text: words.filter(Boolean).join(", "), alarm: isGap || waking || unsafe !== "" }, unheld };
 }
 
 /** @param {Detail} detail @param {NodeState[]} nodes @param {Moment} moment */
 function statusAtStep(detail, nodes, moment) {
   const holders = new Set(nodes.flatMap(({ tokens }, stop) => (tokens ? realNode(detail.run.algorithm, stop) : [])));
   const { unsafe } = latestChange(detail, moment) ?? detail;
-  return statusOf(detail.run, holders.size, moment.time, unsafe > 0 ? `${counted(unsafe, "node")} unsafe` : "");
+  return statusOf(detail.run, holders, moment.time, unsafe > 0 ? `${counted(unsafe, "node")} unsafe` : "");
+}
+
+/** Adds the frames that these collide with, even if they have just ended. @param {Detail} detail @param {Message[]} messages @param {number} time */
+function withRivals(detail, messages, time) {
+  const rivals = messages.flatMap((message) => rivalsOf(detail, message)).filter(({ entered }) => entered <= time);
+  return [...new Map([...rivals, ...messages].map((each) => [`${each.from} ${each.to}`, each])).values()];
 }
 
 /** @param {Detail} detail @param {Moment} moment @returns {Scene} */
@@ -88,22 +93,16 @@ export function sceneInFull(detail, moment) {
       };
     }),
   }));
-  const flights = shown
+  const messages = shown
     .flatMap((node) => detail.messagesOn[node])
     .flatMap((link) => messagesAt(run, link, time))
-    .filter((message) => message.entered < time || (message.order ?? causeOf(detail, message)?.order ?? -1) < taken)
-    .map((message) => ({ message, progress: (time - message.entered) / (message.due - message.entered) }));
+    .filter((message) => message.entered < time || (message.order ?? causeOf(detail, message)?.order ?? -1) < taken);
+  const flights = (run.hasRadio ? withRivals(detail, messages, time) : messages).map((message) => ({
+    message,
+    progress: Math.min(1, (time - message.entered) / (message.due - message.entered)),
+  }));
   const holders = nodes.flatMap(({ tokens }, node) => (tokens ? node : []));
-  return { cards, flights, hasRadio: run.hasRadio, status: statusAtStep(detail, nodes, moment), cuts, holders };
-}
-
-/** Of a run with too many holdings to list: all that touch the bin of that time. @param {Run} run @param {number} time @returns {number[][]} */
-function heldInBin(run, time) {
-  const { shares } = run.overview;
-  if (shares.length < run.nodes) return [];
-  return shares.flatMap((tokens, node) =>
-    tokens.flatMap((columns, token) => (columns[columnAt(run, time)] > 0 ? [[node, token]] : [])),
-  );
+  return { cards, flights, hasRadio: run.hasRadio, ...statusAtStep(detail, nodes, moment), cuts, holders };
 }
 
 /** Without states or messages. @param {Run} run @param {number} time @returns {Scene} */
@@ -112,7 +111,7 @@ export function sceneInOutline(run, time) {
   const exact = holdingsAt(run, time);
   /** @type {Map<number, number>} */
   const held = new Map();
-  for (const [node, token] of exact ?? heldInBin(run, time)) held.set(node, (held.get(node) ?? 0) | (1 << token));
+  for (const [node, token] of exact ?? []) held.set(node, (held.get(node) ?? 0) | (1 << token));
   const hasTokens = algorithm.tokens.length > 0;
   const holders = hasTokens ? [...held.keys()] : [];
   const down = nodesInInterval(run, "down", time);
@@ -125,29 +124,20 @@ export function sceneInOutline(run, time) {
     return { node, state: "", lines: [], active: false, down: down.has(realNode(algorithm, node)), ...look };
   });
   const unknown = run.gaps.length < run.gapCount ? "safety not kept here" : "";
-  const bin = duration(run.duration / run.overview.most.length);
-  const status = exact
-    ? statusOf(
-        run,
-        holders.length,
-        time,
-        isInGap(run, "unsafe", time) ? "some are unsafe" : algorithm.hasSafe ? unknown : "",
-      )
-    : { text: holders.length > 0 ? `each held within ${bin}` : "not kept here", alarm: false };
+  const unsafe = isInGap(run, "unsafe", time) ? "some are unsafe" : algorithm.hasSafe ? unknown : "";
+  const unkept = { status: { text: hasTokens ? "holders not kept here" : "not kept here", alarm: false } };
   return {
     cards,
     flights: [],
-    status,
+    ...(exact ? statusOf(run, new Set(holders), time, unsafe) : unkept),
     cuts: cutsAt(run, time),
-    holders: exact
-      ? holders.map((node) => (algorithm.site?.tour.length ? algorithm.site.tour.indexOf(node) : node))
-      : [],
+    holders: holders.map((node) => (algorithm.site?.tour.length ? algorithm.site.tour.indexOf(node) : node)),
   };
 }
 
 /** @param {Detail} detail @param {Moment} moment */
 function reasonsFor(detail, moment) {
-  const { alarm } = statusAtStep(detail, nodesAt(detail, moment), moment);
+  const { alarm } = statusAtStep(detail, nodesAt(detail, moment), moment).status;
   const culprit = recentSteps(detail, moment)
     .map(({ change }) => change)
     .reverse()

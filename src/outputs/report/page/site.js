@@ -53,9 +53,36 @@ export function shadeName(algorithms) {
   return algorithms.some(({ tokens }) => tokens.length > 0) ? `${blind} or unsafe interval` : "unsafe interval";
 }
 
-/** `gate, drive and 3 more`. @param {Declaration} algorithm @param {number[]} nodes */
+/** `gate, drive and 3 more`. @param {string[]} names The first few. @param {number} count Of all. */
+function listSome(names, count) {
+  const parts = count > names.length ? [...names, `${count - names.length} more`] : names;
+  return [parts.slice(0, -1).join(", "), parts.at(-1)].filter(Boolean).join(" and ");
+}
+
+/** @param {Declaration} algorithm @param {number[]} nodes */
 export function listNames(algorithm, nodes, most = 4) {
-  const names = nodes.slice(0, most).map((node) => nameOf(algorithm, node));
-  if (nodes.length > most) names.push(`${nodes.length - most} more`);
-  return [names.slice(0, -1).join(", "), names.at(-1)].filter(Boolean).join(" and ");
+  return listSome(
+    nodes.slice(0, most).map((node) => nameOf(algorithm, node)),
+    nodes.length,
+  );
+}
+
+/** @param {Declaration} algorithm @param {number[]} zones @param {number} count Of all, if these are the first few. */
+export function listZones(algorithm, zones, count = zones.length) {
+  return listSome(
+    zones.slice(0, 4).map((zone) => algorithm.zones[zone].name),
+    count,
+  );
+}
+
+/** @param {Declaration} algorithm @param {Set<number>} holders Real nodes. */
+export function unheldZones({ zones }, holders) {
+  return zones.flatMap(({ nodes }, zone) => (nodes.some((node) => holders.has(node)) ? [] : zone));
+}
+
+/** The line under the number of holders. @param {Declaration} algorithm @param {Scene} scene */
+export function zoneStatus(algorithm, { unheld }) {
+  if (!unheld || algorithm.zones.length === 0) return "";
+  if (unheld.length === 0) return "every zone has a holder";
+  return `no holder in ${unheld.length > 1 ? "zones" : "zone"} ${listZones(algorithm, unheld)}`;
 }

@@ -1,6 +1,7 @@
 // The timeline's section: its canvas, and how pointers and keys move it.
-import { intervalColours } from "./constants.js";
+import { intervalColours, mostBriefIntervals } from "./constants.js";
 import { button, html, omission, section, showTip, svg } from "./dom.js";
+import { lacksHoldings } from "./holdings.js";
 import { listenForKeys } from "./keys.js";
 import { legend, markPatches, patch, remark } from "./legend.js";
 import { counted, duration } from "./numbers.js";
@@ -61,6 +62,7 @@ function timelineLegend(runs) {
       names[token] = (names[token] ?? new Set()).add(name);
     });
   }
+  const hasMany = runs.some(({ intervals }) => intervals.length > mostBriefIntervals);
   return [
     ...markPatches(names.map((same) => [...same].join(" or ").replace(/ or token/g, " or"))),
     ...(runs.some(({ algorithm }) => algorithm.level !== "stale_caches")
@@ -70,7 +72,7 @@ function timelineLegend(runs) {
     ...runs[0].intervalNames.flatMap((name, kind) =>
       runs.some(({ intervals }) => intervals.some(([, own]) => own === kind)) ? patch(intervalColours[kind], name) : [],
     ),
-    remark("close up: ○ a move, → a message, × lost"),
+    remark(`close up: ○ a move, → a message, × lost${hasMany ? ", and a node's brief intervals" : ""}`),
   ];
 }
 
@@ -88,7 +90,10 @@ function omissions(run, asked) {
       kept > 0 &&
       `Every message is kept for ${duration(kept)}, ${where}, where a grey bar lies under the timeline.`,
     isShort && "There was no room for all of the time that was asked for.",
-    kept < run.duration && !run.holdings && "Elsewhere the holders are binned.",
+    lacksHoldings(run) &&
+      `Elsewhere the holders are binned, but for ${counted(run.heldStretches.length, "short interval")}.`,
+    run.groupedLanes.some(({ blind, blindCount }) => blind.length < blindCount) &&
+      "A zone's shorter blind intervals shade their whole bin.",
     run.gaps.length < run.gapCount &&
       `The longest ${counted(run.gaps.length, shadeName([run.algorithm]))} are drawn exactly; the others shade their whole bin.`,
     run.faults.length < run.faultCount &&
@@ -125,7 +130,9 @@ export function timelineSection(recording, cursor) {
     return [drawing];
   };
   const items = timelineLegend(runs);
-  const frame = () => layOut(recording, cursor.window, canvas.clientWidth);
+  // So low that the whole timeline fits on the screen.
+  const room = () => Math.max(300, innerHeight - 190);
+  const frame = () => layOut(recording, cursor.window, canvas.clientWidth, room());
   const draw = () => {
     const context = canvas.getContext("2d");
     if (!context || canvas.clientWidth < 100) return;
@@ -157,9 +164,9 @@ export function timelineSection(recording, cursor) {
       button("whole", "Whole run", "Key: Home", keys.Home),
       saveFigure({ name: "timeline", title: runs[0].summary?.title ?? "The counterexample", items, drawings }),
     ),
-    ...notes.map(omission),
     canvas,
     legend(items),
+    ...notes.map(omission),
     html(
       "p",
       { class: "hint" },

@@ -1,9 +1,10 @@
 // What is under the pointer on the timeline, in exact figures.
+import { tellRivals } from "./frames.js";
 import { holdingsAt } from "./holdings.js";
-import { bisect, duration, range, seconds } from "./numbers.js";
+import { bisect, duration, seconds } from "./numbers.js";
 import { detailAt, nodeAfter, nodesInInterval } from "./recording.js";
-import { listNames, nameOf, stopName, stopsAt } from "./site.js";
-import { columnAt, messagesInView, nodesIn, strokesOf, timeAt, xOf } from "./timeline_layout.js";
+import { listNames, listZones, nameOf, stopName, stopsAt } from "./site.js";
+import { columnAt, messagesInView, strokesOf, timeAt, xOf } from "./timeline_layout.js";
 
 const reach = 4;
 
@@ -21,14 +22,15 @@ function messageNear(frame, panel, detail, x, y) {
   };
   return messagesInView(frame, panel, detail)
     .filter((message) => strokesOf(frame, panel, message).some(near))
-    .map(
-      ({ from, to, state, fate, entered, due }) =>
-        `message ${state} from node ${stopName(panel.run.algorithm, from)} to node ${stopName(panel.run.algorithm, to)} ${fate}: ${interval(entered, due)}`,
-    );
+    .map((message) => {
+      const [from, to] = [message.from, message.to].map((stop) => stopName(panel.run.algorithm, stop));
+      const { state, fate, entered, due } = message;
+      return `message ${state} from node ${from} to node ${to} ${fate}${tellRivals(detail, message)}: ${interval(entered, due)}`;
+    });
 }
 
-/** @param {Detail} detail @param {number} now @param {number[]} nodes The first and last of the lane, if there is one. */
-function exactly(detail, now, [first, last]) {
+/** @param {Detail} detail @param {number} now @param {number[]} nodes Those of the lane. */
+function exactly(detail, now, nodes) {
   const { holders, truly } = detail.counts[bisect(detail.counts, ({ time }) => time <= now) - 1];
   const { algorithm } = detail.run;
   const lines = [
@@ -36,15 +38,15 @@ function exactly(detail, now, [first, last]) {
       ? `holders: ${holders} (${truly} on the true states)`
       : `${algorithm.level.replace("_", " ")}: ${holders}`,
   ];
-  for (const stop of first !== undefined && first === last ? stopsAt(algorithm, first) : [])
+  for (const stop of nodes.length === 1 ? stopsAt(algorithm, nodes[0]) : [])
     lines.push(`node ${stopName(algorithm, stop)}: ${nodeAfter(detail, stop, ({ time }) => time <= now).state}`);
   return lines;
 }
 
 /** @param {Declaration} algorithm @param {Holding[]} holdings @param {number} now @param {number[]} nodes */
-function heldInLane(algorithm, holdings, now, [first, last]) {
+function heldInLane(algorithm, holdings, now, nodes) {
   return holdings
-    .filter(([node, , from, length]) => first <= node && node <= last && from <= now && now < from + length)
+    .filter(([node, , from, length]) => from <= now && now < from + length && nodes.includes(node))
     .slice(0, algorithm.tokens.length > 0 ? 8 : 0)
     .map(
       ([node, token, from, length]) =>
@@ -73,24 +75,38 @@ export function describePoint(frame, x, y) {
   const { run } = panel;
   /** @param {number} from @param {number} to */
   const touches = (from, to) => xOf(frame, from) - reach < x && x < xOf(frame, to) + reach;
-  const lane = Math.floor((y - panel.lanesTop) / panel.laneHeight);
+  const place = panel.lanes.findIndex(({ top, height }) => top <= y && y < top + height);
+  const nodes = panel.lanes[place]?.nodes ?? [];
+  const group = panel.lanes
+    .slice(0, place + 1)
+    .filter(({ heading }) => heading)
+    .at(-1);
   const detail = detailAt(panel.details, now);
   const holdings = detail?.holdings ?? holdingsAt(run, now);
-  const [first, last] = lane >= 0 && lane < panel.lanes ? nodesIn(panel, lane) : [];
-  const sharing = first < last ? range(last - first + 1).map((place) => first + place) : [];
   const gaps = run.gaps.filter(([from, length]) => touches(from, from + length)).sort((a, b) => b[1] - a[1]);
   return [
     `${seconds(now)} s`,
-    ...(sharing.length > 0 ? [`in this lane: ${listNames(run.algorithm, sharing)}`] : []),
-    ...(detail ? exactly(detail, now, [first, last]) : []),
-    ...(holdings ? heldInLane(run.algorithm, holdings, now, [first, last]) : roughly(run, now, lane)),
-    ...(nodesInInterval(run, "down", now).has(first) && first === last
-      ? [`node ${nameOf(run.algorithm, first)} is down`]
+    ...(group ? [group.heading] : []),
+    ...(group?.blind ?? [])
+      .filter(([from, length]) => touches(from, from + length))
+      .slice(0, 3)
+      .map(
+        ([from, length, zone]) =>
+          `zone ${run.algorithm.zones[zone].name} is blind for ${duration(length)}: ${interval(from, from + length)}`,
+      ),
+    ...(nodes.length > 1 ? [`in this lane: ${listNames(run.algorithm, nodes)}`] : []),
+    ...(detail ? exactly(detail, now, nodes) : []),
+    ...(holdings ? heldInLane(run.algorithm, holdings, now, nodes) : roughly(run, now, nodes.length > 0 ? place : -1)),
+    ...(nodes.length === 1 && nodesInInterval(run, "down", now).has(nodes[0])
+      ? [`node ${nameOf(run.algorithm, nodes[0])} is down`]
       : []),
     ...(detail ? messageNear(frame, panel, detail, x, y) : []),
     ...gaps
       .slice(0, 1)
-      .map(([from, length, , , cause]) => `${spellName(run.causes[cause], length)}: ${interval(from, from + length)}`),
+      .map(
+        ([from, length, , , cause, count, zones]) =>
+          `${spellName(run.causes[cause], length)}${zones ? ` in ${listZones(run.algorithm, zones, count)}` : ""}: ${interval(from, from + length)}`,
+      ),
     ...run.faults
       .filter(([from, to]) => touches(from, to))
       .slice(0, 3)
@@ -109,7 +125,7 @@ function spellName(cause, length) {
 /** The time that a click means. Near a gap that is too thin to hit, it is the gap's start. @param {Frame} frame @param {number} x @param {number} slack In pixels. */
 export function timeMeant(frame, x, slack) {
   const thin = frame.panels
-    .flatMap(({ run }) => run.gaps)
+    .flatMap(({ run }) => [...run.gaps, ...run.groupedLanes.flatMap(({ blind }) => blind)])
     .map(([from, length]) => ({ from, length, left: xOf(frame, from), right: xOf(frame, from + length) }))
     .filter(({ left, right }) => right - left < slack && left - slack <= x && x <= right + slack);
   // Gaps that share a mark are equally near, and the longest stands for them.

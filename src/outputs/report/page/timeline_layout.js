@@ -1,44 +1,14 @@
 // Where things are on the timeline's canvas.
-import { mostLanes, timeUnits } from "./constants.js";
 import { widthOf } from "./dom.js";
 import { fails } from "./frames.js";
-import { holdingsWithin } from "./holdings.js";
-import { bisect, clamp, range, seconds, ticks } from "./numbers.js";
-import { changesWithin, detailAt, focusNode } from "./recording.js";
+import { splitLanes, usualLanes } from "./lanes.js";
+import { bisect, clamp, longUnit, seconds, ticks } from "./numbers.js";
 import { realNode, stopsAt } from "./site.js";
 
 export const axisHeight = 38;
 export const countsHeight = 44;
-const closeUpLanes = 16;
-
-/** @typedef {{from: number, to: number}} Window */
-
-/** The nodes round the holder, if few changes are in view. @param {Detail[]} details @param {Window} window */
-function stretchOfRing(details, window) {
-  const middle = (window.from + window.to) / 2;
-  const detail = detailAt(details, middle);
-  if (!detail || detail.from > window.from || detail.to < window.to || changesWithin(detail, window).length > 100)
-    return null;
-  const { nodes } = detail.run;
-  const first = focusNode(detail, middle) - closeUpLanes / 2 + nodes;
-  return range(closeUpLanes).map((lane) => (first + lane) % nodes);
-}
-
-/** The nodes that hold a token or change in view, if they are few. @param {Run} run @param {Detail[]} details @param {Window} window */
-function busyNodes(run, details, window) {
-  const whole = details.find(({ from, to }) => from <= window.from && window.to <= to);
-  const held = whole?.holdings.filter(([, , from, length]) => from < window.to && window.from < from + length);
-  const holdings = held ?? holdingsWithin(run, window, run.nodes + 4000) ?? [];
-  const busy = holdings.filter(([, , from]) => run.algorithm.tokens.length > 0 || from > window.from);
-  const nodes = [...new Set(busy.map(([node]) => node))].sort((a, b) => a - b);
-  return nodes.length > 0 && nodes.length <= mostLanes ? nodes : null;
-}
-
-/** Lanes of a large network hold many nodes each, until so little is in view that a few nodes tell it all. @param {Run} run @param {Detail[]} details @param {Window} window */
-function ownLanes(run, details, window) {
-  if (run.overview.shares.length === run.nodes || (window.from === 0 && window.to >= run.duration)) return null;
-  return run.algorithm.site ? busyNodes(run, details, window) : stretchOfRing(details, window);
-}
+const headingHeight = 21;
+const tallestLane = 34;
 
 /** @type {WeakMap<Run, number>} */
 const nameWidths = new WeakMap();
@@ -46,31 +16,49 @@ const nameWidths = new WeakMap();
 /** @param {Run} run */
 function widthOfNames(run) {
   const longest = () => [...(run.algorithm.site?.names ?? [])].sort((a, b) => b.length - a.length).slice(0, 20);
-  const sharing = run.overview.shares.length < run.nodes ? 36 : 0;
+  const sharing = usualLanes(run).lanes.some(({ nodes }) => nodes.length > 1) ? 36 : 0;
   if (!nameWidths.has(run)) nameWidths.set(run, Math.max(0, ...longest().map((name) => widthOf(name) + sharing)));
   return nameWidths.get(run) ?? 0;
 }
 
-/** @param {Recording} recording @param {{from: number, to: number}} window @param {number} width @returns {Frame} */
-export function layOut({ runs, details }, window, width) {
+/** @param {Lane[]} lanes */
+function countNodeLanes(lanes) {
+  return lanes.filter(({ heading }) => !heading).length;
+}
+
+/** @param {Run} run @param {Detail[]} details @param {{from: number, to: number}} window @param {number} top @param {number} lanesTop @param {number} room @returns {Panel} */
+function layOutPanel(run, details, window, top, lanesTop, room) {
+  const usual = usualLanes(run);
+  const count = countNodeLanes(usual.lanes);
+  const forHeadings = (usual.lanes.length - count) * headingHeight;
+  const wanted = clamp(Math.floor(160 / count), run.algorithm.site || forHeadings > 0 ? 13 : 8, tallestLane);
+  const forNodes = count * clamp((room - forHeadings) / count, 5, wanted);
+  const split = splitLanes(run, details, window);
+  const { lanes, placesOf } = split ?? usual;
+  const laneHeight = Math.min(forNodes / countNodeLanes(lanes), tallestLane);
+  let y = lanesTop;
+  const placed = lanes.map((lane) => {
+    const height = lane.heading ? headingHeight : laneHeight;
+    y += height;
+    return { ...lane, top: y - height, height };
+  });
+  return {
+    run,
+    details,
+    top,
+    lanesTop,
+    lanes: placed,
+    lanesOf: (node) => placesOf(node).map((place) => placed[place]),
+    isSplit: split !== undefined,
+    bottom: lanesTop + forHeadings + forNodes + 12 + countsHeight,
+  };
+}
+
+/** @param {Recording} recording @param {{from: number, to: number}} window @param {number} width @param {number} room The height that a run's lanes should keep within. @returns {Frame} */
+export function layOut({ runs, details }, window, width, room = Infinity) {
   let top = 0;
   const panels = runs.map((run, index) => {
-    const all = run.overview.shares.length;
-    const height = all * clamp(Math.floor(160 / all), run.algorithm.site ? 13 : 8, 34);
-    const own = ownLanes(run, details[index], window);
-    const lanes = own?.length ?? all;
-    const lanesTop = top + (runs.length > 1 ? 38 : 16);
-    const countsTop = lanesTop + height + 12;
-    const panel = {
-      run,
-      details: details[index],
-      top,
-      lanesTop,
-      laneHeight: Math.min(height / lanes, 34),
-      lanes,
-      own,
-      bottom: countsTop + countsHeight,
-    };
+    const panel = layOutPanel(run, details[index], window, top, top + (runs.length > 1 ? 38 : 16), room);
     top = panel.bottom + 8;
     return panel;
   });
@@ -92,7 +80,7 @@ export function timeAt(frame, x) {
 /** In seconds, as in the tables, unless many minutes are in view. @param {Frame} frame @returns {[time: number, text: string][]} */
 export function timeMarks({ from, to, width }) {
   const most = width / (to / (to - from) > 1e3 ? 130 : 70);
-  const unit = timeUnits.find(({ size }) => size > 1e9 && to - from > 10 * size);
+  const unit = longUnit(to - from);
   if (unit)
     return ticks(from / unit.size, to / unit.size, most, 1).values.map((count) => [
       count * unit.size,
@@ -103,21 +91,9 @@ export function timeMarks({ from, to, width }) {
   return values.map((time) => [time, `${seconds(time).slice(0, places > 0 ? places - 9 || undefined : -10)} s`]);
 }
 
-/** It may be past the last lane. @param {Panel} panel @param {number} node */
-export function laneOf({ run, lanes, own }, node) {
-  if (own === null) return Math.floor((node * lanes) / run.nodes);
-  return own.includes(node) ? own.indexOf(node) : lanes;
-}
-
-/** The first and last node in a lane. @param {Panel} panel @param {number} lane */
-export function nodesIn({ run, lanes, own }, lane) {
-  if (own !== null) return [own[lane], own[lane]];
-  return [Math.ceil((lane * run.nodes) / lanes), Math.ceil(((lane + 1) * run.nodes) / lanes) - 1];
-}
-
-/** @param {Panel} panel @param {number} stop */
-export function yOf(panel, stop) {
-  return panel.lanesTop + (laneOf(panel, realNode(panel.run.algorithm, stop)) + 0.5) * panel.laneHeight;
+/** The middle of each lane that a stop has. @param {Panel} panel @param {number} stop */
+export function middlesOf({ run, lanesOf }, stop) {
+  return lanesOf(realNode(run.algorithm, stop)).map(({ top, height }) => top + height / 2);
 }
 
 /** @param {Run} run @param {number} time */
@@ -128,32 +104,29 @@ export function columnAt(run, time) {
 
 /** The messages in view, if they are few enough to tell apart. @param {Frame} frame @param {Panel} panel @param {Detail} detail */
 export function messagesInView(frame, panel, detail) {
-  if (panel.own === null && panel.lanes < panel.run.nodes) return [];
+  if (panel.lanes.some(({ nodes }) => nodes.length > 1)) return [];
   /** @type {Message[]} */
   const found = [];
-  const stops = range(panel.lanes).flatMap((lane) => stopsAt(panel.run.algorithm, nodesIn(panel, lane)[0]));
+  const nodes = new Set(panel.lanes.flatMap((lane) => lane.nodes));
+  const stops = [...nodes].flatMap((node) => stopsAt(panel.run.algorithm, node));
   for (const messages of stops.flatMap((stop) => detail.messagesOn[stop])) {
     const [first, last] = [
       bisect(messages, ({ due }) => due < frame.from),
       bisect(messages, ({ entered }) => entered <= frame.to),
     ];
     if (last - first > frame.width / 36) return [];
-    found.push(
-      ...messages.slice(first, last).filter(({ to }) => laneOf(panel, realNode(panel.run.algorithm, to)) < panel.lanes),
-    );
+    found.push(...messages.slice(first, last).filter(({ to }) => nodes.has(realNode(panel.run.algorithm, to))));
   }
   return found;
 }
 
 /** A lost message stops short. One that closes the ring leaves by the edge and comes in by the other. @param {Frame} frame @param {Panel} panel @param {Message} message */
 export function strokesOf(frame, panel, message) {
-  const [x0, x1, y0, y1] = [
-    xOf(frame, message.entered),
-    xOf(frame, message.due),
-    yOf(panel, message.from),
-    yOf(panel, message.to),
-  ];
-  const drop = panel.run.algorithm.site ? y1 - y0 : (message.side ? 1 : -1) * panel.laneHeight;
+  const [x0, x1] = [xOf(frame, message.entered), xOf(frame, message.due)];
+  const ways = middlesOf(panel, message.from).flatMap((from) => middlesOf(panel, message.to).map((to) => [from, to]));
+  const [[y0, y1]] = ways.sort((a, b) => Math.abs(a[1] - a[0]) - Math.abs(b[1] - b[0]));
+  const isRing = !panel.run.algorithm.site && panel.run.groupedLanes.length === 0;
+  const drop = isRing ? (message.side ? 1 : -1) * panel.lanes[0].height : y1 - y0;
   /** @param {number} y @param {number} a @param {number} b */
   const part = (y, a, b) => [x0 + a * (x1 - x0), y + a * drop, x0 + b * (x1 - x0), y + b * drop];
   if (fails(message)) return [part(y0, 0, 0.55)];

@@ -1,24 +1,23 @@
 // Paints the timeline: exactly where a part was kept whole and there is room, and from the overview elsewhere.
-import { intervalColours, seriesCount } from "./constants.js";
+import { intervalColours, mostBriefIntervals, mostFaultsMarked, seriesCount } from "./constants.js";
 import { shortened, widthOf } from "./dom.js";
 import { fails } from "./frames.js";
-import { countHolders, holdingsWithin } from "./holdings.js";
-import { bisect, range } from "./numbers.js";
+import { countHolders, holdingsInView, holdingsWithin } from "./holdings.js";
+import { bisect } from "./numbers.js";
 import { changesWithin } from "./recording.js";
-import { nameOf, realNode } from "./site.js";
+import { nameOf } from "./site.js";
 import {
   axisHeight,
   columnAt,
   countsHeight,
-  laneOf,
   messagesInView,
-  nodesIn,
+  middlesOf,
   strokesOf,
   timeAt,
   timeMarks,
   xOf,
-  yOf,
 } from "./timeline_layout.js";
+import { paintZones } from "./timeline_zones.js";
 
 const mostChangesDrawn = 4000;
 const narrowestDetail = 12;
@@ -54,11 +53,13 @@ export class Painter {
     if (this.frame.panels.length > 1)
       this.pen.use("ink").write(panel.run.summary.label, this.frame.left, panel.top + 14, "left", 600);
     const { algorithm } = panel.run;
-    for (let lane = 0; lane < panel.lanes; lane += Math.ceil(13 / panel.laneHeight)) {
-      const [first, last] = nodesIn(panel, lane);
-      const others = first < last ? ` +${last - first}` : "";
-      const name = algorithm.site?.names.length || others ? nameOf(algorithm, first) : `node ${first}`;
-      const y = panel.lanesTop + (lane + 0.5) * panel.laneHeight;
+    let free = -Infinity;
+    for (const { nodes, top, height } of panel.lanes) {
+      const y = top + height / 2;
+      if (nodes.length === 0 || y < free) continue;
+      free = y + 12;
+      const others = nodes.length > 1 ? ` +${nodes.length - 1}` : "";
+      const name = algorithm.site?.names.length || others ? nameOf(algorithm, nodes[0]) : `node ${nodes[0]}`;
       this.pen.use("soft").write(shortened(name, x - widthOf(others)) + others, x, y, "right");
     }
   }
@@ -104,8 +105,11 @@ export class Painter {
     );
     this.blind.fill(0);
     this.pen.use("track");
-    for (const lane of range(panel.lanes)) this.band(panel, lane, frame.left, xOf(frame, run.duration) - frame.left);
-    const holdings = holdingsWithin(run, frame, mostChangesDrawn + (panel.own ? run.nodes : 0));
+    for (const lane of panel.lanes)
+      if (!lane.heading) this.band(lane, frame.left, xOf(frame, run.duration) - frame.left);
+    const holdings = panel.isSplit
+      ? holdingsInView(run, panel.details, frame, Infinity)
+      : holdingsWithin(run, frame, mostChangesDrawn);
     if (holdings) this.bars(panel, { ...frame, holdings });
     else this.binnedBars(panel, exact);
     for (const detail of holdings ? [] : exact) this.bars(panel, detail);
@@ -118,6 +122,13 @@ export class Painter {
     }
     this.intervals(panel);
     for (const [from, length] of run.gaps) this.markBlind(from, from + length);
+    const known = holdings ? [{ from: frame.from, to: Math.min(frame.to, run.duration), holdings }] : exact;
+    // Some zone is blind wherever one of them is, which also shows the gaps that are not listed.
+    for (const shares of paintZones(this.pen, frame, panel, known)) {
+      shares.forEach((share, x) => {
+        if (share > 0) this.blind[x] = 1;
+      });
+    }
     this.gaps(panel);
     for (const detail of exact) this.messages(panel, detail);
     this.faults(panel);
@@ -129,16 +140,16 @@ export class Painter {
     }
   }
 
-  /** Fills a lane, or a share of its height. @param {Panel} panel @param {number} lane @param {number} x @param {number} width */
-  band({ lanesTop, laneHeight }, lane, x, width, [top, height] = [trackTop, trackHeight]) {
-    this.pen.fillRect(x, lanesTop + (lane + top) * laneHeight, width, height * laneHeight);
+  /** Fills a lane, or a share of its height. @param {PlacedLane} lane @param {number} x @param {number} width */
+  band(lane, x, width, [top, height] = [trackTop, trackHeight]) {
+    this.pen.fillRect(x, lane.top + top * lane.height, width, height * lane.height);
   }
 
-  /** @param {Panel} panel @param {number} lane @param {number} token @param {number} x @param {number} width */
+  /** @param {Panel} panel @param {PlacedLane} lane @param {number} token @param {number} x @param {number} width */
   bar(panel, lane, token, x, width, alpha = 1) {
     const height = trackHeight / panel.run.algorithm.marks.length;
     this.pen.use(`colour-${token % seriesCount}`, alpha);
-    this.band(panel, lane, x, width, [trackTop + token * height, height]);
+    this.band(lane, x, width, [trackTop + token * height, height]);
   }
 
   /** The strips of two pixels outside the exact parts, with their columns. @param {Run} run @param {Detail[]} exact */
@@ -154,8 +165,9 @@ export class Painter {
   /** @param {Panel} panel @param {Detail[]} exact */
   binnedBars(panel, exact) {
     for (const [x, first, end] of this.strips(panel.run, exact)) {
-      panel.run.overview.shares.forEach((tokens, lane) => {
-        tokens.forEach((columns, token) => {
+      panel.lanes.forEach((lane, place) => {
+        if (lane.heading) return;
+        panel.run.overview.shares[place].forEach((columns, token) => {
           let sum = 0;
           for (let column = first; column < end; column++) sum += columns[column];
           if (sum > 0) this.bar(panel, lane, token, x, 2, 0.2 + (0.008 * sum) / (end - first));
@@ -181,9 +193,10 @@ export class Painter {
     const { frame } = this;
     const [from, to] = [Math.max(frame.from, detail.from), Math.min(frame.to, detail.to)];
     for (const [node, token, start, length] of detail.holdings) {
-      if (start >= to || start + length <= from || laneOf(panel, node) >= panel.lanes) continue;
+      if (start >= to || start + length <= from) continue;
       const x = xOf(frame, Math.max(start, from));
-      this.bar(panel, laneOf(panel, node), token, x, Math.max(0.5, xOf(frame, Math.min(start + length, to)) - x));
+      for (const lane of panel.lanesOf(node))
+        this.bar(panel, lane, token, x, Math.max(0.5, xOf(frame, Math.min(start + length, to)) - x));
     }
   }
 
@@ -205,16 +218,22 @@ export class Painter {
   /** A missing neighbour is a line along the foot of the lane, and the others fill it. @param {Panel} panel */
   intervals(panel) {
     const { frame } = this;
-    for (const [node, kind, from, to] of panel.run.intervals) {
-      if (from >= frame.to || to <= frame.from || laneOf(panel, node) >= panel.lanes) continue;
-      const x = xOf(frame, Math.max(from, frame.from));
-      const width = xOf(frame, Math.min(to, frame.to)) - x;
-      const name = panel.run.intervalNames[kind];
-      if (name === "waking" && width < 1) continue;
+    const { intervals, intervalNames } = panel.run;
+    const inView = intervals.filter(([, , from, to]) => from < frame.to && frame.from < to);
+    /** @param {Run["intervals"][number]} interval */
+    const isBrief = ([, , from, to]) => (to - from) * frame.width < frame.to - frame.from;
+    intervalNames.forEach((name, kind) => {
+      const own = inView.filter((interval) => interval[1] === kind);
+      // Widened so that they show, many brief ones would fill the lanes.
+      const mayWiden = name !== "waking" && own.filter(isBrief).length <= mostBriefIntervals;
       const fills = name === "down" || name === "waking";
       this.pen.use(intervalColours[kind], name === "down" ? 0.55 : 1);
-      this.band(panel, laneOf(panel, node), x, Math.max(1, width), fills ? undefined : [0.8, 0.2]);
-    }
+      for (const [node, , from, to] of own.filter((interval) => mayWiden || !isBrief(interval))) {
+        const x = xOf(frame, Math.max(from, frame.from));
+        const width = Math.max(1, xOf(frame, Math.min(to, frame.to)) - x);
+        for (const lane of panel.lanesOf(node)) this.band(lane, x, width, fills ? undefined : [0.8, 0.2]);
+      }
+    });
   }
 
   /** Two pixels at least, however short the gap. @param {number} from @param {number} to */
@@ -229,10 +248,12 @@ export class Painter {
 
   /** @param {Panel} panel */
   gaps(panel) {
+    // Lanes that are grouped by zone have their own shade.
+    const top = panel.run.groupedLanes.length > 0 ? panel.bottom - countsHeight : panel.lanesTop;
     for (let x = this.blind.indexOf(1); x >= 0; ) {
       const end = this.blind.indexOf(0, x) >>> 0;
       const width = Math.min(end, this.blind.length) - x;
-      this.pen.use("gap", width < 5 ? 0.75 : 0.3).fillRect(x, panel.lanesTop, width, panel.bottom - panel.lanesTop);
+      this.pen.use("gap", width < 5 ? 0.75 : 0.3).fillRect(x, top, width, panel.bottom - top);
       this.pen.use("gap").fillRect(x, panel.lanesTop - 6, width, 6);
       x = this.blind.indexOf(1, end);
     }
@@ -240,14 +261,21 @@ export class Painter {
 
   /** @param {Panel} panel */
   faults(panel) {
-    let last = -Infinity;
-    for (const [from, to] of panel.run.faults) {
-      const x = xOf(this.frame, from);
-      if (to < this.frame.from || from > this.frame.to || xOf(this.frame, to) < last + 1) continue;
-      last = xOf(this.frame, to);
-      this.pen.use("colour-3").fillRect(x, panel.lanesTop - 15, last - x, 3);
-      this.pen.fill(`M${x - 5} ${panel.lanesTop - 15}h10l-5 9z`);
-      this.pen.fillRect(x - 0.5, panel.lanesTop - 8, 1, panel.bottom - panel.lanesTop + 8);
+    const { frame, pen } = this;
+    const inView = panel.run.faults.filter(([from, to]) => frame.from <= to && from <= frame.to);
+    const top = panel.lanesTop - 15;
+    let [marked, covered] = [-Infinity, -Infinity];
+    pen.use("colour-3");
+    for (const [from, to] of inView) {
+      const [x, end] = [xOf(frame, from), xOf(frame, to)];
+      if (end > Math.max(x, covered) + 1) pen.fillRect(x, top, end - x, 3);
+      covered = end > x + 1 ? Math.max(covered, end) : covered;
+      if (x < marked + 1) continue;
+      marked = x;
+      const isTick = inView.length > mostFaultsMarked;
+      if (!isTick) pen.fill(`M${x - 5} ${top}h10l-5 9z`);
+      // A line down the lanes would cover the mark of a zone that the fault blinds.
+      pen.fillRect(x - 0.5, top, 1, isTick || panel.run.groupedLanes.length > 0 ? 8 : panel.bottom - top);
     }
   }
 
@@ -267,10 +295,11 @@ export class Painter {
       else pen.fill(`M${x} ${y}l${-7 * dx + 2.5 * dy} ${-7 * dy - 2.5 * dx}l${-5 * dy} ${5 * dx}z`);
     }
     for (const { kind, node, time } of messages.length > 0 ? changesWithin(detail, frame) : []) {
-      if (!kind.endsWith("move") || laneOf(panel, realNode(panel.run.algorithm, node)) >= panel.lanes) continue;
-      const dot = `M${xOf(frame, time) - 3.5} ${yOf(panel, node)}a3.5 3.5 0 0 0 7 0a3.5 3.5 0 0 0-7 0`;
-      this.pen.use("paper").fill(dot);
-      this.pen.use("ink").stroke(dot);
+      for (const y of kind.endsWith("move") ? middlesOf(panel, node) : []) {
+        const dot = `M${xOf(frame, time) - 3.5} ${y}a3.5 3.5 0 0 0 7 0a3.5 3.5 0 0 0-7 0`;
+        this.pen.use("paper").fill(dot);
+        this.pen.use("ink").stroke(dot);
+      }
     }
   }
 }

@@ -77,16 +77,22 @@ interface Recording {
   asked?: [from: number, to: number];
 }
 
+interface PlacedLane extends Lane {
+  top: number;
+  height: number;
+}
+
 /** Where a run is on the timeline's canvas. */
 interface Panel {
   run: Run;
   details: Detail[];
   top: number;
   lanesTop: number;
-  laneHeight: number;
-  lanes: number;
-  /** Of a large network seen close up: the node in each lane. Null if the lanes cover all nodes. */
-  own: number[] | null;
+  lanes: PlacedLane[];
+  /** A node has a lane in each of its zones, and may have none in a close view of a large network. */
+  lanesOf: (node: number) => PlacedLane[];
+  /** The lanes are those of a few nodes, and not those of the overview. */
+  isSplit: boolean;
   bottom: number;
 }
 
@@ -135,6 +141,8 @@ interface Scene {
   hasRadio?: boolean;
   cuts: Cut[];
   holders: number[];
+  /** The zones with no holder, if the holders are known. */
+  unheld?: number[];
 }
 
 /** A colour is the name of one in the style sheet. A path is written as in SVG. */
@@ -154,6 +162,8 @@ interface Column<Row> {
   title: string;
   value: (row: Row) => Cell;
   text?(value: Cell): string;
+  /** How the page shows it, where that differs from the saved table. */
+  shown?: { title: string; text(value: Cell): string };
 }
 
 interface List<Row> {
@@ -181,6 +191,8 @@ interface Figure {
   items?: LegendItem[];
   /** New ones at each call. */
   drawings: () => SVGElement[];
+  /** One above each drawing, in a saved file. */
+  captions?: string[];
   table?: () => Cell[][];
 }
 
