@@ -33,7 +33,11 @@ export function sheetSection(title, { headline, reason, evidence, basis, caution
     html("p", {}, basis),
     ...cautions.map((caution) => omission(`Caution: ${caution}`)),
     html("h2", {}, "What was assumed"),
-    html("dl", { class: "assumed" }, ...assumed.flatMap(([name, text]) => [html("dt", {}, name), html("dd", {}, text)])),
+    html(
+      "dl",
+      { class: "assumed" },
+      ...assumed.flatMap(([name, text]) => [html("dt", {}, name), html("dd", {}, text)]),
+    ),
     html("div", { class: "signature" }, ...["Name", "Signature", "Date"].map((word) => html("span", {}, word))),
   );
   sheet.style.setProperty("--print-size", `${printSize(sheet)}px`);

@@ -85,5 +85,11 @@ export function sweepSections(sweep, folder) {
   });
   listenForKeys({ Escape: closeCell });
   const everything = saveTable("cells", () => cellTable(sweep, sweep.metrics), "save every metric of every cell as");
-  return [sweep.sheet ? sheetSection(sweep.title, sweep.sheet) : undefined, sweepSummary(sweep, folder), figures, html("div", { class: "controls" }, everything), picked];
+  return [
+    sweep.sheet ? sheetSection(sweep.title, sweep.sheet) : undefined,
+    sweepSummary(sweep, folder),
+    figures,
+    html("div", { class: "controls" }, everything),
+    picked,
+  ];
 }
