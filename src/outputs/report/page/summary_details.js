@@ -10,22 +10,11 @@ export function causeFacts({ causeTotals }) {
   return parts.length > 0 ? [["blind from", parts.join("; ")]] : [];
 }
 
-/** @param {unknown} value @returns {string} */
-function spelt(value) {
-  if (Array.isArray(value)) return `(${value.map(spelt).join("; ")})`;
-  if (typeof value !== "object" || value === null) return String(value);
-  const entries = Object.entries(value).filter(([, inner]) => inner !== false);
-  return entries
-    .map(([key, inner]) => key.replaceAll("_", " ") + (inner === true ? "" : ` ${spelt(inner)}`))
-    .join(", ");
-}
-
 /** @param {Run} run @returns {[label: string, text: string][]} */
 export function assumedFacts({ summary, algorithm, faultCount }) {
-  const { device } = JSON.parse(summary.scenario);
   const noDevice = `none given, so ${algorithm.tokens.length > 0 ? "a holder sees at once and " : ""}no battery runs out`;
-  return [
-    ["device", device ? spelt(device) : noDevice],
-    ["failures", summary.failures || (faultCount > 0 ? "none listed" : "none: no node or link ever fails")],
-  ];
+  /** @type {[label: string, text: string][]} */
+  const facts = JSON.parse(summary.scenario).device ? [] : [["device", noDevice]];
+  facts.push(["failures", summary.failures || (faultCount > 0 ? "none listed" : "none: no node or link ever fails")]);
+  return facts;
 }
