@@ -5,39 +5,41 @@ local function none(net) return (1 << 62) // net.n * net.n end -- Above every st
 local function turn(stamp, net) return stamp // net.n end
 local function is_owner(me, net) return me.hops == 0 and me.stamp % net.n == me.id end
 
--- What a node with this stamp and these hops makes of its neighbours. Ties go to the lowest port.
-local function outlook(stamp, hops, neighbours, net)
-  local best, parent, below = nil, nil, none(net)
+-- The neighbour with the greatest stamp, and then the fewest hops.
+local function best_of(neighbours)
+  local best, stamp, hops = nil, -1, 0
   for _, other in ipairs(neighbours) do
-    if other.present then
-      if not best or other.stamp > best.stamp or (other.stamp == best.stamp and other.hops < best.hops) then
-        best = other
-      end
-      if other.stamp == stamp and other.hops < (parent and parent.hops or hops) then parent = other end
-      if other.stamp == stamp and other.hops > hops then below = math.min(below, other.oldest) end
+    if other.present and (other.stamp > stamp or (other.hops < hops and other.stamp == stamp)) then
+      best, stamp, hops = other, other.stamp, other.hops
     end
   end
-  return best, parent, below
+  return best
 end
 
-local function reported(me, stamp, hops, neighbours, net)
-  local _, parent, below = outlook(stamp, hops, neighbours, net)
-  local called = parent and parent.called or none(net)
-  return { stamp = stamp, hops = hops, oldest = math.min(me.last, below), called = called }
+-- The neighbour with the node's stamp that is nearest to its maker, if any is nearer. Ties go to the lowest port.
+local function parent_of(node, neighbours)
+  local stamp, fewest, parent = node.stamp, node.hops, nil
+  for _, other in ipairs(neighbours) do
+    if other.present and other.hops < fewest and other.stamp == stamp then parent, fewest = other, other.hops end
+  end
+  return parent
 end
 
--- A lower rule has priority.
-local function next_rule(me, neighbours, net)
-  local best, parent, below = outlook(me.stamp, me.hops, neighbours, net)
-  if best and (best.stamp > me.stamp or (best.stamp == me.stamp and best.hops + 1 < me.hops)) then return "follow" end
-  if is_owner(me, net) then return me.called ~= below and "call" end
-  local is_due = not parent or parent.called == me.last or me.last > me.stamp
-  if is_due and turn(me.stamp, net) + 1 < turn(none(net), net) then return "claim" end
-  return parent and (me.oldest ~= math.min(me.last, below) or me.called ~= parent.called) and "report"
+-- The oldest that is reported by the neighbours with the node's stamp and more hops.
+local function oldest_below(node, neighbours, net)
+  local stamp, hops, oldest = node.stamp, node.hops, none(net)
+  for _, other in ipairs(neighbours) do
+    if other.present and other.hops > hops and other.stamp == stamp and other.oldest < oldest then
+      oldest = other.oldest
+    end
+  end
+  return oldest
 end
 
-local function when(name)
-  return function(me, neighbours, net) return next_rule(me, neighbours, net) == name end
+local function reported(node, neighbours, net)
+  local parent = parent_of(node, neighbours)
+  local oldest = math.min(node.last, oldest_below(node, neighbours, net))
+  return { stamp = node.stamp, hops = node.hops, oldest = oldest, called = parent and parent.called or none(net) }
 end
 
 local function distance_from_node_0(id, net)
@@ -61,6 +63,7 @@ return {
   parameters = { watchers = 1 },
   holders = { min = "watchers", max = math.huge },
   periods = { timeout = 10, hold = 20 },
+  priority = true,
   variables = {
     { name = "stamp", size = function(id, net) return none(net) end },
     { name = "hops", size = function(id, net) return net.n end },
@@ -71,15 +74,24 @@ return {
   rules = {
     {
       name = "follow",
-      guard = when "follow",
+      guard = function(me, neighbours)
+        local best = best_of(neighbours)
+        return best and (best.stamp > me.stamp or (best.stamp == me.stamp and best.hops + 1 < me.hops))
+      end,
       action = function(me, neighbours, net)
-        local best = outlook(me.stamp, me.hops, neighbours, net)
-        return reported(me, best.stamp, math.min(best.hops + 1, net.n - 1), neighbours, net)
+        local best = best_of(neighbours)
+        local hops = math.min(best.hops + 1, net.n - 1)
+        return reported({ stamp = best.stamp, hops = hops, last = me.last }, neighbours, net)
       end,
     },
     {
       name = "claim",
-      guard = when "claim",
+      guard = function(me, neighbours, net)
+        if is_owner(me, net) then return false end
+        local parent = parent_of(me, neighbours)
+        local is_due = not parent or parent.called == me.last or me.last > me.stamp
+        return is_due and turn(me.stamp, net) + 1 < turn(none(net), net)
+      end,
       action = function(me, neighbours, net)
         local own = (turn(me.stamp, net) + 1) * net.n + me.id
         return { stamp = own, hops = 0, last = own, oldest = none(net), called = none(net) }
@@ -87,25 +99,28 @@ return {
     },
     {
       name = "report",
-      guard = when "report",
-      action = function(me, neighbours, net) return reported(me, me.stamp, me.hops, neighbours, net) end,
+      guard = function(me, neighbours, net)
+        local parent = not is_owner(me, net) and parent_of(me, neighbours)
+        if not parent then return false end
+        return me.called ~= parent.called or me.oldest ~= math.min(me.last, oldest_below(me, neighbours, net))
+      end,
+      action = reported,
     },
     {
       name = "call",
       releases = true,
-      guard = when "call",
-      action = function(me, neighbours, net)
-        local _, _, below = outlook(me.stamp, me.hops, neighbours, net)
-        return { called = below }
+      guard = function(me, neighbours, net)
+        return is_owner(me, net) and me.called ~= oldest_below(me, neighbours, net)
       end,
+      action = function(me, neighbours, net) return { called = oldest_below(me, neighbours, net) } end,
     },
   },
   tokens = {
     {
       name = "T",
       held = function(me, neighbours, net)
-        local _, parent = outlook(me.stamp, me.hops, neighbours, net)
-        return not parent or (net.watchers == 2 and turn(me.stamp, net) <= turn(me.last, net) + 1)
+        local is_second_watcher = net.watchers == 2 and turn(me.stamp, net) <= turn(me.last, net) + 1
+        return is_second_watcher or not parent_of(me, neighbours)
       end,
     },
   },
@@ -113,8 +128,8 @@ return {
     for _, other in ipairs(neighbours) do
       if other.present and other.stamp ~= me.stamp then return false end
     end
-    local _, parent = outlook(me.stamp, me.hops, neighbours, net)
-    return (parent ~= nil or (is_owner(me, net) and me.last == me.stamp)) and me.last <= me.stamp
+    if is_owner(me, net) then return me.last == me.stamp end
+    return me.last <= me.stamp and parent_of(me, neighbours) ~= nil
   end,
   -- Node 1 made the stamp of turn 1, and node 0 that of turn 2.
   start = function(id, net)

@@ -65,7 +65,46 @@ Definition definition_of(const api::Algorithm& algorithm, const Setting& setting
     require(held != nullptr, "token", name, "condition");
     declared.tokens.push_back(name);
   }
+  definition.has_default_token =
+      algorithm.tokens.empty() && !algorithm.reads_neighbours && algorithm.max_holders > 0;
+  if (definition.has_default_token) declared.tokens.emplace_back("T");
   return definition;
+}
+
+/// values_of() in the memory of earlier values.
+void set_values(const gapsim::Algorithm& algorithm, State state, Values& values) {
+  const std::vector<gapsim::Variable>& variables = algorithm.declared().variables;
+  if (state != absent && algorithm.table() != nullptr) {
+    const std::span wide = algorithm.table()->values(state);
+    values.assign(wide.begin(), wide.end());
+  } else if (state != absent && variables.size() == 1 && !variables[0].is_list()) {
+    values.assign(1, state);
+  } else {
+    values = values_of(algorithm, state);
+  }
+}
+
+/// Writes over a view that has its network, and so needs no new memory if the degree is the same.
+void show(const gapsim::Algorithm& algorithm, const gapsim::View& view, api::View& seen) {
+  const Reads reads = algorithm.declared().reads;
+  const Topology& topology = algorithm.topology();
+  seen.id = view.id;
+  set_values(algorithm, view.self, seen.self);
+  if (reads != Reads::neighbours) set_values(algorithm, view.left(), seen.left);
+  if (reads == Reads::both) set_values(algorithm, view.right(), seen.right);
+  seen.neighbours.resize(reads == Reads::neighbours ? view.neighbours.size() : 0);
+  for (Port port = 0; port < seen.neighbours.size(); ++port) {
+    Neighbour& neighbour = seen.neighbours[port];
+    neighbour.id = topology.neighbour(view.id, port);
+    set_values(algorithm, view.neighbours[port], neighbour.values);
+    neighbour.back = topology.back_port(view.id, port) + 1;
+    neighbour.present = view.neighbours[port] != absent;
+    neighbour.weight = seen.network->weights[view.id][port];
+  }
+}
+
+api::View blank_view(const std::shared_ptr<const Network>& network) {
+  return {.ring = {network->n, network->k}, .network = network};
 }
 
 class LinkedAlgorithm final : public UserAlgorithm {
@@ -80,16 +119,12 @@ class LinkedAlgorithm final : public UserAlgorithm {
   }
 
   [[nodiscard]] State legitimate_start(NodeId id) const override {
-    return rules_->start ? on_mains(state_of(rules_->start(id, *network_), id, "start"))
+    return rules_->start ? on_mains(state_of(rules_->start(id, *network_), id, std::nullopt))
                          : UserAlgorithm::legitimate_start(id);
   }
 
-  [[nodiscard]] bool is_legitimate_at(const gapsim::View& view) const override {
-    return rules_->legitimate_at(view_of(*this, network_, view));
-  }
-
   [[nodiscard]] bool meets(std::size_t condition, const gapsim::View& view) const override {
-    return rules_->recurs[condition].holds(view_of(*this, network_, view));
+    return rules_->recurs[condition].holds(seen(view));
   }
 
   [[nodiscard]] bool legitimate(LegitimacyTerms total, std::span<const State> states) const override {
@@ -111,39 +146,50 @@ class LinkedAlgorithm final : public UserAlgorithm {
     return mapped(states, [&](State state) { return values_of(*this, state); });
   }
 
-  [[nodiscard]] Evaluation ask_evaluation(const gapsim::View& view) const override {
-    const api::View seen = view_of(*this, network_, view);
-    Evaluation evaluation{
-        enabled_rules([&](gapsim::Rule rule) { return rules_->rules[rule - 1].guard(seen); })};
-    for (unsigned token = 0; token < rules_->tokens.size(); ++token)
-      evaluation.tokens |= token_if(rules_->tokens[token].held(seen), token);
-    return evaluation;
+  [[nodiscard]] const api::View& seen(const gapsim::View& view) const {
+    api::View& shown = by_degree_[std::min(view.neighbours.size(), by_degree_.size() - 1)];
+    if (!last_.is(view)) show(*this, view, shown);
+    last_.keep(view);
+    return shown;
+  }
+
+  [[nodiscard]] bool ask_guard(gapsim::Rule rule, const gapsim::View& view) const override {
+    return rules_->rules[rule - 1].guard(seen(view));
+  }
+
+  [[nodiscard]] bool ask_token(unsigned token, const gapsim::View& view) const override {
+    return rules_->tokens[token].held(seen(view));
   }
 
   [[nodiscard]] State ask_action(gapsim::Rule rule, const gapsim::View& view) const override {
-    return state_of(rules_->rules[rule - 1].action(view_of(*this, network_, view)), view.id,
-                    "rule " + declared().rules[rule - 1]);
+    return state_of(rules_->rules[rule - 1].action(seen(view)), view.id, rule);
   }
 
   [[nodiscard]] Outcomes ask_outcomes(gapsim::Rule rule, const gapsim::View& view) const override {
     Outcomes outcomes;
-    for (const auto& [chance, values] : rules_->rules[rule - 1].outcomes(view_of(*this, network_, view)))
-      outcomes.push_back({chance, state_of(values, view.id, "rule " + declared().rules[rule - 1])});
+    for (const auto& [chance, values] : rules_->rules[rule - 1].outcomes(seen(view)))
+      outcomes.push_back({chance, state_of(values, view.id, rule)});
     return outcomes;
   }
 
-  [[nodiscard]] bool ask_safety(const gapsim::View& view) const override {
-    return rules_->safe(view_of(*this, network_, view));
+  [[nodiscard]] bool ask_safety(const gapsim::View& view) const override { return rules_->safe(seen(view)); }
+
+  [[nodiscard]] bool ask_legitimacy(const gapsim::View& view) const override {
+    return rules_->legitimate_at(seen(view));
   }
 
-  [[nodiscard]] State state_of(const Values& values, NodeId id, const std::string& source) const {
+  /// With no rule, the values are those of the start.
+  [[nodiscard]] State state_of(const Values& values, NodeId id, std::optional<gapsim::Rule> rule) const {
     if (const std::optional<State> state = state_with(*this, id, values)) return *state;
+    const std::string source = rule ? "rule " + declared().rules[*rule - 1] : "start";
     throw gapsim::BadInput(fmt::format("{}: {} gave node {} the state \"{}\"; expected {}", declared().name,
                                        source, id, fmt::join(values, "."), describe_states(*this, id)));
   }
 
   std::shared_ptr<const api::Algorithm> rules_;
   std::shared_ptr<const Network> network_;
+  mutable std::vector<api::View> by_degree_ = std::vector(64, blank_view(network_));
+  mutable KeptView last_;
 };
 
 }  // namespace
@@ -170,28 +216,12 @@ std::shared_ptr<const Network> network_of(const Setting& setting, std::span<cons
 
 View view_of(const gapsim::Algorithm& algorithm, const std::shared_ptr<const Network>& network,
              const gapsim::View& view) {
-  const Declaration& declared = algorithm.declared();
-  const Topology& topology = algorithm.topology();
-  View seen{.ring = {network->n, network->k},
-            .id = view.id,
-            .self = values_of(algorithm, view.self),
-            .network = network};
-  if (declared.reads != Reads::neighbours) seen.left = values_of(algorithm, view.left());
-  if (declared.reads == Reads::both) seen.right = values_of(algorithm, view.right());
-  for (Port port = 0; declared.reads == Reads::neighbours && port < view.neighbours.size(); ++port)
-    seen.neighbours.push_back({topology.neighbour(view.id, port), values_of(algorithm, view.neighbours[port]),
-                               topology.back_port(view.id, port) + 1, view.neighbours[port] != absent,
-                               seen.network->weights[view.id][port]});
+  View seen = blank_view(network);
+  show(algorithm, view, seen);
   return seen;
 }
 
 AlgorithmMaker maker_of(api::Algorithm algorithm) {
-  const auto is_enabled = [rules = algorithm.rules](const View& view) {
-    return std::ranges::any_of(rules, [&](const Rule& rule) { return rule.guard(view); });
-  };
-  if (algorithm.tokens.empty() && !algorithm.reads_neighbours && algorithm.max_holders > 0)
-    algorithm.tokens.push_back({"T", is_enabled});
-
   return [rules = std::make_shared<const api::Algorithm>(std::move(algorithm))](const SettingFor& setting_for) {
     try {
       return std::make_shared<LinkedAlgorithm>(rules, setting_for(rules->reads_neighbours, rules->parameters));

@@ -106,7 +106,9 @@ void Definition::add(const Topology& topology, const Variable& variable, const O
 }
 
 UserAlgorithm::UserAlgorithm(const Setting& setting, const Definition& definition)
-    : Algorithm(setting, checked(definition)), domains_(definition.domains) {
+    : Algorithm(setting, checked(definition)),
+      domains_(definition.domains),
+      has_default_token_(definition.has_default_token) {
   if (table() != nullptr) return;
   std::uint64_t states = 1;
   for (const Variable& variable : declared().variables) states *= variable.size;
@@ -118,8 +120,7 @@ UserAlgorithm::UserAlgorithm(const Setting& setting, const Definition& definitio
 }
 
 template <class Ask>
-std::uint64_t UserAlgorithm::recall(std::uint8_t topic, const View& view, const Ask& ask) const {
-  if (table() != nullptr) return ask();  // The table may forget a state that an answer would name.
+std::uint64_t UserAlgorithm::recall(unsigned topic, const View& view, const Ask& ask) const {
   if (const State states = listed_states_; states > 0) {
     std::vector<std::uint64_t>& answers = listed_[topic];
     const State rights = declared().reads != Reads::left ? states : 1;
@@ -128,12 +129,15 @@ std::uint64_t UserAlgorithm::recall(std::uint8_t topic, const View& view, const 
                                     (rights > 1 ? view.right() : 0)];
     return answer != unknown ? answer : answer = ask();
   }
+  if (is_wide(view)) {
+    if (topic >= topic_count) return ask();  // The table may forget a state that an answer would name.
+    std::uint64_t& answer = recent_.about(view).by_topic[topic];
+    return answer != unknown ? answer : answer = ask();
+  }
   const std::uint64_t subject = std::uint64_t{view.id} << 8U | topic;
   if (view.neighbours.size() == 2)
     return memo_.recall({view.left(), view.self, declared().reads != Reads::left ? view.right() : 0, subject},
                         ask);
-  // A view that is too wide to pack seldom comes up twice.
-  if (view.neighbours.size() * state_bits_ > 128) return ask();
   Wide packed = 0;
   const State all_ones = (State{1} << state_bits_) - 1;  // No state has that, so it stands for `absent`.
   for (const State state : view.neighbours) packed = packed << state_bits_ | (state & all_ones);
@@ -160,16 +164,47 @@ bool UserAlgorithm::is_safe(const View& view) const {
   return recall(safety, view, [&] { return std::uint64_t{ask_safety(view)}; }) != 0;
 }
 
+bool UserAlgorithm::is_legitimate_at(const View& view) const {
+  return recall(legitimacy, view, [&] { return std::uint64_t{ask_legitimacy(view)}; }) != 0;
+}
+
+LegitimacyTerms UserAlgorithm::legitimacy_terms(const View& view) const {
+  if (!declared().has_local_legitimacy()) return Algorithm::legitimacy_terms(view);
+  return {tokens(view) != 0 ? 1 : 0, is_legitimate_at(view) ? 0 : 1};
+}
+
+RuleSet UserAlgorithm::ask_guards(const View& view) const {
+  RuleSet enabled = 0;
+  for (Rule rule = 1; rule <= declared().rules.size() && (enabled == 0 || !declared().has_priority); ++rule)
+    enabled |= rule_if(ask_guard(rule, view), rule);
+  return enabled;
+}
+
+TokenSet UserAlgorithm::ask_tokens(const View& view) const {
+  TokenSet held = 0;
+  for (unsigned token = 0; token < declared().tokens.size(); ++token)
+    held |= token_if(ask_token(token, view), token);
+  return held;
+}
+
 Evaluation UserAlgorithm::evaluate(const View& view) const {
-  const std::uint64_t answer = recall(0, view, [&] {
-    const auto [enabled, tokens] = ask_evaluation(view);
-    return std::uint64_t{tokens} << 32U | enabled;
+  const std::uint64_t answer = recall(evaluation, view, [&] {
+    const RuleSet enabled = ask_guards(view);
+    const TokenSet held = has_default_token_ ? token_if(enabled != 0, 0)
+                          : is_wide(view)    ? tokens(view)
+                                             : ask_tokens(view);
+    return std::uint64_t{held} << 32U | enabled;
   });
   return {static_cast<RuleSet>(answer), static_cast<TokenSet>(answer >> 32U)};
 }
 
+TokenSet UserAlgorithm::tokens(const View& view) const {
+  if (has_default_token_ || !is_wide(view)) return evaluate(view).tokens;
+  return static_cast<TokenSet>(recall(holding, view, [&] { return std::uint64_t{ask_tokens(view)}; }));
+}
+
 State UserAlgorithm::apply(Rule rule, const View& view) const {
-  return recall(rule, view, [&] {
+  return recall(topic_count + rule - 1, view, [&] {
     const State after = ask_action(rule, view);
     refuse_written_charge(rule, view, after);
     return after;

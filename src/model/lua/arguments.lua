@@ -1,5 +1,5 @@
 -- The arguments of a script's functions. Each is made once, and shows whatever gapsim has lent for the question.
-local confine, declared = ...
+local confine, declared, mentions = ...
 local quoted, reject = confine.quoted, confine.reject
 
 local arguments = {}
@@ -41,7 +41,7 @@ end
 
 --- What a node of one kind has beside its variables.
 ---@param others string[]
----@return fun(slot: integer): table
+---@return fun(slot: integer, is_plain: boolean?): table
 local function kind_of_node(others)
   local names, quick, has = { "id" }, { id = loan.own_id }, {}
   for _, variable in ipairs(declared.variables) do names[#names + 1] = variable.name end
@@ -64,7 +64,19 @@ local function kind_of_node(others)
     reject("there is no field %s; expected %s", quoted(key), table.concat(names, ", "))
   end
 
-  return function(slot)
+  --- A table that gapsim fills with the fields that the script may read, except for lists.
+  local function copy_of(slot)
+    local copy = {}
+    for _, name in ipairs(names) do
+      local variable = declared.by_name[name] or {}
+      local kind = quick[name] or variable.place and variable.place - 1 or loan[name]
+      if mentions(name) and not variable.is_list then loan.copy_field(slot, kind, copy, name, variable.values) end
+    end
+    return copy
+  end
+
+  return function(slot, is_plain)
+    local index = loan.indexer(slot, quick, field)
     local function whole(face)
       local copy, is_present = {}, loan.is_present(slot)
       for _, name in ipairs(names) do
@@ -73,7 +85,7 @@ local function kind_of_node(others)
       return copy
     end
     return setmetatable({}, {
-      __index = loan.indexer(slot, quick, field),
+      __index = is_plain and setmetatable(copy_of(slot), { __index = index }) or index,
       __newindex = refuse_write,
       __pairs = function(face) return confine.pairs(whole(face)) end,
       whole = whole,
@@ -81,15 +93,14 @@ local function kind_of_node(others)
   end
 end
 
-local plain_node, neighbour_node = kind_of_node {}, kind_of_node { "back", "present", "weight" }
-
-arguments.me = plain_node(0)
+local bare_node, neighbour_node = kind_of_node {}, kind_of_node { "back", "present", "weight" }
 
 ---@param side string
 ---@param slot integer
+---@param is_plain boolean
 ---@return table
-local function ring_neighbour(side, slot)
-  if declared.reads[side] then return plain_node(slot) end
+local function ring_neighbour(side, slot, is_plain)
+  if declared.reads[side] then return bare_node(slot, is_plain) end
   local function refuse(_, key) reject('reads %s.%s, but `reads` does not list "%s"', side, key, side) end
   local function refuse_all() refuse(nil, declared.variables[1].name) end
   return setmetatable({}, {
@@ -99,23 +110,34 @@ local function ring_neighbour(side, slot)
     whole = refuse_all,
   })
 end
-arguments.left, arguments.right = ring_neighbour("left", 1), ring_neighbour("right", 2)
 
-local ports, listed = {}, 0
+local function refuse_neighbours() reject("writes to neighbours; an action returns the new values instead") end
 
---- By degree. All nodes share one table for each port.
-arguments.neighbours = setmetatable({}, {
-  __index = function(lists, degree)
-    if listed > 25 * most_kept then
-      for known in next, lists do lists[known] = nil end
-      listed = 0
+--- The arguments for a view, by degree: me, left, right and ring; or me, neighbours and net.
+--- All nodes share one table for each port.
+---@param ring table
+---@param is_plain boolean Whether they show a PlainView, or the loan itself.
+---@return table<integer, table[]>
+function arguments.views(ring, is_plain)
+  local me, ports, listed = bare_node(0, is_plain), {}, 0
+  local function of_degree(degree)
+    if not declared.reads.neighbours then
+      return { me, ring_neighbour("left", 1, is_plain), ring_neighbour("right", 2, is_plain), ring }
     end
-    for port = #ports + 1, degree do ports[port] = neighbour_node(port) end
-    local function refuse() reject("writes to neighbours; an action returns the new values instead") end
-    lists[degree], listed = fixed_list(table.move(ports, 1, degree, 1, {}), refuse), listed + degree
-    return lists[degree]
-  end,
-})
+    for port = #ports + 1, degree do ports[port] = neighbour_node(port, is_plain) end
+    return { me, fixed_list(table.move(ports, 1, degree, 1, {}), refuse_neighbours), ring }
+  end
+  return setmetatable({}, {
+    __index = function(views, degree)
+      if listed > 25 * most_kept then
+        for known in next, views do views[known] = nil end
+        listed = 0
+      end
+      views[degree], listed = of_degree(degree), listed + degree
+      return views[degree]
+    end,
+  })
+end
 
 --- Gives what `make` makes of a node's id.
 ---@param name string
@@ -176,7 +198,7 @@ end
 ---@param n integer
 ---@return table
 function arguments.states(n)
-  local node_at = by_id("states", n, function(id) return plain_node(id + 1) end)
+  local node_at = by_id("states", n, function(id) return bare_node(id + 1) end)
   return setmetatable({}, {
     __index = function(face, key)
       local node = node_at(face, key)

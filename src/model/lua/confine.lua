@@ -168,6 +168,9 @@ function confine.freeze(root)
   end
 end
 
+--- For a script that has no instruction that assigns to one.
+function confine.trust_outer_locals() outer = {} end
+
 --- A script can tell 0 from 0.0 and -0.0, which Lua calls equal.
 ---@return boolean
 local function same(a, b)

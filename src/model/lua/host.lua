@@ -8,8 +8,8 @@ local host = {}
 
 ---@type Declaration
 local declared
-local arguments, ring, states
-local parameters = {}
+local bytecode, arguments, ring, states, noted_views, plain_views
+local parameters, mentioned = {}, {}
 
 --- What is being asked, for a message if it goes wrong: the function, its part in the script, and the node.
 --- `ports` is nil unless the node's view has been lent.
@@ -20,11 +20,13 @@ local function check_writes()
   if name then reject("assigns to the outer variable %s, so it could answer the same question in two ways", name) end
 end
 
---- Calls the function with me, left, right and ring; or with me, neighbours and net.
+--- Calls the function on the view that has been lent.
+---@param is_plain 0 | 1
 ---@return any
-local function answer_on_view()
-  if declared.reads.neighbours then return (asked(arguments.me, arguments.neighbours[ports], ring)) end
-  return (asked(arguments.me, arguments.left, arguments.right, ring))
+local function answer_on_view(is_plain)
+  local given = (is_plain == 1 and plain_views or noted_views)[ports]
+  if declared.reads.neighbours then return (asked(given[1], given[2], given[3])) end
+  return (asked(given[1], given[2], given[3], given[4]))
 end
 
 ---@param answer any
@@ -116,11 +118,11 @@ end
 
 --- No search need reach the line that reads the field, so this looks among the constants of the compiled script.
 --- Comments and the names of locals are not there, and a longer text has printable bytes beside the word.
----@param chunk function
 ---@param field string
 ---@return boolean
-local function mentions(chunk, field)
-  return string.find(string.dump(chunk, true), "[^ -~]" .. field .. "[^ -~]") ~= nil
+local function mentions(field)
+  if mentioned[field] == nil then mentioned[field] = string.find(bytecode, "[^ -~]" .. field .. "[^ -~]") ~= nil end
+  return mentioned[field]
 end
 
 ---@param source string
@@ -132,14 +134,15 @@ function host.load(source)
   local script = chunk()
   declared = declare(source, script)
   confine.freeze { script, confine.globals }
-  arguments = modules["arguments.lua"](confine, declared)
+  bytecode = string.dump(chunk, true)
+  arguments = modules["arguments.lua"](confine, declared, mentions)
   declared.reach = declared.reads.neighbours and 2 or declared.reads.right and 1 or 0 -- As Reads, in C++.
   for _, key in ipairs { "legitimate", "legitimate_at", "safe", "start", "correct" } do
     declared["has_" .. key] = declared[key] and 1 or 0
   end
   local has_present = declared.reads.neighbours and not declared.by_name.present
-  declared.reads_present = has_present and mentions(chunk, "present") and 1 or 0
-  declared.reads_zones = mentions(chunk, "zones") and 1 or 0
+  declared.reads_present = has_present and mentions "present" and 1 or 0
+  declared.reads_zones = mentions "zones" and 1 or 0
   declared.releases, declared.coins = 0, 0
   for place, rule in ipairs(declared.rules) do
     declared.coins = declared.coins | (rule.outcomes and 1 << (place - 1) or 0)
@@ -161,6 +164,15 @@ function host.set_up(n, k)
     declared.min, declared.max = least, math.max(least, declared.max)
   end
   ring, states = arguments.network(parameters), arguments.states(n)
+  noted_views = arguments.views(ring, false)
+end
+
+function host.bytecode() return bytecode end
+host.trust_outer_locals = confine.trust_outer_locals
+
+function host.plain_arguments(degree)
+  plain_views = plain_views or arguments.views(ring, true)
+  return plain_views[degree]
 end
 
 function host.default(place) return declared.parameters[place].default end
@@ -186,39 +198,34 @@ function host.bound(key, place, id)
   return reject("found %s; expected a whole number, %d or more", quoted(found), least)
 end
 
-function host.guard(id, degree, rule)
-  asked, role, item, node, ports = declared.rules[rule].guard, "the guard of rule", rule, id, degree
-  return truth(answer_on_view())
+--- The conditions on a view, by kind. Each gives the function, its part in the script, and its place there.
+local conditions = {
+  guard = function(rule) return declared.rules[rule].guard, "the guard of rule", rule end,
+  held = function(token) return declared.tokens[token].held, "the condition of token", token end,
+  recurring = function(place) return declared.recurs[place].holds, "the condition of recur", place end,
+  safe = function() return declared.safe, "safe" end,
+  legitimate_at = function() return declared.legitimate_at, "legitimate_at" end,
+}
+
+function host.condition(kind, place) return (conditions[kind](place)) end
+
+function host.holds(id, degree, is_plain, kind, place)
+  node, ports, asked, role, item = id, degree, conditions[kind](place)
+  return truth(answer_on_view(is_plain))
 end
 
-function host.held(id, degree, token)
-  asked, role, item, node, ports = declared.tokens[token].held, "the condition of token", token, id, degree
-  return truth(answer_on_view())
-end
-
-function host.recurring(id, degree, place)
-  asked, role, item, node, ports = declared.recurs[place].holds, "the condition of recur", place, id, degree
-  return truth(answer_on_view())
-end
-
---- `name` is safe or legitimate_at.
-function host.condition(id, degree, name)
-  asked, role, item, node, ports = declared[name], name, nil, id, degree
-  return truth(answer_on_view())
-end
-
-function host.action(id, degree, rule)
+function host.action(id, degree, is_plain, rule)
   asked, role, item, node, ports = declared.rules[rule].action, "the action of rule", rule, id, degree
-  return state_after(answer_on_view())
+  return state_after(answer_on_view(is_plain))
 end
 
 --- Those of the last call of host.outcomes().
 local chances, results = {}, {}
 
 ---@return integer count
-function host.outcomes(id, degree, rule)
+function host.outcomes(id, degree, is_plain, rule)
   asked, role, item, node, ports = declared.rules[rule].outcomes, "the outcomes of rule", rule, id, degree
-  local list = answer_on_view()
+  local list = answer_on_view(is_plain)
   local form = "expected a list of chances and new values, such as { { 0.5, { x = 0 } }, { 0.5, { x = 1 } } }"
   if type(list) ~= "table" or #list == 0 then reject("returned %s; %s", quoted(list), form) end
   for place = 1, #list do

@@ -33,13 +33,6 @@ int give_list(lua_State* lua, const auto& numbers) {
   return 1;
 }
 
-/// A whole number stays one, so that a script can count with it.
-void push_number(lua_State* lua, double number) {
-  lua_Integer whole = 0;
-  number == std::floor(number) && lua_numbertointeger(number, &whole) ? lua_pushinteger(lua, whole)
-                                                                      : lua_pushnumber(lua, number);
-}
-
 NodeId node_in(Loan& loan, std::uint32_t slot) {
   if (loan.is_whole()) return slot - 1;
   const auto own = static_cast<NodeId>(loan.note({0, Read::own_id}));
@@ -161,6 +154,12 @@ int attributes_of(lua_State* lua) {
 
 }  // namespace
 
+void push_number(lua_State* lua, double number) {
+  lua_Integer whole = 0;
+  number == std::floor(number) && lua_numbertointeger(number, &whole) ? lua_pushinteger(lua, whole)
+                                                                      : lua_pushnumber(lua, number);
+}
+
 void Loan::open_to(lua_State* lua) {
   loan_of(lua) = this;
   lua_newtable(lua);
@@ -179,7 +178,10 @@ void Loan::open_to(lua_State* lua) {
     lua_pushcfunction(lua, function);
     lua_setfield(lua, -2, name);
   }
-  for (const auto& [name, field] : {std::pair{"presence", Read::presence}, {"own_id", Read::own_id}}) {
+  for (const auto& [name, field] : {std::pair{"presence", Read::presence},
+                                    {"own_id", Read::own_id},
+                                    {"back", Read::back},
+                                    {"weight", Read::weight}}) {
     give(lua, field);
     lua_setfield(lua, -2, name);
   }

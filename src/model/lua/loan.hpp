@@ -6,6 +6,9 @@ struct lua_State;
 
 namespace gapsim {
 
+/// A whole number stays one, so that a script can count with it.
+void push_number(lua_State* lua, double number);
+
 /// The states that a script is being asked about. It reads them where they are, through tables that it keeps,
 /// so a question builds nothing. What it reads is noted.
 class Loan {
@@ -13,8 +16,8 @@ class Loan {
   /// Slot 0 is the node that is asked, and the next are its ports. In a whole configuration, slot s is node s
   /// - 1.
   struct Read {
-    /// A variable's place, or one of these.
-    enum Field : std::uint8_t { whole_state = 32, presence, own_id };
+    /// A variable's place, or one of these. The last two follow from the id, and are noted as that.
+    enum Field : std::uint8_t { whole_state = 32, presence, own_id, back, weight };
 
     std::uint32_t slot = 0;
     std::uint8_t field = 0;

@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "algorithms/user_algorithm.hpp"
+#include "lua/bytecode.hpp"
+#include "lua/plain_view.hpp"
 #include "lua/read_tree.hpp"
 #include "lua/sandbox.hpp"
 #include "states/states.hpp"
@@ -23,6 +25,14 @@ constexpr std::uint64_t instructions_to_load = 5'000'000;
 constexpr std::uint64_t instructions_a_node = 1'000;
 constexpr std::size_t longest_message = 600;
 
+/// A function of a script that says yes or no to a view.
+struct Predicate {
+  std::string_view kind;  ///< As host.lua calls it.
+  std::uint64_t place = 0;
+  ReadTree tree;
+  int function = LUA_NOREF;  ///< Its place in Lua's registry, once that is needed.
+};
+
 /// The functions of host.lua, with a script loaded behind them.
 class Host {
  public:
@@ -30,6 +40,7 @@ class Host {
     if (source_.size() > largest_script)
       throw BadInput(fmt::format("{}: is larger than the limit of {} bytes", file_, grouped(largest_script)));
     loan_.open_to(lua_);
+    plain_.open_to(lua_);
     lua_createtable(lua_, 0, 0);
     for (const auto& [name, text] : embedded_lua()) {
       luaL_loadbuffer(lua_, text.data(), text.size(), "=gapsim");
@@ -40,6 +51,9 @@ class Host {
     lua_insert(lua_, -2);
     if (const auto failure = sandbox_.call(1, instructions_to_load)) throw CouldNotFinish(failure->message);
     call(instructions_to_load, "load", source_);
+    call(instructions_a_question, "bytecode");
+    may_assign_ = may_assign_outer_local({lua_tostring(lua_, -1), lua_rawlen(lua_, -1)});
+    if (!may_assign_) call(instructions_a_question, "trust_outer_locals");
   }
 
   [[nodiscard]] std::unique_ptr<Host> copy() const { return std::make_unique<Host>(source_, file_); }
@@ -67,11 +81,19 @@ class Host {
     call(instructions_a_question, "set_up", setting.topology.size(), setting.k);
   }
 
-  /// About the view that has been lent.
-  std::uint64_t ask(const char* function, const auto& which) {
+  /// About the view that has been lent. It is quicker if what the script reads need not be noted.
+  std::uint64_t ask(bool notes_reads, const char* function, const auto&... which) {
     const View& view = loan_.view();
-    return number(instructions_a_question * (1 + view.neighbours.size() / 100), function, view.id,
-                  view.neighbours.size(), which);
+    const bool is_plain = !notes_reads && copy_view();
+    return number(instructions_for_view(), function, view.id, view.neighbours.size(), is_plain ? 1U : 0U,
+                  which...);
+  }
+
+  bool holds(Predicate& predicate) {
+    const bool notes_reads = !predicate.tree.is_in_vain();
+    if (const auto answer = notes_reads || may_assign_ ? std::nullopt : call_directly(predicate))
+      return *answer;
+    return ask(notes_reads, "holds", predicate.kind, predicate.place) != 0;
   }
 
   template <class... Arguments>
@@ -93,6 +115,42 @@ class Host {
 
  private:
   static constexpr int host_place = 2;
+
+  [[nodiscard]] std::uint64_t instructions_for_view() const {
+    return instructions_a_question * (1 + loan_.view().neighbours.size() / 100);
+  }
+
+  /// Keeps what a function of host.lua returns in Lua's registry, and gives its place there.
+  int kept(const char* function, const auto&... arguments) {
+    call(instructions_to_load, function, arguments...);
+    return luaL_ref(lua_, LUA_REGISTRYINDEX);
+  }
+
+  /// False if it has too many neighbours for that.
+  bool copy_view() {
+    const std::size_t degree = loan_.view().neighbours.size();
+    if (degree > PlainView::most_ports) return false;
+    if (!plain_arguments_[degree]) plain_arguments_[degree] = kept("plain_arguments", degree);
+    plain_.copy(lua_, loan_);
+    return true;
+  }
+
+  /// Nothing unless all goes well. Asking again through host.lua then explains the mistake.
+  std::optional<bool> call_directly(Predicate& predicate) {
+    throw_if_interrupted();
+    if (predicate.function == LUA_NOREF)
+      predicate.function = kept("condition", predicate.kind, predicate.place);
+    if (!copy_view()) return std::nullopt;
+    lua_settop(lua_, host_place);
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, *plain_arguments_[loan_.view().neighbours.size()]);
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, predicate.function);
+    const int count = loan_.algorithm().declared().reads == Reads::neighbours ? 3 : 4;
+    for (int place = 1; place <= count; ++place) lua_rawgeti(lua_, host_place + 1, place);
+    if (sandbox_.call(count, instructions_for_view())) return std::nullopt;
+    const int type = lua_type(lua_, -1);
+    return type == LUA_TBOOLEAN || type == LUA_TNIL ? std::optional(lua_toboolean(lua_, -1) != 0)
+                                                    : std::nullopt;
+  }
 
   void push(std::uint64_t number) { lua_pushinteger(lua_, static_cast<lua_Integer>(number)); }
   void push(std::string_view text) { lua_pushlstring(lua_, text.data(), text.size()); }
@@ -123,6 +181,9 @@ class Host {
   std::string source_;
   std::string file_;
   Loan loan_;
+  PlainView plain_;
+  std::array<std::optional<int>, PlainView::most_ports + 1> plain_arguments_;  ///< By degree, in the registry.
+  bool may_assign_ = true;                                                     ///< To an outer local.
   Sandbox sandbox_;
   lua_State* lua_ = sandbox_.state();
 };
@@ -161,6 +222,9 @@ Definition definition_of(Host& host, const Setting& setting) {
        .wakes_quietly = field("quiet_waking") != 0,
        .restart_clears_caches = field("restart_clears_caches") != 0,
        .recurs = names("recurs")}};
+  definition.has_default_token =
+      !definition.declared.tokens.empty() &&
+      host.number("has", std::string_view("tokens"), 1U, std::string_view("held")) == 0;
   const bool is_local = field("has_legitimate_at") != 0;
   if (is_local || field("has_legitimate") != 0)
     definition.declared.own_legitimacy = {"the script's own definition", is_local};
@@ -197,8 +261,6 @@ class LuaAlgorithm final : public UserAlgorithm {
         host_(std::move(host)),
         has_legitimate_(host_->number("field", std::string_view("has_legitimate")) != 0),
         has_start_(host_->number("field", std::string_view("has_start")) != 0),
-        has_default_token_(has_tokens() &&
-                           host_->number("has", std::string_view("tokens"), 1U, std::string_view("held")) == 0),
         instructions_for_all_(instructions_a_question + instructions_a_node * topology().port_count()) {
     host_->loan().set_algorithm(*this);
   }
@@ -213,12 +275,8 @@ class LuaAlgorithm final : public UserAlgorithm {
     return on_mains(host_->number(instructions_for_all_, "start", id));
   }
 
-  [[nodiscard]] bool is_legitimate_at(const View& view) const override {
-    return ask(legitimate_at_, view, "condition", std::string_view("legitimate_at")) != 0;
-  }
-
   [[nodiscard]] bool meets(std::size_t condition, const View& view) const override {
-    return ask(recurs_[condition], view, "recurring", condition + 1) != 0;
+    return holds(recurs_[condition], view);
   }
 
   [[nodiscard]] LegitimacyTerms legitimacy_terms(const View& view) const override {
@@ -244,36 +302,35 @@ class LuaAlgorithm final : public UserAlgorithm {
   /// A specification or a measure may solve the problem anew, in time that grows faster than the network.
   static constexpr std::uint64_t once_a_run = 20;
 
-  [[nodiscard]] Evaluation ask_evaluation(const View& view) const override {
-    Evaluation evaluation{
-        enabled_rules([&](Rule rule) { return ask(guards_[rule - 1], view, "guard", rule) != 0; })};
-    if (has_default_token_) return {evaluation.enabled, token_if(evaluation.enabled != 0, 0)};
-    for (unsigned token = 0; token < tokens_.size(); ++token)
-      evaluation.tokens |= token_if(ask(tokens_[token], view, "held", token + 1) != 0, token);
-    return evaluation;
+  [[nodiscard]] bool ask_guard(Rule rule, const View& view) const override {
+    return holds(guards_[rule - 1], view);
   }
+  [[nodiscard]] bool ask_token(unsigned token, const View& view) const override {
+    return holds(tokens_[token], view);
+  }
+  [[nodiscard]] bool ask_safety(const View& view) const override { return holds(safe_, view); }
+  [[nodiscard]] bool ask_legitimacy(const View& view) const override { return holds(legitimate_at_, view); }
 
   [[nodiscard]] State ask_action(Rule rule, const View& view) const override {
-    const State state = ask(actions_[rule - 1], view, "action", rule);
+    host_->loan().lend(view);
+    ReadTree& tree = actions_[rule - 1];
+    const auto act = [&] { return host_->ask(!tree.is_in_vain(), "action", rule); };
+    const State state = recall_or(tree, act);
     // The table may have forgotten a wide state since that answer was given.
-    return table() == nullptr || table()->has(state) ? state : host_->ask("action", rule);
+    return table() == nullptr || table()->has(state) ? state : act();
   }
 
   [[nodiscard]] Outcomes ask_outcomes(Rule rule, const View& view) const override {
     host_->loan().lend(view);
-    Outcomes outcomes(host_->ask("outcomes", rule));
+    Outcomes outcomes(host_->ask(false, "outcomes", rule));
     for (std::size_t i = 0; i < outcomes.size(); ++i)
       outcomes[i] = {host_->real("chance", i + 1), host_->number("outcome", i + 1)};
     return outcomes;
   }
 
-  [[nodiscard]] bool ask_safety(const View& view) const override {
-    return ask(safe_, view, "condition", std::string_view("safe")) != 0;
-  }
-
-  std::uint64_t ask(ReadTree& tree, const View& view, const char* function, const auto& which) const {
+  bool holds(Predicate& predicate, const View& view) const {
     host_->loan().lend(view);
-    return recall_or(tree, [&] { return host_->ask(function, which); });
+    return recall_or(predicate.tree, [&] { return std::uint64_t{host_->holds(predicate)}; }) != 0;
   }
 
   bool ask_of_all(ReadTree& tree, std::span<const State> states, std::string_view name) const {
@@ -295,18 +352,23 @@ class LuaAlgorithm final : public UserAlgorithm {
     return trees;
   }
 
+  [[nodiscard]] std::vector<Predicate> predicates(std::string_view kind, std::size_t count) const {
+    std::vector<Predicate> all;
+    while (all.size() < count) all.push_back({kind, all.size() + 1, ReadTree(forest_)});
+    return all;
+  }
+
   std::unique_ptr<Host> host_;
   bool has_legitimate_;
   bool has_start_;
-  bool has_default_token_;
   std::uint64_t instructions_for_all_;
   mutable ReadTree::Forest forest_;
-  mutable std::vector<ReadTree> guards_ = plant(declared().rules.size());
+  mutable std::vector<Predicate> guards_ = predicates("guard", declared().rules.size());
   mutable std::vector<ReadTree> actions_ = plant(declared().rules.size());
-  mutable std::vector<ReadTree> tokens_ = plant(declared().tokens.size());
-  mutable std::vector<ReadTree> recurs_ = plant(declared().recurs.size());
-  mutable ReadTree safe_{forest_};
-  mutable ReadTree legitimate_at_{forest_};
+  mutable std::vector<Predicate> tokens_ = predicates("held", declared().tokens.size());
+  mutable std::vector<Predicate> recurs_ = predicates("recurring", declared().recurs.size());
+  mutable Predicate safe_{"safe", 0, ReadTree(forest_)};
+  mutable Predicate legitimate_at_{"legitimate_at", 0, ReadTree(forest_)};
   mutable ReadTree legitimate_{forest_};
   mutable ReadTree correct_{forest_};
 };

@@ -30,9 +30,10 @@ class ReadTree {
 
   /// After a call, which has noted its reads in the loan.
   void remember(Forest& forest, const Loan& loan, std::uint64_t answer) {
-    if (is_in_vain() || loan.reads().size() == Loan::most_reads || forest.forks > most_forks) return;
+    if (is_in_vain()) return;
     ++misses_;
     steps_ += loan.reads().size();
+    if (loan.reads().size() == Loan::most_reads || forest.forks > most_forks) return;
     MemoKey branch = first_branch(loan);
     for (const Loan::Read read : loan.reads()) {
       const Fork fork = unpack(forest.branches.recall(branch, [&] { return pack({++forest.forks, read}); }));
@@ -40,6 +41,9 @@ class ReadTree {
     }
     forest.branches.recall(branch, [&] { return answer; });
   }
+
+  /// Where views seldom come again, the tree costs more than it saves. Building this much takes a few ms.
+  [[nodiscard]] bool is_in_vain() const { return steps_ > 100'000 && hits_ < misses_; }
 
  private:
   struct Fork {
@@ -62,9 +66,6 @@ class ReadTree {
   [[nodiscard]] MemoKey first_branch(const Loan& loan) const {
     return {.self = loan.view().neighbours.size(), .subject = root_};
   }
-
-  /// Where views seldom come again, the tree costs more than it saves. Building this much takes a few ms.
-  [[nodiscard]] bool is_in_vain() const { return steps_ > 100'000 && hits_ < misses_; }
 
   std::uint32_t root_;
   std::uint64_t hits_ = 0;
