@@ -7,7 +7,7 @@ local function rank(node, net) return node.turn * net.n + node.id + 1 end
 local function highest_turn(me, neighbours)
   local highest = me.turn
   for _, other in ipairs(neighbours) do
-    if other.present then highest = math.max(highest, other.turn) end
+    if other.present and other.turn > highest then highest = other.turn end
   end
   return highest
 end
@@ -20,71 +20,90 @@ local function is_called(me, neighbours, net)
   return false
 end
 
--- The ranks of the nodes that it knows, by id.
-local function known_ranks(me, neighbours, net)
-  local ranks = { [me.id] = rank(me, net) }
-  for _, other in ipairs(neighbours) do
-    if other.present then ranks[other.id] = rank(other, net) end
+-- The neighbours that are present and see the zone. Both lists go by rising id.
+local function known_in(zone, neighbours)
+  local known, port, other = {}, 1, neighbours[1]
+  for _, id in ipairs(zone) do
+    while other and other.id < id do port, other = port + 1, neighbours[port + 1] end
+    if other and other.id == id and other.present then known[#known + 1] = other end
   end
-  return ranks
+  return known
+end
+
+-- Whether it is among the zone's watchers, who are those of the highest ranks.
+local function is_watcher(me, known, net)
+  local own, above = rank(me, net), 0
+  for place = 1, #known do
+    if rank(known[place], net) > own then above = above + 1 end
+  end
+  return above < net.watchers
+end
+
+local function is_on_duty(me, neighbours, net)
+  for _, zone in ipairs(net.zones[me.id]) do
+    if is_watcher(me, known_in(zone, neighbours), net) then return true end
+  end
+  return false
 end
 
 -- The rank of the last of the zone's watchers, or 0 if it knows too few there.
-local function lowest_on_duty(zone, ranks, net)
-  local lowest = math.maxinteger
-  for _ = 1, math.min(net.watchers, #zone + 1) do
-    local below = 0
-    for _, id in ipairs(zone) do
-      local other = ranks[id]
-      if other and below < other and other < lowest then below = other end
+local function lowest_on_duty(me, known, net)
+  local own, lowest = rank(me, net), math.maxinteger
+  for _ = 1, math.min(net.watchers, #known + 2) do
+    local below = own < lowest and own or 0
+    for place = 1, #known do
+      local other = rank(known[place], net)
+      if below < other and other < lowest then below = other end
     end
     lowest = below
   end
   return lowest
 end
 
-local function is_on_duty(me, neighbours, net)
-  local ranks = known_ranks(me, neighbours, net)
-  for _, zone in ipairs(net.zones[me.id]) do
-    if ranks[me.id] >= lowest_on_duty(zone, ranks, net) then return true end
-  end
-  return false
-end
-
--- Their ranks, by most charge and then by lowest rank.
+-- The neighbours that are off duty in a zone that it watches, and have no less charge.
 local function candidates(me, neighbours, net)
-  local ranks, is_off_duty = known_ranks(me, neighbours, net), {}
+  local found = {}
   for _, zone in ipairs(net.zones[me.id]) do
-    local lowest = lowest_on_duty(zone, ranks, net)
-    for _, id in ipairs(ranks[me.id] >= lowest and zone or {}) do
-      if ranks[id] and ranks[id] < lowest then is_off_duty[id] = true end
-    end
-  end
-  local line, charges = {}, {}
-  for _, other in ipairs(neighbours) do
-    if is_off_duty[other.id] and other.charge >= me.charge then
-      local place, charge, own = #line + 1, other.charge, ranks[other.id]
-      while place > 1 and (charges[place - 1] < charge or (charges[place - 1] == charge and line[place - 1] > own)) do
-        place = place - 1
+    local known = known_in(zone, neighbours)
+    if is_watcher(me, known, net) then
+      local lowest = lowest_on_duty(me, known, net)
+      for _, other in ipairs(known) do
+        if other.charge >= me.charge and rank(other, net) < lowest then found[#found + 1] = other end
       end
-      table.insert(line, place, own)
-      table.insert(charges, place, charge)
     end
   end
-  return line
+  return found
 end
 
-local function place_in(line, wanted)
-  for place, candidate in ipairs(line) do
-    if candidate == wanted then return place end
+local function with_rank(nodes, wanted, net)
+  for _, node in ipairs(nodes) do
+    if rank(node, net) == wanted then return node end
   end
 end
 
--- It goes round, so that a deaf node cannot keep its caller awake.
+-- Candidates go by most charge, and then by lowest rank.
+local function precedes(one, other, net)
+  return one.charge > other.charge or (one.charge == other.charge and rank(one, net) < rank(other, net))
+end
+
+-- The first of those after `previous`, or of all if that is nil.
+local function first_after(nodes, previous, net)
+  local first
+  for _, node in ipairs(nodes) do
+    local is_later = not previous or precedes(previous, node, net)
+    if is_later and (not first or precedes(node, first, net)) then first = node end
+  end
+  return first
+end
+
+-- The rank to call. It goes round, so that a deaf node cannot keep its caller awake.
 local function next_in_line(me, neighbours, net)
   local line = candidates(me, neighbours, net)
-  return line[(place_in(line, me.called) or 0) + 1] or line[1] or 0
+  local node = first_after(line, with_rank(line, me.called, net), net) or first_after(line, nil, net)
+  return node and rank(node, net) or 0
 end
+
+local function call_next(me, neighbours, net) return { called = next_in_line(me, neighbours, net) } end
 
 return {
   name = "rota",
@@ -113,15 +132,15 @@ return {
     {
       name = "call again",
       guard = function(me, neighbours, net)
-        return me.called ~= 0 and not place_in(candidates(me, neighbours, net), me.called)
+        return me.called ~= 0 and not with_rank(candidates(me, neighbours, net), me.called, net)
       end,
-      action = function(me, neighbours, net) return { called = candidates(me, neighbours, net)[1] or 0 } end,
+      action = call_next,
     },
     {
       name = "call",
       releases = true,
       guard = function(me, neighbours, net) return next_in_line(me, neighbours, net) ~= me.called end,
-      action = function(me, neighbours, net) return { called = next_in_line(me, neighbours, net) } end,
+      action = call_next,
     },
   },
   tokens = { { name = "T", held = is_on_duty } },

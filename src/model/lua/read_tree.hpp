@@ -18,7 +18,10 @@ class ReadTree {
   explicit ReadTree(Forest& forest) : root_(++forest.forks) {}
 
   [[nodiscard]] std::optional<std::uint64_t> recall(Forest& forest, const Loan& loan) {
-    if (is_in_vain()) return std::nullopt;
+    if (is_in_vain()) {
+      ++passed_over_;
+      return std::nullopt;
+    }
     std::optional<std::uint64_t> found = forest.branches.find(first_branch(loan));
     while (found && *found >= is_fork) {
       const Fork fork = unpack(*found);
@@ -31,7 +34,6 @@ class ReadTree {
   /// After a call, which has noted its reads in the loan.
   void remember(Forest& forest, const Loan& loan, std::uint64_t answer) {
     if (is_in_vain()) return;
-    ++misses_;
     steps_ += loan.reads().size();
     if (loan.reads().size() == Loan::most_reads || forest.forks > most_forks) return;
     MemoKey branch = first_branch(loan);
@@ -42,8 +44,9 @@ class ReadTree {
     forest.branches.recall(branch, [&] { return answer; });
   }
 
-  /// Where views seldom come again, the tree costs more than it saves. Building this much takes a few ms.
-  [[nodiscard]] bool is_in_vain() const { return steps_ > 100'000 && hits_ < misses_; }
+  /// To note a read and add its step costs about as much as half a hit saves. A tree may run up a debt of some
+  /// ms. Past that it is tried only now and then, in case views have begun to come again.
+  [[nodiscard]] bool is_in_vain() const { return steps_ > 100'000 + 2 * hits_ + passed_over_ / 16; }
 
  private:
   struct Fork {
@@ -69,7 +72,7 @@ class ReadTree {
 
   std::uint32_t root_;
   std::uint64_t hits_ = 0;
-  std::uint64_t misses_ = 0;
+  std::uint64_t passed_over_ = 0;
   std::uint64_t steps_ = 0;
 };
 
