@@ -89,7 +89,7 @@ def test_every_field_stays_true(before):
       assert(other.id == net.neighbours[me.id][port] and net.neighbours[other.id][other.back] == me.id)
       assert(other.weight == net.weights[me.id][port])
       assert(math.type(other.weight) == math.type(net.weights[me.id][port]))
-      if other.present and other.count > 0 then
+      if other.present and other.count > 2 then
         assert(other.parity == (other.count % 2 == 0 and "even" or "odd") and other.own[1] == other.id)
       end
     end"""

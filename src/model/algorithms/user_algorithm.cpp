@@ -119,15 +119,24 @@ UserAlgorithm::UserAlgorithm(const Setting& setting, const Definition& definitio
     listed_states_ = states;
 }
 
+inline std::size_t UserAlgorithm::place_in_list(const View& view) const {
+  const State states = listed_states_;
+  const std::size_t place = (view.id * states + view.left()) * states + view.self;
+  return declared().reads != Reads::left ? place * states + view.right() : place;
+}
+
 template <class Ask>
-std::uint64_t UserAlgorithm::recall(unsigned topic, const View& view, const Ask& ask) const {
+inline std::uint64_t UserAlgorithm::recall(unsigned topic, const View& view, const Ask& ask) const {
+  const std::vector<std::uint64_t>& answers = listed_[topic];
+  const std::uint64_t answer = answers.empty() ? unknown : answers[place_in_list(view)];
+  return answer != unknown ? answer : recall_unlisted(topic, view, ask);
+}
+
+template <class Ask>
+std::uint64_t UserAlgorithm::recall_unlisted(unsigned topic, const View& view, Ask ask) const {
   if (const State states = listed_states_; states > 0) {
-    std::vector<std::uint64_t>& answers = listed_[topic];
-    const State rights = declared().reads != Reads::left ? states : 1;
-    if (answers.empty()) answers.resize(n() * states * states * rights, unknown);
-    std::uint64_t& answer = answers[((view.id * states + view.left()) * states + view.self) * rights +
-                                    (rights > 1 ? view.right() : 0)];
-    return answer != unknown ? answer : answer = ask();
+    listed_[topic].resize(n() * states * states * (declared().reads != Reads::left ? states : 1), unknown);
+    return listed_[topic][place_in_list(view)] = ask();
   }
   if (is_wide(view)) {
     if (topic >= topic_count) return ask();  // The table may forget a state that an answer would name.
@@ -198,8 +207,8 @@ Evaluation UserAlgorithm::evaluate(const View& view) const {
   return {static_cast<RuleSet>(answer), static_cast<TokenSet>(answer >> 32U)};
 }
 
-TokenSet UserAlgorithm::tokens(const View& view) const {
-  if (has_default_token_ || !is_wide(view)) return evaluate(view).tokens;
+[[gnu::flatten]] TokenSet UserAlgorithm::tokens(const View& view) const {
+  if (listed_states_ > 0 || has_default_token_ || !is_wide(view)) return evaluate(view).tokens;
   return static_cast<TokenSet>(recall(holding, view, [&] { return std::uint64_t{ask_tokens(view)}; }));
 }
 

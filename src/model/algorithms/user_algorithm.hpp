@@ -75,6 +75,9 @@ class UserAlgorithm : public Algorithm {
   /// `topic` is a Topic, or `topic_count` plus the place of a rule.
   template <class Ask>
   std::uint64_t recall(unsigned topic, const View& view, const Ask& ask) const;
+  template <class Ask>
+  [[gnu::noinline]] std::uint64_t recall_unlisted(unsigned topic, const View& view, Ask ask) const;
+  [[nodiscard]] std::size_t place_in_list(const View& view) const;
 
   std::vector<std::vector<Domain>> domains_;
   bool has_default_token_;

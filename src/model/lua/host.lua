@@ -71,9 +71,8 @@ local function add_list(values, variable, found)
     end
   end
   values[variable.place] = length
-  for place = 1, length do
-    values[#values + 1] = number_of(variable, found[place], size, "an item of " .. variable.name)
-  end
+  local where = "an item of " .. variable.name
+  for place = 1, length do values[#values + 1] = number_of(variable, found[place], size, where) end
 end
 
 ---@param given table
