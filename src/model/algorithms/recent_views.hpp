@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <numeric>
 
 #include "states/algorithm.hpp"
 
@@ -36,9 +37,12 @@ class RecentViews {
   Answers& about(const View& view) {
     nodes_.resize(size_);
     Node& node = nodes_[view.id % size_];
-    const auto found = std::ranges::find_if(node, [&](const Entry& entry) { return entry.view.is(view); });
+    const State sum = std::accumulate(view.neighbours.begin(), view.neighbours.end(), view.self);
+    const auto found =
+        std::ranges::find_if(node, [&](const Entry& entry) { return entry.sum == sum && entry.view.is(view); });
     Entry& entry = found != node.end() ? *found : *std::ranges::min_element(node, {}, &Entry::used_at);
     if (found == node.end()) {
+      entry.sum = sum;
       entry.view.keep(view);
       entry.answers = {};
     }
@@ -48,6 +52,7 @@ class RecentViews {
 
  private:
   struct Entry {
+    State sum = 0;  ///< Of its states, which tells most views apart without fetching them.
     KeptView view;
     Answers answers;
     std::uint64_t used_at = 0;
