@@ -77,8 +77,11 @@ void set_values(const gapsim::Algorithm& algorithm, State state, Values& values)
   if (state != absent && algorithm.table() != nullptr) {
     const std::span wide = algorithm.table()->values(state);
     values.assign(wide.begin(), wide.end());
-  } else if (state != absent && variables.size() == 1 && !variables[0].is_list()) {
-    values.assign(1, state);
+  } else if (state != absent && !algorithm.declared().has_lists()) {
+    values.resize(variables.size());
+    for (std::size_t place = values.size() - 1; place > 0; state /= variables[place--].size)
+      values[place] = state % variables[place].size;
+    values[0] = state;
   } else {
     values = values_of(algorithm, state);
   }
