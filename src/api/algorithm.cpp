@@ -14,6 +14,16 @@ void require(bool given, std::string_view kind, const std::string& name, std::st
   if (!given) throw std::invalid_argument(fmt::format("{} {} has no {}", kind, printable(name), part));
 }
 
+void add_tokens(const api::Algorithm& algorithm, Definition& definition) {
+  for (const auto& [name, held] : algorithm.tokens) {
+    require(held != nullptr, "token", name, "condition");
+    definition.declared.tokens.push_back(name);
+  }
+  definition.has_default_token =
+      algorithm.tokens.empty() && !algorithm.reads_neighbours && algorithm.max_holders > 0;
+  if (definition.has_default_token) definition.declared.tokens.emplace_back("T");
+}
+
 Definition definition_of(const api::Algorithm& algorithm, const Setting& setting) {
   const std::shared_ptr<const Network> network = network_of(setting, {});
   const Reads sides = algorithm.reads_right ? Reads::both : Reads::left;
@@ -61,13 +71,7 @@ Definition definition_of(const api::Algorithm& algorithm, const Setting& setting
     if (rule.outcomes) declared.coins |= bit;
     bit <<= 1U;
   }
-  for (const auto& [name, held] : algorithm.tokens) {
-    require(held != nullptr, "token", name, "condition");
-    declared.tokens.push_back(name);
-  }
-  definition.has_default_token =
-      algorithm.tokens.empty() && !algorithm.reads_neighbours && algorithm.max_holders > 0;
-  if (definition.has_default_token) declared.tokens.emplace_back("T");
+  add_tokens(algorithm, definition);
   return definition;
 }
 
