@@ -15,7 +15,13 @@ std::string text_under(std::span<const Fact> facts, std::string_view label) {
   for (auto fact = std::ranges::find(facts, label, &Fact::label);
        fact != facts.end() && (lines.empty() || fact->label.empty()); ++fact)
     lines.push_back(fact->text);
-  return replaced(joined(lines, "; "), ":; ", ": ");
+  if (lines.empty() || !lines.front().ends_with(", except:")) return joined(lines, "; ");
+  const auto in_brackets = [](std::string line) {
+    const std::size_t colon = line.rfind(": ");
+    return colon == std::string::npos ? line.substr(line.find(' ') + 1) : line.replace(colon, 2, " (") + ")";
+  };
+  lines.front().back() = ' ';
+  return lines.front() + "for " + listed(mapped(std::span(lines).subspan(1), in_brackets));
 }
 
 std::string assumed_site(const Algorithm& algorithm) {
