@@ -45,9 +45,8 @@ std::optional<std::string> EngineAdvice::update(double done) {
   if (!natively) return std::nullopt;
   const auto words = [](double seconds) { return describe_duration(std::chrono::duration<double>(seconds)); };
   return fmt::format(
-      "This run will take about {} on SimGrid. With --engine native it is simulated in about {}, which is {} "
-      "times "
-      "sooner, and has the same result.",
+      "This run will take about {} on SimGrid. With --engine native it is simulated in about {}, "
+      "which is {} times sooner, and has the same result.",
       words(on_simgrid), words(*natively), short_number(on_simgrid / *natively, 2));
 }
 

@@ -116,7 +116,8 @@ def test_a_long_run_shows_progress_and_stopping_it_loses_nothing(stop, status):
         [GAPSIM, "run", "ring.json", "--out", "o", "--force", "--set", "duration=10d"], stderr=terminal
     ) as run:
         os.close(terminal)
-        assert b" left" in os.read(screen, 1000)
+        while b" left" not in os.read(screen, 1000):  # The advice on engines may come first.
+            pass
         run.send_signal(stop)
         assert run.wait(30) == status
     os.close(screen)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from helpers import figures, gapsim, rows, summary, write
 
-CAMERAS = "name,x,y,sees\na,0,0,gate\nb,10,0,gate; yard\nc,20,0,yard;gate\nd,30,0,yard\n"
+CAMERAS = "name,x,y,sees\na,0,0,gate\nb,10,0,gate; yard\nc,20,0,yard;Gate\nd,30,0,yard\n"
 PLACES = "name,x,y\ngate,10,0\nyard,20,0\n"
 LISTED = [{"name": "gate", "nodes": ["c", "a", "b"]}, {"name": "yard", "nodes": ["b", "c", "d"]}]
 SITE = {"algorithm": "baton", "topology": {"file": "cameras.csv", "range": 30}, "duration": "20s"}

@@ -51,7 +51,7 @@ std::vector<Zone> neighbourhoods(const Site& site) {
   return zones;
 }
 
-/// They come in the order in which they are first named.
+/// They come in the order in which they are first named. "Gate" and "gate" are one, as people type both.
 std::vector<Zone> zones_by_attribute(const Field& field, const Site& site) {
   const std::optional<std::string> key = field.text();
   if (!key) return {};
@@ -64,7 +64,7 @@ std::vector<Zone> zones_by_attribute(const Field& field, const Site& site) {
     for (const std::string& part : split(names, ";")) {
       const std::string name(trimmed(part));
       if (name.empty()) continue;
-      const auto [place, is_new] = places.try_emplace(name, zones.size());
+      const auto [place, is_new] = places.try_emplace(folded(name), zones.size());
       if (is_new) zones.push_back({name});
       std::vector<NodeId>& nodes = zones[place->second].nodes;
       if (nodes.empty() || nodes.back() != node) nodes.push_back(node);
