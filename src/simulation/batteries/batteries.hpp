@@ -61,6 +61,8 @@ class Batteries {
     spend(real_node, now, (sent ? meter.message_joules : 0) + receipt_joules[received ? 1 : 0]);
   }
 
+  void prefetch_meter(NodeId real_node) const { prefetch(&meters_[real_node]); }
+
   [[nodiscard]] bool has_earlier_alarms() const { return !earlier_alarms_.empty(); }
 
   /// Adds the stops whose next look has come forward since the last call.

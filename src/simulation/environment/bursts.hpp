@@ -31,7 +31,7 @@ class BurstTimes {
   }
 
   void prefetch_next() const {
-    if (has_any()) prefetch(&ends_[place_], stride - 1);
+    if (has_any()) prefetch(&ends_[place_], stride);
   }
 
  private:

@@ -90,13 +90,6 @@ void Channel::prefetch_paths(NodeId node) const {
   prefetch(&air_[node]);
 }
 
-void Channel::prefetch_receivers(NodeId node) const {
-  for (LinkId path = stations_[node].first_path; path < stations_[node].end_path; ++path) {
-    prefetch(&air_[paths_[path].receiver]);
-    if (!conditions_.empty()) conditions_[path].prefetch_next();
-  }
-}
-
 void Channel::set_totals(Traffic& traffic) const {
   traffic.sent = 0;
   for (const Station& station : stations_) {

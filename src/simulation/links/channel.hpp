@@ -96,7 +96,13 @@ class Channel {
   /// fetched.
   void prefetch_station(NodeId node) const;
   void prefetch_paths(NodeId node) const;
-  void prefetch_receivers(NodeId node) const;
+  void prefetch_receivers(NodeId node, const auto& prefetch_more) const {
+    for (LinkId path = stations_[node].first_path; path < stations_[node].end_path; ++path) {
+      prefetch(&air_[paths_[path].receiver]);
+      prefetch_more(paths_[path].receiver);
+      if (!conditions_.empty()) conditions_[path].prefetch_next();
+    }
+  }
 
   /// In place of the links' own. Call once, at the end.
   void set_totals(Traffic& traffic) const;

@@ -118,6 +118,10 @@ class Transform {
   /// One frame carries all the stops of a node, so the timer of its first stop serves them all.
   [[nodiscard]] Time next_tick(NodeId real_node) { return nodes_.memory(first_stops_[real_node]).next_tick; }
 
+  void prefetch_meter(NodeId real_node) const {
+    if (batteries_) batteries_->prefetch_meter(real_node);
+  }
+
   void prefetch_timer(NodeId real_node) {
     prefetch(&nodes_.memory(first_stops_[real_node]));
     prefetch(&nodes_.boards().settings(first_stops_[real_node]));

@@ -159,24 +159,24 @@ class RadioLoop {
     turns_.pop();
     if (turns_at_[node] != now) return;
     turns_at_[node] = never;
-    if (prefetches_) channel_->prefetch_receivers(node);
     take_turn(node, now);
   }
 
   void tick(Time now) {
     const NodeId node = ticks_.pop();
-    if (prefetches_) prefetch_for(node, ticks_.ahead(8));
+    if (prefetches_) prefetch_for_next_ticks();
     take_turn(node, now);
   }
 
   [[gnu::noinline]] void list_next_ticks() { ticks_.list_next(); }
 
-  /// What the one's frame will need, and the other's tick.
-  [[gnu::noinline]] void prefetch_for(NodeId ticking, NodeId soon) {
-    channel_->prefetch_paths(ticking);
-    if (lets_links_rest_) links_->prefetch_rests(ticking);
-    channel_->prefetch_station(soon);
-    transform_.prefetch_timer(soon);
+  /// In three stages, since each reads what the one before has fetched.
+  [[gnu::noinline]] void prefetch_for_next_ticks() {
+    channel_->prefetch_station(ticks_.ahead(8));
+    transform_.prefetch_timer(ticks_.ahead(8));
+    channel_->prefetch_paths(ticks_.ahead(4));
+    if (lets_links_rest_) links_->prefetch_rests(ticks_.ahead(4));
+    channel_->prefetch_receivers(ticks_.ahead(0), [&](NodeId node) { transform_.prefetch_meter(node); });
   }
 
   void take_turn(NodeId node, Time now) {
