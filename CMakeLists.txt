@@ -198,7 +198,7 @@ target_link_options(gapsim_api PRIVATE LINKER:--as-needed)
 set_target_properties(gapsim_api PROPERTIES OUTPUT_NAME gapsim EXPORT_NAME gapsim VERSION ${PROJECT_VERSION}
                                             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-include(tools/install.cmake)
+include(tools/packaging/install.cmake)
 add_subdirectory(tools/peers)
 if(GAPSIM_TESTS)
   enable_testing()

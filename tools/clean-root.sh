@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# For tools/release-check: Debian systems with nothing on them, in which a stranger installs gapsim.
+# For tools/release-check: systems with nothing on them, in which a stranger installs gapsim.
 
 # new_root SUITE FOLDER
 new_root() {
@@ -9,12 +9,30 @@ new_root() {
   echo "127.0.0.1 localhost $HOSTNAME" > "$2/etc/hosts" # Debian's installer writes this, and mmdebstrap does not.
 }
 
-# inside FOLDER USER COMMANDS. What it mounts is seen by nothing else, and goes when it ends.
-inside() {
+# new_busybox_root FOLDER: no library, loader or font, and no program but BusyBox.
+new_busybox_root() {
+  install_packages busybox-static
+  rm -rf --one-file-system "$1"
+  mkdir -p "$1"/{bin,proc,dev}
+  mkdir -m 1777 "$1/tmp"
+  cp /bin/busybox "$1/bin"
+  chroot "$1" /bin/busybox --install -s /bin
+}
+
+# with_mounts FOLDER COMMAND... What it mounts is seen by nothing else, and goes when it ends.
+with_mounts() {
   # shellcheck disable=SC2016
   unshare --mount bash -ec 'mount -t proc proc "$0/proc"; mount --rbind /dev "$0/dev"; mount -t tmpfs shm "$0/dev/shm"
-    exec chroot "$0" runuser --login "$1" --command "set -eu -o pipefail; export LANG=C.UTF-8; $2"' "$@" < /dev/null
+    exec "$@"' "$@" < /dev/null
 }
+
+# inside FOLDER USER COMMANDS
+inside() {
+  with_mounts "$1" chroot "$1" runuser --login "$2" --command "set -eu -o pipefail; export LANG=C.UTF-8; $3"
+}
+
+# in_busybox_root FOLDER SCRIPT, as a user who is not root and has no home.
+in_busybox_root() { with_mounts "$1" chroot --userspec 1000:1000 "$1" env -i PATH=/bin sh "$2"; }
 
 # A user who is not root, with a clone of the last commit in ~/gapsim.
 add_stranger() {

@@ -23,6 +23,12 @@ unsigned available_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
 }
 
+Path own_program() {
+  // In the portable archive the process is the loader, which the launcher starts.
+  const char* launcher = std::getenv("GAPSIM_LAUNCHER");  // NOLINT(concurrency-mt-unsafe): nothing sets one
+  return launcher != nullptr ? launcher : std::filesystem::read_symlink("/proc/self/exe");
+}
+
 std::string Exit::cause() const {
   const std::size_t from = std::min(errors.find_first_not_of(" \n"), errors.size());
   std::string words = errors.substr(from, errors.find_last_not_of(" \n") + 1 - from);

@@ -11,6 +11,9 @@ namespace gapsim {
 /// The cores that this process may use.
 unsigned available_cores();
 
+/// The file that starts this program again.
+Path own_program();
+
 /// How a child process ended.
 struct Exit {
   int status = 0;

@@ -80,7 +80,7 @@ class JobArray {
   /// Slurm starts a task in /tmp if it cannot enter the folder, so the task makes sure. It becomes gapsim, so
   /// that a signal to the batch shell reaches the sweep.
   [[nodiscard]] std::string task_script() const {
-    std::string command = shell_word(std::filesystem::read_symlink("/proc/self/exe").string());
+    std::string command = shell_word(own_program().string());
     for (const std::string& word : options_->for_gapsim) command += " " + shell_word(word);
     return fmt::format(R"(#!/bin/sh
 task=$SLURM_ARRAY_TASK_ID
