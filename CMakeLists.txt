@@ -155,6 +155,8 @@ add_folder(outputs words ON sweep)
 add_folder(outputs figures ON words)
 add_folder(outputs report ON figures)
 
+add_folder(. field ON run)
+
 # Compiled apart, so that the library takes in nothing that calls SimGrid or SQLite.
 set_source_files_properties(src/studies/run/simulate.cpp src/studies/sweep/risks.cpp src/studies/sweep/all_down.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -182,7 +184,7 @@ add_sources(gapsim src/cli)
 own_headers(gapsim PRIVATE cli cli)
 choose_optimization(gapsim cli)
 set_source_files_properties(src/cli/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # CLI11 is slow enough alone.
-target_link_libraries(gapsim PRIVATE gapsim_cluster gapsim_report CLI11::CLI11)
+target_link_libraries(gapsim PRIVATE gapsim_cluster gapsim_field gapsim_report CLI11::CLI11)
 file(GLOB examples CONFIGURE_DEPENDS scenarios/*)
 embed(gapsim embedded_examples ${examples} ${PROJECT_SOURCE_DIR}/docs/scenario.schema.json)
 
