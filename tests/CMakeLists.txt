@@ -5,7 +5,7 @@ add_sources(unit_tests unit)
 set_source_files_properties(unit/api_test.cpp unit/host_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(unit_tests PRIVATE -O0)  # Their own code is all set-up, and compiles twice as fast so.
 target_compile_definitions(unit_tests PRIVATE GAPSIM_ROOT="${PROJECT_SOURCE_DIR}")
-target_link_libraries(unit_tests PRIVATE gapsim_words gapsim_api Catch2::Catch2WithMain PkgConfig::Z3)
+target_link_libraries(unit_tests PRIVATE gapsim_words gapsim_field gapsim_api Catch2::Catch2WithMain PkgConfig::Z3)
 add_test(NAME unit COMMAND unit_tests)
 
 # The distribution's Python, which its pytest, jsonschema and selenium packages serve.
@@ -27,4 +27,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND GAPSIM_SANITIZE MATCHES address)
   add_executable(fuzz fuzz/parsers.cpp)
   target_link_libraries(fuzz PRIVATE gapsim_sweep)
   target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+  add_executable(fuzz_frames fuzz/frames.cpp)
+  target_compile_options(fuzz_frames PRIVATE -fsanitize=fuzzer)
+  target_include_directories(fuzz_frames PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_link_options(fuzz_frames PRIVATE -fsanitize=fuzzer)
 endif()

@@ -8,7 +8,7 @@ build_packages=(g++ cmake ninja-build pkg-config libsimgrid-dev libboost-dev nlo
   librandom123-dev libfccp-dev libsqlitecpp-dev libsqlite3-dev liblua5.4-dev libhowardhinnant-date-dev zlib1g-dev
   libpugixml-dev libigraph-dev libutf8proc-dev libicu-dev libbdd-dev esbuild catch2 libz3-dev python3 gnuplot-nox fonts-dejavu-core)
 test_packages=(python3-pytest python3-pytest-xdist python3-jsonschema python3-selenium chromium chromium-driver
-  chromium-sandbox locales)
+  chromium-sandbox locales make)
 
 install_packages() {
   if ! command -v apt-get > /dev/null; then

@@ -41,6 +41,7 @@ Command plot_command();
 Command report_command();
 Command trace_command();
 Command check_command();
+Command firmware_command();
 Command inspect_command();
 Command validate_command();
 Command algorithms_command();

@@ -20,4 +20,11 @@ std::span<const EmbeddedFile> embedded_page();
 /// The part of gapsim that is written in Lua.
 std::span<const EmbeddedFile> embedded_lua();
 
+/// The headers in include/gapsim/node/, and those in its rules/.
+std::span<const EmbeddedFile> embedded_node();
+std::span<const EmbeddedFile> embedded_rules();
+
+/// Everything in firmware/, and the licence.
+std::span<const EmbeddedFile> embedded_firmware();
+
 }  // namespace gapsim
