@@ -6,7 +6,7 @@ CXXFLAGS ?= -Os -Wall -Wextra
 # With a section for each node's settings, a linker that is given --gc-sections leaves out the other nodes'.
 override CFLAGS += -std=c11 -ffunction-sections -fdata-sections
 override CXXFLAGS += -std=c++20 -ffunction-sections -fdata-sections -fno-exceptions -fno-rtti \
-                     -Wno-missing-field-initializers -Iinclude
+                     -Wno-missing-field-initializers -Wno-psabi -Iinclude
 
 all: libgapsim_node.a example.o
 

@@ -32,8 +32,39 @@ Baton rules_at(const gapsim_stop& /*stop*/) { return {GAPSIM_STOPS, GAPSIM_WATCH
 SsrminFresh rules_at(const gapsim_stop& /*stop*/) { return {{GAPSIM_K}, GAPSIM_STOPS}; }
 #endif
 
-using Rules = decltype(rules_at({}));
-using State = Rules::State;
+using SimulatedRules = decltype(rules_at({}));
+using State = SimulatedRules::State;
+
+/// In place of node::View, to save RAM: it copies no state, and an absent cache takes no room of its own.
+struct SmallView {
+  using State = ::State;
+  using Cache = State;
+  static constexpr Cache absent{~std::uint64_t{0}};  ///< Its first variable is out of range.
+
+  NodeId id;
+  const State& self;
+  std::span<const Cache> caches;
+
+  [[nodiscard]] Port degree() const { return static_cast<Port>(caches.size()); }
+  [[nodiscard]] const State* neighbour(Port port) const {
+    return caches[port] == absent ? nullptr : &caches[port];
+  }
+  [[nodiscard]] const State& left() const { return caches[left_port]; }
+  [[nodiscard]] const State& right() const { return caches[right_port]; }
+};
+
+struct Rules : SimulatedRules {
+  using View = SmallView;
+
+  // Not inlined, so that they never take room on the stack together.
+  [[nodiscard, gnu::noinline]] Evaluation evaluate(const View& view) const {
+    return SimulatedRules::evaluate(view);
+  }
+  [[nodiscard, gnu::noinline]] State apply(Rule rule, const View& view) const {
+    return SimulatedRules::apply(rule, view);
+  }
+};
+
 using Values = std::array<std::uint64_t, GAPSIM_VARIABLES>;
 
 constexpr Identity identity{GAPSIM_SITE_ID, GAPSIM_ALGORITHM_ID};
@@ -42,8 +73,8 @@ constexpr Identity identity{GAPSIM_SITE_ID, GAPSIM_ALGORITHM_ID};
 constexpr Time boot_time{1};
 
 struct Stop {
-  std::optional<Memory<Rules::View>> memory;
-  std::array<Rules::View::Cache, GAPSIM_MOST_NEIGHBOURS> caches;
+  std::optional<Memory<SmallView>> memory;
+  std::array<State, GAPSIM_MOST_NEIGHBOURS> caches;
   std::array<Time, GAPSIM_MOST_NEIGHBOURS> heard_at;
   std::array<FrameOrder, GAPSIM_MOST_NEIGHBOURS> orders;
 };
@@ -82,7 +113,7 @@ struct Board {
 /// One stop, for the length of a call.
 struct Running {
   Running(Device& device, std::size_t place)
-      : rules(rules_at(device.plans()[place])),
+      : rules{rules_at(device.plans()[place])},
         node(rules, {&device, device.plans()[place].id}, *device.stops[place].memory) {}
 
   Rules rules;
@@ -129,7 +160,7 @@ void boot_stop(Device& device, std::size_t place) {
   Stop& stop = device.stops[place];
   GAPSIM_EXPECTS(plan.neighbours.size() <= stop.caches.size());
   const bool caches_expire = device.settings->timers.timeout > Time{};
-  if (!caches_expire) stop.caches.fill(State{});
+  stop.caches.fill(caches_expire ? SmallView::absent : State{});
   const std::span caches(stop.caches.data(), plan.neighbours.size());
   stop.memory = {.process = {rules_at(plan), plan.id, State{}, caches}, .heard_at = stop.heard_at.data()};
   Running running(device, place);

@@ -42,9 +42,11 @@ typedef enum {
   GAPSIM_STALE
 } gapsim_verdict;
 
+#define GAPSIM_STOP_BYTES (144 + 2 * sizeof(void*) + GAPSIM_MOST_NEIGHBOURS * (24 + 8 * GAPSIM_VARIABLES))
+
 /// A node's memory. Once it has booted, it must not be moved or copied.
 typedef union {
-  unsigned char bytes[80 + GAPSIM_MOST_STOPS * (160 + GAPSIM_MOST_NEIGHBOURS * (40 + 8 * GAPSIM_VARIABLES))];
+  unsigned char bytes[48 + 4 * sizeof(void*) + GAPSIM_MOST_STOPS * GAPSIM_STOP_BYTES];
   int64_t alignment;
 } gapsim_node;
 

@@ -36,7 +36,7 @@ void refuse_unless_covered(const Algorithm& algorithm) {
   }
   if (rule_headers(name).empty()) {
     const std::string_view why =
-        algorithm.must_watch() ? "can leave a site unwatched when messages are late or lost" : "keeps no watch";
+        algorithm.must_watch() ? "is not proved to keep watch on real links" : "keeps no watch";
     throw BadInput(fmt::format("{} {}. {}", name, why, covered));
   }
   if (algorithm.real_nodes() > most_firmware_nodes) {

@@ -1,7 +1,8 @@
-// Runs the vectors, and reports through ARM's semihosting, with the most stack that they took.
+// Runs the vectors, and reports through ARM's semihosting, with the most stack that they took. That includes
+// the runner, which stands for the example's main loop and has the same buffer for a frame.
 #include "vectors.h"
 
-extern uint32_t bss_end[], stack_top[];
+extern uint32_t bss_end[];
 
 enum { write_text = 0x04, end_program = 0x18, succeeded = 0x20026, failed = 0x20023 };
 
@@ -30,7 +31,7 @@ int main(void) {
   print("passed ");
   print_number(test.passed);
   print(" stack ");
-  print_number((uintptr_t)stack_top - (uintptr_t)deepest);
+  print_number((uintptr_t)stack_pointer - (uintptr_t)deepest);
   print("\n");
   if (test.difference != NULL) print(test.difference);
   ask_host(end_program, test.difference == NULL ? succeeded : failed);

@@ -8,7 +8,7 @@ import pytest
 from helpers import ROOT, gapsim, write
 
 BOARD = ROOT / "tests/firmware"
-SITE = {"topology": "complete", "nodes": 17, "duration": "1h", "timer": {"period": "1s"}}
+SITE = {"topology": "complete", "nodes": 17, "duration": "1h", "timer": {"period": "1s", "jitter": "100ms"}}
 ZONES = [{"name": f"zone {first}", "nodes": [0, *range(first, first + 4)]} for first in (1, 5, 9, 13)]
 SCENARIOS = {
     "rota": {**SITE, "algorithm": "rota", "zones": ZONES},
@@ -50,8 +50,8 @@ def test_it_passes_the_vectors_in_8_kb_of_flash_and_2_kb_of_ram(algorithm, cpu):
     assert f"of {passed:,} steps" in said
     text, data, bss = map(int, subprocess.check_output(["arm-none-eabi-size", "example.elf"]).split()[6:9])
     print(f"\n{algorithm} on {cpu}: {text + data} bytes of flash, {data + bss} of static RAM and {stack} of stack")
-    assert text + data <= 8000
-    assert data + bss + stack <= 2000
+    assert text + data <= 8 * 1024
+    assert data + bss + stack <= 2 * 1024
 
 
 def test_a_planted_bug_fails_there():

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "gapsim/node/frame_format.hpp"
 
 namespace gapsim::node {
@@ -21,6 +23,7 @@ constexpr bool is_after(FrameNumber one, FrameNumber other) {
 /// it took. A lone frame or a single burst is refused however late it is.
 struct FrameOrder {
   static constexpr std::uint8_t run_to_start_anew = 3;
+  static constexpr Time time_unit{1 << 30};  ///< About a second, and no work to divide by.
 
   /// If so, the frame counts as taken.
   constexpr bool admit(Time now, FrameNumber number, Time patience) {
@@ -30,22 +33,24 @@ struct FrameOrder {
     return true;
   }
 
-  // From any values of these, it admits a neighbour's frames again.
+  // From any values of these, it admits a neighbour's frames again. They are narrow, to save a board's RAM.
   FrameNumber newest{};
-  Time refusing_since = never;
-  std::uint32_t last_refused = 0;  ///< A sequence number.
-  std::uint8_t run = 0;            ///< How many refused frames in a row had rising sequence numbers.
+  std::uint32_t refusing_since = ~std::uint32_t{0};  ///< In time units, rounded up.
+  std::uint16_t last_refused = 0;                    ///< The low half of a sequence number.
+  std::uint8_t run = 0;  ///< How many refused frames in a row had rising sequence numbers.
   bool has_taken = false;
 
  private:
   constexpr bool starts_anew(Time now, FrameNumber number, Time patience) {
-    const bool is_repeat = number == newest || (run > 0 && number.sequence == last_refused);
+    const auto sequence = static_cast<std::uint16_t>(number.sequence);
+    const auto rise = static_cast<std::int16_t>(sequence - last_refused);
+    const bool is_repeat = number == newest || (run > 0 && rise == 0);
     if (is_repeat) return false;
-    if (!is_after(number.sequence, last_refused)) run = 0;
+    if (rise < 0) run = 0;
     if (run < run_to_start_anew) ++run;
-    last_refused = number.sequence;
-    refusing_since = earlier(refusing_since, now);
-    return run >= run_to_start_anew && refusing_since <= now - patience;
+    last_refused = sequence;
+    refusing_since = std::min(refusing_since, static_cast<std::uint32_t>(now / time_unit + 1));
+    return run >= run_to_start_anew && refusing_since * time_unit <= now - patience;
   }
 };
 

@@ -29,7 +29,7 @@ constexpr std::span<const std::uint64_t> to_values(const Rules& rules, const typ
     room[count] = value;
     count += further + 1;
   };
-  std::apply([&](auto... field) { (put(field.name, state.*field.member), ...); }, rules.fields());
+  std::apply([&](const auto&... field) { (put(field.name, state.*field.member), ...); }, rules.fields());
   return room.first(count);
 }
 
@@ -54,9 +54,10 @@ constexpr std::optional<typename Rules::State> from_values(const Rules& rules,
     variable = static_cast<Value>(value);
   };
   typename Rules::State state;
-  std::apply([&](auto... field) { (set(state.*field.member, take(field.name, field.size)), ...); },
+  std::apply([&](const auto&... field) { (set(state.*field.member, take(field.name, field.size)), ...); },
              rules.fields());
-  return is_valid && count == values.size() ? std::optional(state) : std::nullopt;
+  if (!is_valid || count != values.size()) return std::nullopt;
+  return state;
 }
 
 }  // namespace gapsim::node

@@ -10,24 +10,25 @@ class Generator {
  public:
   /// Each node draws differently, and differently after each boot.
   constexpr Generator(Identity identity, NodeId id, std::uint32_t boot)
-      : seed_(mixed(mixed(std::uint64_t{identity.site} << 32U | id) + boot)) {}
+      : seed_(mixed(mixed(mixed(identity.site) + id) + boot)) {}
 
   [[nodiscard]] constexpr Time draw(Draw purpose, std::uint64_t number, Time min, Time max) const {
-    const std::uint64_t word = mixed(mixed(seed_ + static_cast<std::uint64_t>(purpose)) + number);
+    const std::uint32_t stream = mixed(seed_ + static_cast<std::uint32_t>(purpose));
+    const std::uint64_t share = mixed(stream ^ mixed(static_cast<std::uint32_t>(number)));
     const auto choices = static_cast<std::uint64_t>((max - min).count()) + 1;
-    return min + Time{word % choices};
+    // choices * share / 2^32, in halves. A division would take 700 bytes of flash.
+    return min + Time{(choices >> 32U) * share + ((choices & 0xFFFFFFFFU) * share >> 32U)};
   }
 
  private:
-  /// One step of SplitMix64.
-  static constexpr std::uint64_t mixed(std::uint64_t word) {
-    word += 0x9E3779B97F4A7C15U;
-    word = (word ^ word >> 30U) * 0xBF58476D1CE4E5B9U;
-    word = (word ^ word >> 27U) * 0x94D049BB133111EBU;
-    return word ^ word >> 31U;
+  /// The finalizer of MurmurHash3.
+  static constexpr std::uint32_t mixed(std::uint32_t word) {
+    word = (word ^ word >> 16U) * 0x85EBCA6BU;
+    word = (word ^ word >> 13U) * 0xC2B2AE35U;
+    return word ^ word >> 16U;
   }
 
-  std::uint64_t seed_;
+  std::uint32_t seed_;
 };
 
 }  // namespace gapsim::node
