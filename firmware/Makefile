@@ -14,6 +14,7 @@ libgapsim_node.a: gapsim_node.o gapsim_site.o
 	$(AR) rcs $@ $^
 
 run_vectors: run_vectors.o vectors.o libgapsim_node.a
+	$(CXX) $(LDFLAGS) $^ -o $@
 
 check: run_vectors
 	./run_vectors

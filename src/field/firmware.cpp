@@ -13,6 +13,7 @@ namespace gapsim {
 namespace {
 
 constexpr NodeId most_firmware_nodes = 1000;
+constexpr Port most_firmware_neighbours = 100;
 
 /// The test vectors last some hundreds of periods, which must fit a Time.
 constexpr Time longest_firmware_period = std::chrono::days(30);
@@ -42,6 +43,10 @@ void refuse_unless_covered(const Algorithm& algorithm) {
   if (algorithm.real_nodes() > most_firmware_nodes) {
     throw BadInput(fmt::format("firmware is for sites of up to {} nodes, and this has {}",
                                grouped(most_firmware_nodes), grouped(algorithm.real_nodes())));
+  }
+  if (const Port most = algorithm.real_graph().max_degree(); most > most_firmware_neighbours) {
+    throw BadInput(fmt::format("firmware is for nodes with up to {} neighbours, and one here has {}",
+                               most_firmware_neighbours, most));
   }
 }
 

@@ -319,7 +319,8 @@ std::vector<TestVector> test_vectors(const TimedScenario& scenario) {
   std::vector<TestVector> vectors = VectorRun(usual, firmware_timers(usual)).run(300);
   const TimedScenario quick = hurried(usual);
   const std::vector<node::Settings> quick_timers = firmware_timers(quick);
-  for (TestVector& vector : VectorRun(quick, quick_timers).run(1200)) {
+  const Port enough_for_crashes = 60 * scenario.algorithm->real_graph().max_degree();
+  for (TestVector& vector : VectorRun(quick, quick_timers).run(std::max(1200U, enough_for_crashes))) {
     vector.other_timers = quick_timers[vector.node];
     vectors.push_back(std::move(vector));
   }

@@ -21,7 +21,7 @@ ROTA = {
     "nodes": 4,
     "hold": "5s",
     "timer": {"period": "1s"},
-    "device": {"wake_up": "300ms", "power_awake": "1W", "power_asleep": "0W", "battery": "1Wh"},
+    "device": {"wake_up": "300ms", "power_awake": "1W", "power_asleep": "50mW", "battery": "1Wh"},
 }
 RULES = "include/gapsim/node/rules"
 
@@ -221,6 +221,7 @@ def test_exported_nodes_take_turns_and_two_watchers_outlast_reboots(watchers):
         ({"send": "on-receipt"}, "would flood"),
         ({"send": "scripted", "script": {}}, "decides for itself"),
         ({"nodes": 1001}, "up to 1,000 nodes"),
+        ({"nodes": 102, "topology": "star"}, "up to 100 neighbours"),
         ({"timer": {"period": "31d"}}, "at most 30d"),
     ],
 )

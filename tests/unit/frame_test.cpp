@@ -206,6 +206,7 @@ TEST_CASE("frames of rota and baton fit an 802.15.4 frame") {
     const auto algorithm = algorithm_with(R"("nodes": 1000, "algorithm": ")" + name + '"');
     Values greatest;
     for (const Variable& variable : algorithm->declared().variables) greatest.push_back(variable.size - 1);
+    CHECK(framed({}, greatest).size() == (name == "rota" ? 43 : 63));
     CHECK(framed({}, greatest).size() <= payload);
   }
 }
