@@ -31,7 +31,7 @@ COMMON = [
 def name_of(file: Path) -> str:
     """A file is included without its group."""
     parts = file.relative_to(SOURCE).parts
-    return "/".join(parts if parts[0] in ("cli", "api") else parts[1:])
+    return "/".join(parts if parts[0] in ("cli", "api", "field") else parts[1:])
 
 
 FILES = {name_of(file): file for file in SOURCE.rglob("*.?pp")}
