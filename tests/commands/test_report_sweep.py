@@ -1,5 +1,6 @@
 """The report of a sweep."""
 
+import csv
 import json
 import re
 import shlex
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from helpers import SCENARIOS, gapsim, rows, script, sweep
-from pages import emulated, overlap
+from pages import emulated, overlap, wait_for
 from selenium.webdriver import Keys
 
 
@@ -180,16 +181,17 @@ def test_no_labels_overlap_on_a_phone(page):
 def test_the_trade_off_says_what_its_labels_are_and_marks_the_best(page):
     cells = batteries("--set", 'sweep.target={"below": 0.5, "max_replications": 3}')
     page.open("s")
-    assert "A label gives hold." in page.texts("#trade-off .legend span")
+    assert "A label gives hold, timer.period." in page.texts("#trade-off .legend span")
+    names = [label.rstrip(" ✓✗?★!*") for label in page.texts("#trade-off .label") if "," in label]
+    assert len(set(names)) == len(names) > 3
     scores = [(float(cell["blind_fraction_mean"]), -float(cell["battery_life_s_mean"])) for cell in cells]
     unbeaten = [
         own for own in scores if not any(other != own and other[0] <= own[0] and other[1] <= own[1] for other in scores)
     ]
     assert len(page.texts("#trade-off .plot .unbeaten")) == len(unbeaten) < len(cells)
     assert sum("★" in label for label in page.texts("#trade-off .label")) == 1
-    assert not any(
-        overlap(label, tick) for label in page.boxes("#trade-off .label") for tick in page.boxes("#trade-off .tick")
-    )
+    others = page.boxes("#trade-off .plot text:not(.label)")
+    assert not any(overlap(label, other) for label in page.boxes("#trade-off .label") for other in others)
     page.point_at("#trade-off .point[data-cell='3']").click().perform()
     assert "blind" in page["#picked p"].text and "battery" in page["#picked p"].text
 
@@ -231,6 +233,27 @@ def test_the_panel_of_a_cell_leaves_room_and_closes(page):
     page.open("s", view="cell=2")
     page.press(Keys.ESCAPE)
     assert not page.texts("#picked .command")
+
+
+@emulated
+def test_a_tap_on_a_phone_shows_the_whole_command(page):
+    batteries()
+    page.open("s", width=360, height=640)
+    page.js("document.getElementById('cell-8').scrollIntoView()")
+    page.tap("#cell-8")
+    wait_for(lambda: page.texts("#picked .command"))
+    [panel], [command] = page.boxes("#picked"), page.boxes("#picked .command")
+    assert panel["top"] < command["top"] and command["bottom"] <= min(panel["bottom"], 640)
+
+
+def test_the_saved_table_counts_the_runs_that_failed_or_never_stabilized(page):
+    script("guard = function(me, left)", "guard = function(me, left) assert(me.x ~= 11, 'eleven')")
+    sweep(vary={"k": [5, 40], "links.loss": [0, 1]}, algorithm="mine.lua", start="random", status=3)
+    page.open("s")
+    saved = list(csv.DictReader(page.save("cells", "csv").decode().splitlines()))
+    for column in ("failed", "never_stabilized"):
+        counts = [cell[column] for cell in rows("s/cells.csv")]
+        assert [cell[column] for cell in saved] == counts and set(counts) != {"0"}
 
 
 def test_runs_that_never_stabilized_are_marked_and_leave_the_interval_open(page):

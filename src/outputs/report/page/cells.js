@@ -67,10 +67,12 @@ export function cellMark(sweep, metrics, cell) {
 export function cellTable(sweep, metrics) {
   const figures = metrics.flatMap(({ name }) => ["mean", "low", "high"].map((part) => `${name}_${part}`));
   return [
-    [...sweep.axes.map(({ key }) => key), "runs", ...figures, "target", "caution"],
-    ...sweep.cells.map(({ runs, cautions }, cell) => [
+    [...sweep.axes.map(({ key }) => key), "runs", "failed", "never_stabilized", ...figures, "target", "caution"],
+    ...sweep.cells.map(({ runs, failed, unstabilized, cautions }, cell) => [
       ...sweep.axes.map((axis) => axis.labels[placeOf(sweep, axis, cell)]),
       runs,
+      failed,
+      unstabilized,
       ...metrics.flatMap(({ cells }) => cells[cell].slice(0, 3)),
       outcomeBeside(sweep, metrics, cell),
       cautions.join("; "),

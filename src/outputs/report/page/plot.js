@@ -58,6 +58,7 @@ function labeller(box, points) {
       ([left, base]) =>
         left > box.left &&
         left + width < box.right + 10 &&
+        base > box.top &&
         base < box.bottom + 5 &&
         !taken.some(([from, to, other]) => from < left + width && left < to && Math.abs(other - base) < 12),
     );

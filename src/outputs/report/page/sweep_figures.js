@@ -12,7 +12,7 @@ import { keyScale, sortedPlaces, valueScale } from "./scales.js";
 import { chosen, chosenPlace, menu } from "./view.js";
 
 const mostPanels = 12;
-const mostNamedPoints = 40;
+const mostNamedPoints = 12;
 const scaleKinds = ["auto", "linear", "log"];
 
 /** Quantities that really vary make the best axes; what the reader names goes before them. @param {Axis[]} axes */
@@ -187,7 +187,7 @@ function tradeOff(sweep, metric, up) {
   const other = opposedMetric(sweep, metric);
   if (!other) return undefined;
   const unbeaten = unbeatenCells([metric, other]);
-  const varied = sweep.axes.filter((axis) => axis !== up && axis.labels.length > 1);
+  const varied = sweep.axes.filter((axis) => axis.labels.length > 1);
   /** @param {number} cell @returns {Point[]} */
   const point = (cell) => {
     const [x, y] = [estimateOf(other, cell), estimateOf(metric, cell)];
