@@ -153,7 +153,7 @@ Command trace_command() {
                {"--maximize", "COST", &a->maximize, "With --pick worst: steps (default), moves or rounds"},
                {"--seed", "N", &a->seed, "For what is random (default: 1)"},
                {"--schedule", "STEPS", &a->schedule,
-                "Who moves: commas part steps, + joins nodes, :2 names a rule, /1 an outcome"},
+                "Who moves: commas separate steps, + joins nodes, :2 names a rule, /1 an outcome"},
                {"--steps", "N", &a->steps,
                 "How many rows (default: until legitimate, up to 1,000; 3n + 1 if it starts so)"},
                {"--format", "FORMAT", &a->format, "text (default), csv or latex"}}),

@@ -123,7 +123,7 @@ def test_the_summary_has_what_a_manager_needs_on_one_sheet(page):
     result = json.loads(Path("o/summary.json").read_text())
     page.open("o")
     facts = dict(zip(page.texts(".summary dt"), page.texts(".summary dd")))
-    assert f"in {result['gaps_by_cause']['fault']} spell" in facts["blind from"] and "waking" in facts["blind from"]
+    assert f"in {result['gaps_by_cause']['fault']} interval" in facts["blind from"] and "waking" in facts["blind from"]
     assert "ran out" in facts["battery"] and "wakes in 300ms" in facts["power"]
     assert "crash of a random node about every" in facts["failures"] and ", for good" in facts["failures"]
     assert len(page.texts(".summary .warning")) == len(result["warnings"]) > 0

@@ -269,7 +269,7 @@ def test_every_table_has_whole_rows():
 @pytest.mark.parametrize(
     "keys, cause",
     [
-        ({"faults": [{"at": "599s", "kind": "crash", "nodes": "all"}]}, "a fault strikes only once"),
+        ({"faults": [{"at": "599s", "kind": "crash", "nodes": "all"}]}, "a fault occurs only once"),
         ({"device": {"power_awake": "1W", "power_asleep": "1W", "battery": "599J"}}, "a battery runs out"),
     ],
 )

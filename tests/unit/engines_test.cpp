@@ -71,7 +71,7 @@ TEST_CASE("a broken precondition names the scenario and the seed, on either engi
       scenario_of(R"({"name": "hall", "algorithm": "dijkstra-k", "nodes": 3, "duration": "1s", "seed": 77})");
   scenario.algorithm = std::make_shared<Buggy>(scenario.algorithm->setting());
   CHECK_THROWS_WITH(simulate(scenario, {.engine = GENERATE(Engine::simgrid, Engine::native)}),
-                    "a bug in gapsim: apply() expects view.id != 2. It struck in the scenario \"hall\", "
+                    "a bug in gapsim: apply() expects view.id != 2. It occurred in the scenario \"hall\", "
                     "dijkstra-k on 3 nodes, with seed 77. Please report it with that scenario");
 }
 

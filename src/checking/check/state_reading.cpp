@@ -236,7 +236,7 @@ StateReadingResult check_state_reading(const Algorithm& algorithm, const StateRe
                                        std::uint64_t memory_limit, const OnProgress& progress) {
   ConfigurationGraph graph(algorithm, question.daemon, memory_limit, progress);
   if (question.faults > 0 && graph.legitimate_count() == 0)
-    throw Unsupported("--faults: no configuration is legitimate, so there is none for a fault to strike");
+    throw Unsupported("--faults: no configuration is legitimate, so there is none for a fault to affect");
   std::vector<bool> starts = question.faults > 0 ? graph.legitimate_ones() : graph.bounded_ones();
   for (unsigned fault = 0; fault < std::min(question.faults, algorithm.real_nodes()); ++fault)
     starts = graph.widened(starts, progress);

@@ -134,7 +134,7 @@ std::vector<FaultLaw> read_faults(const Field& field, const Algorithm* algorithm
     strikes += targets * (law.mean_interval ? in_seconds(end) / in_seconds(*law.mean_interval) : 1);
   }
   if (strikes > most_strikes) {
-    field.refuse(fmt::format("these would strike a node or link about {} times; the limit is {}",
+    field.refuse(fmt::format("these would affect a node or link about {} times; the limit is {}",
                              rounded(strikes), grouped(most_strikes)));
   }
   return laws;

@@ -38,7 +38,7 @@ std::string_view why_no_rate(const TimedScenario& scenario) {
     return !law.mean_interval && law.fault.at < scenario.duration;
   };
   if (scenario.duration < all_seasons && (has_fault(scenario, is_one_off) || platform_fails_once(scenario)))
-    return "a fault strikes only once";
+    return "a fault occurs only once";
   if (has_fault(scenario, [](const FaultLaw& law) { return law.mean_interval && law.is_permanent(); }))
     return "a fault lasts for good";
   if (lengths_a_run * longest_recurring_fault(scenario) > scenario.duration)

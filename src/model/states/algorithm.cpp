@@ -33,7 +33,7 @@ Configuration settle_from_zeros(const Algorithm& algorithm) {
     if (++moves > most_moves) {
       throw BadInput(
           fmt::format("{} is declared silent, but from all zeros it still moves after {}; give it a `start`, "
-                      "or mend its rules",
+                      "or correct its rules",
                       printable(algorithm.declared().name), counted(most_moves, "move")));
     }
     const Outcomes outcomes = algorithm.outcomes(lowest(enabled), view);

@@ -312,7 +312,7 @@ std::string heading_of(const CloseUp& close_up) {
     return fmt::format("Close-up of the longest time that a zone was blind: {} in {}",
                        describe_duration(close_up.gap->duration()), close_up.zone);
   if (close_up.gap->cause == Cause::waking)
-    return fmt::format("Close-up of the longest blind spell: {}, while a holder woke up",
+    return fmt::format("Close-up of the longest blind interval: {}, while a holder woke up",
                        describe_duration(close_up.gap->duration()));
   return fmt::format("Close-up of the worst gap: {}, {}", describe_duration(close_up.gap->duration()),
                      name_of(close_up.gap->cause));

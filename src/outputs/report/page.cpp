@@ -25,7 +25,7 @@ Json glossary_json(std::string_view page) {
     std::cmatch cells;
     if (!std::regex_match(line.begin(), line.end(), cells, row)) continue;
     if (!is_one_of(cells.str(1), {"cell", "configuration", "enabled", "hold", "move", "round", "scenario",
-                                  "seed", "sweep", "token"}))
+                                  "seed", "stop", "sweep", "token"}))
       meanings[cells.str(1)] = std::regex_replace(cells.str(2), markup, "");
   }
   return meanings;

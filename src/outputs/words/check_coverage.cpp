@@ -22,7 +22,7 @@ std::vector<std::string> unasked_questions(const Check& check) {
   const bool may_share_stops =
       algorithm.n() > algorithm.real_nodes() || (algorithm.on_tour() && subject.is_on_every_graph);
   if (subject.asks<StateReading>() && subject.state_reading().faults > 0 && may_share_stops)
-    questions.emplace_back("faults that strike all the stops of a node");
+    questions.emplace_back("faults that corrupt all the stops of a node");
   const auto* found = std::get_if<EveryStartResult>(&check.result);
   if (found != nullptr && found->once_settled && found->once_settled->holds() &&
       !found->once_settled->has_every_start)

@@ -60,7 +60,7 @@ std::string explain(const Gap& gap, const Algorithm& algorithm) {
     case Cause::stale_cache:
       return fmt::format("{} moved on an outdated view of a neighbour", last);
     case Cause::fault:
-      return fmt::format("a fault struck, and the {} had not yet recovered", ring_or_network(algorithm));
+      return fmt::format("a fault occurred, and the {} had not yet recovered", ring_or_network(algorithm));
     case Cause::holders_elsewhere:
       return fmt::format("{} ignores zones, and its holders were in others",
                          printable(algorithm.declared().name));

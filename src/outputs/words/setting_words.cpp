@@ -112,7 +112,7 @@ std::vector<Fact> setting_facts(const CheckedScenario& checked) {
       {std::string(ring_or_network(algorithm)),
        checked.is_timed() ? describe_nodes(checked) : describe_instance(algorithm) + ", state-reading"}};
   if (algorithm.on_tour())
-    facts.push_back({"tour", fmt::format("{}; it is fixed, and does not mend itself if a node or link fails",
+    facts.push_back({"tour", fmt::format("{}; it is fixed, and is not repaired if a node or link fails",
                                          counted(algorithm.n(), "stop"))});
   std::vector<std::string> parameters;
   for (const auto& [name, value] : algorithm.setting().parameters)

@@ -11,7 +11,7 @@ namespace gapsim {
 void report_bug(const BrokenPrecondition& bug, const Instance& instance) {
   const std::string name = instance.name.empty() ? "" : fmt::format(R"("{}", )", printable(instance.name));
   throw CouldNotFinish(
-      fmt::format("{}. It struck in the scenario {}{}, with seed {}. Please report it with that scenario",
+      fmt::format("{}. It occurred in the scenario {}{}, with seed {}. Please report it with that scenario",
                   bug.what(), name, describe_instance(*instance.algorithm), instance.seed));
 }
 

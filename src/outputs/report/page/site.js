@@ -48,7 +48,7 @@ export function backPort(run, stop, port) {
 
 /** What the timeline shades. @param {Declaration[]} algorithms */
 export function shadeName(algorithms) {
-  const blind = algorithms.some(({ wakes }) => wakes) ? "blind spell" : "gap";
+  const blind = algorithms.some(({ wakes }) => wakes) ? "blind interval" : "gap";
   if (!algorithms.some(({ hasSafe }) => hasSafe)) return blind;
   return algorithms.some(({ tokens }) => tokens.length > 0) ? `${blind} or unsafe interval` : "unsafe interval";
 }

@@ -6,7 +6,7 @@ export function causeFacts({ causeTotals }) {
   const parts = causeTotals
     .filter(([cause]) => cause !== "unsafe")
     .sort((a, b) => b[2] - a[2])
-    .map(([cause, count, time]) => `${cause}: ${duration(time)}, in ${counted(count, "spell")}`);
+    .map(([cause, count, time]) => `${cause}: ${duration(time)}, in ${counted(count, "interval")}`);
   return parts.length > 0 ? [["blind from", parts.join("; ")]] : [];
 }
 

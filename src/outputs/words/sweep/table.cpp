@@ -122,7 +122,7 @@ std::string footnotes(const Analysis& analysis, const MetricGrid& grid) {
                           analysis.longest_gaps(without_any));
   }
   if (!in_spells.empty() && metric_named(analysis.plan().metric).is_rare_time())
-    text += fmt::format("Losses come in spells, so the upper bounds allow for one unseen gap of {}.\n",
+    text += fmt::format("Losses come in bursts, so the upper bounds allow for one unseen gap of {}.\n",
                         analysis.longest_gaps(in_spells));
   if (!std::ranges::all_of(grid.cells, [](const Estimate& cell) { return cell.mean.has_value(); }))
     text += "?: no run of that cell has a value for this.\n";
