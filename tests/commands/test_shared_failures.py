@@ -97,6 +97,27 @@ def test_power_cuts_alone_miss_a_target_that_no_run_would():
     assert found["cells"][0]["target"] == "missed" and "together for 10 min a year" in found["decision"]["text"]
 
 
+def test_a_sweep_stops_where_no_number_of_runs_could_meet_the_target():
+    cut = {**POWER_CUT, "mean_interval": "1d", "for": "500ms"}
+    site = {**SITE, "algorithm": "rota", "duration": "10d", "timer": {"period": "10min"}, "faults": [cut]}
+    write(site, sweep={"replications": 5, "target": {"below": "5min/year"}})
+    found = json.loads(gapsim("sweep", "ring.json", "--out", "s", "--json", "--no-plot").stdout)
+    assert (found["cells"][0]["target"], found["cells"][0]["runs"]) == ("undecided", 5)
+    assert "more runs cannot help" in found["decision"]["text"] and "seldom met" not in str(found["cells"])
+
+
+def test_a_year_says_that_it_is_no_guide_to_a_rarer_fault():
+    def warnings(interval):
+        site = {**SITE, "algorithm": "rota", "parameters": {"watchers": 1}, "duration": "1y", "timer": {"period": "1h"}}
+        return summary({**site, "faults": [{**POWER_CUT, "mean_interval": interval}]})["warnings"]
+
+    assert "one run is no guide" in warnings("10y")[0] and warnings("60d") == []
+
+
+def test_an_outage_of_nodes_is_told_to_be_a_crash():
+    assert '"kind": "crash"' in gapsim("run", write(SITE, faults=[{**POWER_CUT, "kind": "outage"}]), status=2).stderr
+
+
 def test_an_unseen_gap_may_fill_the_run_if_the_algorithm_ignores_zones():
     def assumed(nodes):
         zones = [{"name": "gate", "nodes": nodes}]

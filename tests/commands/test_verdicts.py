@@ -41,7 +41,9 @@ def test_waking_is_blind_time_everywhere(page):
     assert "×" * 60 in printed and "blind from waking" in printed
     assert "blind" in texts("o/timeline.svg") and any("while a holder woke" in text for text in texts("o/timeline.svg"))
     page.open("o")
-    assert page[".badge"].text == "violated" and "Blind spells" in page["#gaps"].text and "waking" in page["#gaps"].text
+    assert (
+        page[".badge"].text == "violated" and "Blind intervals" in page["#gaps"].text and "waking" in page["#gaps"].text
+    )
 
 
 def test_an_algorithm_that_allows_no_holder_is_never_blind():

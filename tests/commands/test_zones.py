@@ -114,7 +114,7 @@ def test_places_on_the_globe_go_by_metres_and_heights_count_only_if_both_files_h
         ([], "expected a list such as"),
         ("neighbours", "expected a list such as"),
         ({"range": 3}, "expected a list such as"),
-        ({"attribute": "seen"}, 'no node has a value for "seen"; expected sees'),
+        ({"attribute": "seen"}, 'no node has a value for "seen"; add that column to the network\'s file, or name sees'),
         ({"file": "places.csv"}, "zones.range: is missing"),
         ({"file": "far.csv", "range": 5}, 'the zone "dock" has no node within the range of 5; the nearest is 70 away'),
         ({"file": "globe.csv", "range": 5}, "both have x and y, or both longitude and latitude"),
@@ -139,3 +139,15 @@ def test_the_user_is_told_of_zones_that_cannot_be_served_well(keys, warning):
     sound = {"algorithm": "rota", "zones": LISTED}
     assert "warning" not in said(**sound)
     assert warning in said(**{**sound, **keys})
+
+
+def test_a_column_of_zones_is_not_passed_over_in_silence():
+    assert 'add "zones": {"attribute": "sees"}' in said()
+    assert said(algorithm="rota", zones={"attribute": "sees"}) == ""
+
+
+def test_false_time_outs_are_no_caution_for_turns_within_zones():
+    keys = {"timeout": "100ms", "hold": "5s", "links": {"loss": 0.3}, "sweep": {"replications": 2}}
+    for algorithm, is_cautioned in (("baton", True), ("rota", False)):
+        said = gapsim("sweep", write(SITE, algorithm=algorithm, **keys), "--out", algorithm, "--no-plot").stdout
+        assert ("turns are unequal" in said) == is_cautioned

@@ -3,6 +3,7 @@
 
 #include "scenario/sections.hpp"
 #include "system/lists.hpp"
+#include "text/strings.hpp"
 #include "text/wording.hpp"
 
 namespace gapsim {
@@ -33,9 +34,23 @@ std::string and_more(std::size_t all, std::string_view noun) {
   return all > 1 ? fmt::format(". The same is true of {}", counted(all - 1, noun)) : "";
 }
 
+/// A column of the network's file that seems to name zones.
+std::optional<std::string> column_of_zones(const Site* site) {
+  for (const Attributes& attributes : site != nullptr ? site->attributes : std::span<const Attributes>()) {
+    for (const auto& [name, value] : attributes) {
+      if (is_one_of(lower_case(name), {"sees", "zone", "zones"})) return name;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void check_zones(const Field& field, const Algorithm& algorithm) {
+  if (const auto column = column_of_zones(algorithm.site()); column && !field.given() && algorithm.must_watch())
+    field.warn(fmt::format(R"(none are given, so any one camera counts as watching the whole site. )"
+                           R"(To use the network's column, add "zones": {{"attribute": "{}"}})",
+                           *column));
   const Declaration& declared = algorithm.declared();
   if (!declared.reads_zones) {
     if (algorithm.zones() != nullptr && algorithm.must_watch())

@@ -105,6 +105,12 @@ FaultLaw read_fault(const Field& field, const Algorithm* algorithm, Time end) {
   }
   if (listed_kinds.at(*kind) == "join") return read_join(field, algorithm, law);
   fault.kind = static_cast<FaultKind>(*kind);
+  if (fault.kind == FaultKind::outage && field["nodes"].given()) {
+    field["nodes"].refuse(
+        R"(an outage cuts the link "between" two nodes. For a power cut, use "kind": "crash")");
+    field.skip_rest();
+    return law;
+  }
   if (fault.kind == FaultKind::outage) {
     read_cut_links(field, algorithm, fault);
   } else {

@@ -101,12 +101,12 @@ Analysis::Analysis(const Store& store)
   if (!plan().setting_against(0)) against_ = stands_in ? "lowest_charge" : plan().against;
 }
 
-static void add_cautions_from_runs(Analysis::CellResult& result) {
+static void add_cautions_from_runs(Analysis::CellResult& result, const Risks& risks) {
   if (result.stalled > 0) {
     result.cautions.emplace_back(
         "the token stalled in some runs, and a ring that stands still has no gap: see longest_idle_s");
   }
-  if (2 * result.impatient > result.runs)
+  if (2 * result.impatient > result.runs && !risks.has_turns_by_zone)
     result.cautions.emplace_back(
         "false time-outs are as common as handovers, so turns are unequal: lengthen the time-out");
   if (result.incorrect > 0)
@@ -169,10 +169,11 @@ Analysis::CellResult Analysis::gather(std::size_t cell, std::vector<bool>& seen)
   missing_ += there.replications - there.rows.size();
 
   result.cautions = cautions_of(risks, result.runs, result.with_gaps);
-  add_cautions_from_runs(result);
+  add_cautions_from_runs(result, risks);
   const auto blind = std::ranges::find(metrics_, "blind_fraction", &Metric::name) - metrics_.begin();
+  const Estimate& seen_blind = result.estimates.begin()[blind];
   if (const double share = risks.none_can_see.at_least;
-      is_understated(result.estimates.begin()[blind], share)) {
+      is_understated(seen_blind, share) && seen_blind.mean < share / 2) {
     result.cautions.push_back(fmt::format(
         "the faults leave some place with no node able to watch for {}, which the runs seldom met: rely "
         "on the upper bound",

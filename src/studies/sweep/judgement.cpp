@@ -57,6 +57,10 @@ bool Plan::is_out_of_reach(std::size_t cell, const Target& target) const {
   return !target.above && unavoidable_value(cell, target.metric) > target.value;
 }
 
+bool Plan::is_beyond_proof(std::size_t cell, const Target& target) const {
+  return !target.above && 2 * unavoidable_value(cell, target.metric) > target.value;
+}
+
 Outcome Plan::judge(std::size_t cell, const Target& target, std::span<const double> values,
                     std::uint64_t runs) const {
   if (is_out_of_reach(cell, target)) return Outcome::missed;

@@ -71,7 +71,8 @@ Json plan_json(const Plan& plan) {
                              {"none_can_see", bounds_json(risks.none_can_see)},
                              {"longest_crash_ns", risks.longest_crash.count()},
                              {"nodes", risks.nodes},
-                             {"had_other_batteries", risks.had_other_batteries}});
+                             {"had_other_batteries", risks.had_other_batteries},
+                             {"has_turns_by_zone", risks.has_turns_by_zone}});
   }
   return json;
 }
@@ -109,7 +110,8 @@ Plan plan_from_json(const Json& json, std::vector<Cell> cells) {
                               bounds_from(risks.value("none_can_see", bounds_json({}))),
                               Time{risks.value("longest_crash_ns", Time::rep{0})},
                               risks.value("nodes", NodeId{0}),
-                              risks.value("had_other_batteries", false)};
+                              risks.value("had_other_batteries", false),
+                              risks.value("has_turns_by_zone", false)};
   }
   return plan;
 }

@@ -177,6 +177,7 @@ Risks risks_of(const TimedScenario& scenario) {
                                       std::ranges::any_of(scenario.faults, &FaultLaw::removes_nodes))};
   const auto wake_up = [&](NodeId node) { return scenario.wake_up(node); };
   risks.none_can_see = risks.wakes ? share_with_all_down(scenario, wake_up) : risks.all_down;
+  risks.has_turns_by_zone = scenario.algorithm->declared().reads_zones;
   risks.is_on_mains = scenario.device && !scenario.device->any_has_battery();
   const auto needed_by = [&](Time length) {
     return lengths_a_run * length > scenario.duration ? lengths_a_run * length : Time{};
@@ -222,9 +223,11 @@ std::vector<std::string> cautions_of(const Risks& risks, std::uint64_t runs, std
   if (risks.lacks_events(runs)) {
     const double events = risks.rare_events_a_run * static_cast<double>(runs);
     cautions.push_back(fmt::format(
-        "the runs can expect only about {} {} in all, so the worst may be missing: use {} replications, or "
+        "the runs can expect only about {} {} in all{}, so the worst may be missing: use {} replications, or "
         "longer runs",
-        short_number(events, 2), risks.rare_events, short_number(risks.runs_for_enough_events())));
+        short_number(events, 2), risks.rare_events,
+        risks.rare_events == "faults" ? " (of the rarest kind)" : "",
+        short_number(risks.runs_for_enough_events())));
   }
   if (runs == 1) cautions.emplace_back("one run does not show how runs vary: raise sweep.replications");
   return cautions;

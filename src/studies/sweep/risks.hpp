@@ -35,6 +35,8 @@ struct Risks {
   /// Releases before 3.0 followed these batteries in another way.
   bool had_other_batteries = false;
 
+  bool has_turns_by_zone = false;  ///< A false time-out then upsets no other zone's.
+
   bool is_on_mains = false;  ///< It is not stored, since it only refuses a sweep.
 
   [[nodiscard]] bool is_too_short() const { return std::max(needed_by_faults, needed_by_hold) > Time{}; }

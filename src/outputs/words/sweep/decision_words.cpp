@@ -52,7 +52,8 @@ class Decision {
     if (shares.empty()) return "";
     return fmt::format(
         "In {} the faults alone keep all nodes that can see some place down or waking together for {}{}. No "
-        "algorithm can watch then, so add nodes or repair them sooner.\n",
+        "algorithm can watch then, so make those faults rarer or shorter, or add nodes that do not share "
+        "them.\n",
         counted(shares.size(), "setting"), shares.size() > 1 ? "at least " : "",
         analysis_->describe(metric_named("blind_fraction"), std::ranges::min(shares)));
   }

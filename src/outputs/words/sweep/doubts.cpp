@@ -48,6 +48,14 @@ Doubt doubt_about(const Analysis& analysis, std::size_t cell, std::size_t place)
   const Estimate& estimate = result.standings[place].estimate;
   const Risks& risks = analysis.plan().cells[cell].risks;
   if (const auto doubt = lasting_doubt(target, result, risks, result.standings[place].is_spared)) return *doubt;
+  const auto is_beyond_proof = [&](const Target& each) { return analysis.plan().is_beyond_proof(cell, each); };
+  if (std::ranges::any_of(targets.list, is_beyond_proof)) {
+    return {
+        "failures alone use up over half of the blind time that is allowed, and the upper bound adds that time "
+        "to "
+        "what the runs show",
+        "; more runs cannot help, so make those failures rarer or shorter"};
+  }
   if (result.runs < targets.max_replications) return {"some of its runs are missing or failed"};
   if (estimate.mean && !estimate.low && result.runs > 1)
     return {"they all agree, which says nothing of how far a rare run may differ"};
