@@ -137,7 +137,7 @@ add_folder(simulation engines/native ON algorithms transform)
 add_folder(simulation engines/simgrid ON transform WITH PkgConfig::SimGrid)
 
 add_folder(checking search ON text WITH Threads::Threads ${BuDDy_LIBRARY})
-add_folder(checking check ON daemon search)
+add_folder(checking check ON daemon monitor search)
 
 add_folder(inputs tables ON quantities WITH nlohmann_json::nlohmann_json)
 add_folder(inputs platforms ON laws WITH pugixml::pugixml)

@@ -118,6 +118,9 @@ enum class Daemon { central, distributed, synchronous, locally_central };
 
 enum class Order { fifo, any, newest };
 
+enum class Timeouts { none, accurate, any };
+enum class Restart { never, kept, blank };
+
 struct CheckOptions {
   Model model = Model::message_passing;
   bool with_hold = false;                     ///< For message passing.
@@ -128,6 +131,15 @@ struct CheckOptions {
   Order order = Order::fifo;
   unsigned faults = 0;  ///< and these two for state reading.
   bool fair = false;
+
+  // The rest is for message passing, and means what the flags of `gapsim check` do.
+  std::optional<Timeouts> timeouts{};  ///< By default `any` if the algorithm or the scenario has time-outs.
+  unsigned crashes = 0;
+  Restart restart = Restart::blank;
+  std::optional<std::uint64_t> moves{};
+  bool random = false;
+  std::optional<std::uint64_t> walks{};  ///< These two are for `random`.
+  std::uint64_t seed = 1;
 };
 
 struct CheckResult {
@@ -150,6 +162,12 @@ struct CheckResult {
 
   /// For each counter that grows, what the starts were below: the least such size, if the nodes differ.
   std::map<std::string, std::uint64_t> starts_below{};
+
+  /// For message passing, if the answer is only for runs of at most so many moves.
+  std::optional<std::uint64_t> moves_covered{};
+  std::uint64_t walks = 0;  ///< These two with `random`.
+  std::uint64_t events = 0;
+  std::map<std::string, bool> recurs{};  ///< By name, for the conditions that were decided.
 };
 
 /// Explores every behaviour of the scenario's algorithm and network, on the calling thread.

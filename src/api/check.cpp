@@ -7,7 +7,21 @@ namespace gapsim::api {
 
 namespace {
 
-Question question_of(const CheckOptions& options) {
+Question message_passing(const CheckOptions& options, const CheckedScenario& instance) {
+  if (options.crashes > most_checked_crashes) throw BadInput("crashes: expected 0 to " + std::to_string(most_checked_crashes));
+  if (options.any_start && (options.moves || options.random)) throw BadInput("moves and random are not for any_start");
+  if (options.walks && (!options.random || *options.walks == 0 || *options.walks > most_walks))
+    throw BadInput("walks: expected 1 to " + std::to_string(most_walks) + ", and only with random");
+  const Messaging messaging{options.with_hold, options.capacity, static_cast<gapsim::Order>(options.order),
+                            options.timeouts ? static_cast<gapsim::Timeouts>(*options.timeouts) : usual_timeouts(instance),
+                            options.crashes, static_cast<Comeback>(options.restart), options.moves};
+  if (options.any_start) return FromEveryStart{messaging};
+  return options.random ? FromLegitimate{messaging, RandomWalks{options.walks, options.seed}} : FromLegitimate{messaging};
+}
+
+Question question_of(const CheckOptions& options, const CheckedScenario& instance) {
+  if (options.model != Model::message_passing && (options.timeouts || options.crashes > 0 || options.moves || options.random))
+    throw BadInput("timeouts, crashes, moves and random are for the message-passing model");
   const bool state_reading = options.model == Model::state_reading;
   const bool has_links = options.with_hold || options.any_start || options.capacity != 1;
   if (options.model == Model::read_write && has_links)
@@ -20,10 +34,7 @@ Question question_of(const CheckOptions& options) {
     throw BadInput("capacity: expected 1 to " + std::to_string(most_checked_capacity));
   if (state_reading)
     return StateReading{static_cast<gapsim::Daemon>(options.daemon), options.faults, options.fair};
-  if (options.model == Model::read_write) return ReadWrite{};
-
-  const Messaging messaging{options.with_hold, options.capacity, static_cast<gapsim::Order>(options.order)};
-  return options.any_start ? Question(FromEveryStart{messaging}) : FromLegitimate{messaging};
+  return options.model == Model::read_write ? ReadWrite{} : message_passing(options, instance);
 }
 
 CheckResult answers_of(const StateReadingResult& found) {
@@ -39,7 +50,7 @@ CheckResult answers_of(const StateReadingResult& found) {
 }
 
 CheckResult answers_of(const MessagePassingResult& found) {
-  return {.states = found.states, .progress = found.progress, .starvation_free = found.starvation_free};
+  return {.states = found.states, .progress = found.progress, .starvation_free = found.starvation_free, .moves_covered = found.moves_covered, .walks = found.walks, .events = found.events};
 }
 
 CheckResult answers_of(const EveryStartResult& found) {
@@ -53,8 +64,9 @@ CheckResult answers_of(const EveryStartResult& found) {
 
 CheckResult check(const Scenario& scenario, const CheckOptions& options) {
   return translated([&] {
-    const CheckSubject subject{Inside::private_copy(scenario), Inside::paths_for_commands(scenario),
-                               question_of(options), !Inside::has_own_algorithm(scenario)};
+    const CheckedScenario instance = Inside::private_copy(scenario);
+    const CheckSubject subject{instance, Inside::paths_for_commands(scenario),
+                               question_of(options, instance), !Inside::has_own_algorithm(scenario)};
     const Check check =
         run_check(subject, {options.max_memory.value_or(default_memory_limit())}, [](double /*done*/) {});
     CheckResult result = std::visit([](const auto& found) { return answers_of(found); }, check.result);
@@ -62,6 +74,10 @@ CheckResult check(const Scenario& scenario, const CheckOptions& options) {
     result.undecided = check.is_undecided();
     result.network = network_checked(subject);
     for (const CounterCap& cap : check.caps) result.starts_below[cap.variable] = cap.least;
+    const Json conditions = check_json(check).value("recurs", Json::object());
+    for (const auto& [name, recurs] : conditions.items()) {
+      if (!recurs.is_null()) result.recurs[name] = recurs;
+    }
     result.text = check_text(check);
     result.json = check_json_text(check);
     if (const Counterexample* found = check.counterexample())

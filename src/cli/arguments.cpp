@@ -2,6 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+
+#include "cli/arithmetic.hpp"
 #include "cli/terminal.hpp"
 #include "quantities/quantities.hpp"
 #include "system/errors.hpp"
@@ -18,15 +21,16 @@ Document ScenarioArguments::open() const {
 
 std::vector<Option> InstanceArguments::options_with(std::initializer_list<Option> more) {
   std::vector<Option> options{
-      {"ALGORITHM", "", &algorithm, "One that `gapsim algorithms` lists, or a .lua file"},
+      {"ALGORITHM", "", &algorithm, "One that `gapsim algorithms` lists, a .lua file, or a .json scenario that gives it and its network"},
       {"--nodes", "N", &nodes,
        "How many nodes, unless --topology fixes that. `check` also takes a range: 3..5"},
       {"--topology", "T", &topology,
        "ring (default), line, star, complete, tree, grid, random, geometric, a file, or a JSON object. `check` "
        "also takes all"},
-      {"--k", "K", &k, "The range of x (default: N + 1)"},
-      {"--parameter", "NAME=VALUE", &parameters, "Set a parameter of the algorithm; may repeat"},
-      {"--set", "KEY=VALUE", &sets, "Give the topology a key, such as topology.range=30; may repeat"}};
+      {"--k", "K", &k, "The range of x, which may be arithmetic in n, such as 2n-1 (default: n+1)"},
+      {"--zones", "ZONES", &zones, "neighbourhoods, or JSON as for a scenario's `zones`"},
+      {"--parameter", "NAME=VALUE", &parameters, "Set a parameter, which may be arithmetic in n too; may repeat"},
+      {"--set", "KEY=VALUE", &sets, "Give the topology a key, such as topology.range=30, or a scenario any key; may repeat"}};
   options.insert(options.end(), more);
   return options;
 }
@@ -37,19 +41,51 @@ CheckedScenario InstanceArguments::load(Seed seed) const {
   return checked;
 }
 
+void InstanceArguments::open() {
+  const bool is_file = !lower_case(algorithm).ends_with(".lua") && Path(algorithm).has_extension();
+  if (algorithm != "-" && !is_file) return;
+  scenario = ScenarioArguments{algorithm, std::exchange(sets, {})}.open();
+  // The other keys are read too, so that one that is misspelt is not passed over.
+  const Json& json = scenario->json();
+  const bool lacks_duration = json.is_object() && !json.contains("duration") && json.value("model", Json()) != "state-reading";
+  Document whole = lacks_duration ? scenario->with("duration", "1s", "the check") : *scenario;
+  const bool lacks_size = json.is_object() && !json.contains("nodes") && nodes;
+  if (lacks_size) whole = whole.with("nodes", json_or_text(nodes->substr(0, nodes->find(".."))), "--nodes");
+  std::ignore = read_scenario(whole);
+}
+
+bool InstanceArguments::has_timeout() const { return scenario && !scenario->json().value("timeout", Json()).is_null(); }
+
 CheckedScenario InstanceArguments::load_quietly(Seed seed) const {
-  if (!nodes && !topology) throw BadInput("--nodes is required, unless --topology fixes the size");
-  Json keys{{"algorithm", algorithm},
-            {"nodes", json_or_text(nodes.value_or("null"))},
-            {"k", json_or_text(k.value_or("auto"))},
-            {"topology", json_or_text(topology.value_or("null"))},
-            {"seed", seed}};
+  if (!scenario && !nodes && !topology) throw BadInput("--nodes is required, unless --topology fixes the size");
+  const auto has_n = [](std::string_view text) { return value_in_n(text.substr(text.find('=') + 1), 1).has_value(); };
+  if (!has_n(k.value_or("")) && std::ranges::none_of(parameters, has_n)) return load_for(seed, std::nullopt);
+  const std::optional<NodeId> given = exact_number<NodeId>(nodes.value_or(""));
+  return load_for(seed, given ? *given : load_for(seed, std::nullopt).algorithm().real_nodes());
+}
+
+CheckedScenario InstanceArguments::load_for(Seed seed, std::optional<double> n) const {
+  Json keys = scenario ? Json::object() : Json{{"algorithm", algorithm}, {"k", "auto"}, {"seed", seed}};
+  for (const char* key : {"format_version", "algorithm", "nodes", "k", "topology", "parameters", "zones", "seed"}) {
+    if (scenario && scenario->json().contains(key)) keys[key] = scenario->json()[key];
+  }
+  if (nodes) keys["nodes"] = json_or_text(*nodes);
+  if (topology) keys["topology"] = json_or_text(*topology);
+  if (zones) keys["zones"] = json_or_text(*zones);
+  const auto set_number = [&](Json& parent, const std::string& key, std::string_view text) {
+    const std::optional<double> value = value_in_n(text, n.value_or(1));
+    if (!value || !std::isfinite(*value)) {
+      parent[key] = json_or_text(text);
+    } else if (n) {
+      parent[key] = json_or_text(fmt::format("{}", *value));
+    }
+  };
+  if (k) set_number(keys, "k", *k);
   for (const std::string_view assignment : parameters) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string_view::npos)
       throw BadInput(fmt::format("--parameter {}: expected NAME=VALUE, such as bias=0.3", assignment));
-    keys["parameters"][std::string(trimmed(assignment.substr(0, equals)))] =
-        json_or_text(assignment.substr(equals + 1));
+    set_number(keys["parameters"], std::string(trimmed(assignment.substr(0, equals))), assignment.substr(equals + 1));
   }
   Document document(compact(keys), "", "");
   for (const std::string& assignment : sets) {
@@ -58,7 +94,7 @@ CheckedScenario InstanceArguments::load_quietly(Seed seed) const {
           fmt::format("--set {}: expected a key of the topology, such as topology.range=30", assignment));
     document = document.with(assignment);
   }
-  return read_instance(document.json(), "", "");
+  return read_instance(document.json(), scenario ? algorithm : "", scenario ? scenario->folder() : "");
 }
 
 Plan load_plan(const Document& document, const std::function<void(const Scenario&)>& check) {

@@ -25,14 +25,20 @@ struct ScenarioArguments {
   [[nodiscard]] std::string stem() const { return path == "-" ? "stdin" : Path(path).stem().string(); }
 };
 
-/// ALGORITHM, and what it is set up for.
+/// ALGORITHM and what it is set up for, or a scenario that gives both.
 struct InstanceArguments {
   std::string algorithm;
   std::optional<std::string> nodes;
   std::optional<std::string> topology;
   std::vector<std::string> parameters;
   std::optional<std::string> k;
+  std::optional<std::string> zones;
   std::vector<std::string> sets;
+  std::optional<Document> scenario;
+
+  /// Reads the scenario, if `algorithm` names one. Call this before the rest.
+  void open();
+  [[nodiscard]] bool has_timeout() const;
 
   /// Its own, and then a command's.
   std::vector<Option> options_with(std::initializer_list<Option> more);
@@ -40,6 +46,10 @@ struct InstanceArguments {
   /// As a scenario, so that they are checked as a scenario's keys are. Prints its warnings.
   [[nodiscard]] CheckedScenario load(Seed seed = 1) const;
   [[nodiscard]] CheckedScenario load_quietly(Seed seed = 1) const;
+
+ private:
+  /// Without `n`, it leaves out the flags that are arithmetic in that.
+  [[nodiscard]] CheckedScenario load_for(Seed seed, std::optional<double> n) const;
 };
 
 /// Runs a short scenario, to draw it message by message.

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "cli/arguments.hpp"
+#include "cli/check_question.hpp"
 #include "cli/terminal.hpp"
 #include "quantities/quantities.hpp"
 #include "results/saved_run.hpp"
@@ -20,78 +20,8 @@ constexpr std::uint64_t memory_for_each_of_all = std::uint64_t{512} << 20U;
 /// With what it takes to load and to clear up, the table of every check comes within a minute.
 constexpr Time time_for_all = std::chrono::seconds{40};
 
-struct CheckArguments {
-  InstanceArguments instance;
-  std::optional<std::string> model;
-  std::optional<std::string> format;
-  std::optional<std::string> daemon;
-  std::optional<std::string> start;
-  std::optional<std::string> capacity;
-  std::optional<std::string> order;
-  std::optional<std::string> faults;
-  std::optional<std::string> max_memory;
-  std::optional<std::string> max_time;
-  std::optional<std::string> out;
-  bool with_hold = false;
-  bool fair = false;
-  bool json = false;
-  bool force = false;
-};
-
 bool is_on_every_graph(const CheckArguments& arguments) {
   return lower_case(arguments.instance.topology.value_or("")) == "all";
-}
-
-void refuse_flags_of_other_models(const CheckArguments& arguments, std::string_view model) {
-  const std::initializer_list<std::tuple<std::string_view, bool, std::string_view>> flags{
-      {"--with-hold", arguments.with_hold, "message-passing"},
-      {"--start", arguments.start.has_value(), "message-passing"},
-      {"--capacity", arguments.capacity.has_value(), "message-passing"},
-      {"--order", arguments.order.has_value(), "message-passing"},
-      {"--daemon", arguments.daemon.has_value(), "state-reading"},
-      {"--faults", arguments.faults.has_value(), "state-reading"},
-      {"--fair", arguments.fair, "state-reading"}};
-  for (const auto& [flag, given, own_model] : flags) {
-    if (given && model != own_model) throw BadInput(fmt::format("{} is for --model {}", flag, own_model));
-  }
-  if (arguments.max_time && arguments.model) throw BadInput("--max-time is for the table without --model");
-}
-
-Question question_of(const CheckArguments& arguments, std::string_view model) {
-  if (model == "read-write") return ReadWrite();
-  if (model == "state-reading") {
-    const std::uint64_t faults = arguments.faults ? whole_argument("--faults", *arguments.faults, 1, 1000) : 0;
-    return StateReading{daemon_argument(arguments.daemon, Daemon::distributed), static_cast<unsigned>(faults),
-                        arguments.fair};
-  }
-  const Messaging messaging{
-      arguments.with_hold,
-      static_cast<unsigned>(
-          whole_argument("--capacity", arguments.capacity.value_or("1"), 1, most_checked_capacity)),
-      static_cast<Order>(choice_argument("--order", arguments.order.value_or("fifo"), order_names))};
-  if (arguments.order && messaging.capacity == 1)
-    warn("--order has no effect on a link that holds one message; give --capacity 2 or more");
-  constexpr std::array<std::string_view, 2> starts{"legitimate", "any"};
-  if (choice_argument("--start", arguments.start.value_or("legitimate"), starts) == 1)
-    return FromEveryStart{messaging};
-  return FromLegitimate{messaging};
-}
-
-/// The last but one has the runs of all the rows with messages before it.
-std::vector<Question> every_question() {
-  return {StateReading{.daemon = Daemon::central},
-          StateReading{.daemon = Daemon::locally_central},
-          StateReading{.daemon = Daemon::distributed},
-          StateReading{.daemon = Daemon::synchronous},
-          StateReading{.fair = true},
-          StateReading{.faults = 1},
-          ReadWrite(),
-          FromLegitimate(),
-          FromLegitimate{{.with_hold = true}},
-          FromLegitimate{{.capacity = 2}},
-          FromLegitimate{{.capacity = 2, .order = Order::any}},
-          FromLegitimate{{.with_hold = true, .capacity = 2, .order = Order::any}},
-          FromEveryStart()};
 }
 
 /// The arguments for each size that --nodes names. For every graph they have a first one.
@@ -117,7 +47,9 @@ CheckSubject subject_of(const CheckArguments& arguments, const CheckedScenario& 
                         const Question& question) {
   // The saved copy of a file stays as it was checked.
   std::map<std::string, std::string> paths = paths_in(arguments.out.value_or(""), instance);
-  for (const auto& [written, saved] : instance.renamed) paths[saved] = arguments.out ? paths[saved] : written;
+  const Path folder = arguments.instance.scenario ? arguments.instance.scenario->folder() : "";
+  for (const auto& [written, saved] : instance.renamed)
+    paths[saved] = arguments.out ? paths[saved] : (folder / written).string();
   return {instance, paths, question, /*has_command=*/true, is_on_every_graph(arguments)};
 }
 
@@ -135,25 +67,28 @@ std::uint64_t memory_limit(const CheckArguments& arguments) {
 Contents contents_of(const Path& folder, const CheckSubject& subject) {
   const std::optional<Json> saved = read_if_ours(folder / "check.json");
   if (!saved) return Contents::none;
-  Json asked = *saved;
-  asked.update(subject_json(subject));
-  for (const char* key : {"format_version", "version"}) asked[key] = saved->at(key);
-  for (const char* key : {"topology", "parameters", "capacity", "start", "faults", "fair"}) {
-    if (!subject_json(subject).contains(key)) asked.erase(key);
-  }
-  return asked == *saved ? Contents::same_result : Contents::other_result;
+  return asks_the_same(*saved, subject) ? Contents::same_result : Contents::other_result;
 }
 
-Check search(const CheckSubject& subject, const InstanceArguments& instance, std::uint64_t limit) {
-  Progress progress("checking");
-  const auto note = [&](std::uint64_t count, std::size_t stage) {
-    progress.note(
-        subject.asks<ReadWrite>() ? counted(count, stage < 3 ? "diagram node" : "state")
-        : subject.asks<FromEveryStart>()
-            ? fmt::format("question {} of 3, {}", stage, counted(count, stage < 3 ? "diagram node" : "state"))
-            : fmt::format("{} within {} events", counted(count, "state"), stage));
-  };
-  const SearchOptions options{limit, std::min(available_cores(), 16U), note};
+SearchOptions options_of(const CheckArguments& arguments) {
+  // Only walks share nothing, and so gain from any number of threads.
+  const unsigned usual = arguments.random ? available_cores() : std::min(available_cores(), 16U);
+  return {memory_limit(arguments),
+          arguments.jobs ? static_cast<unsigned>(whole_argument("--jobs", *arguments.jobs, 1, 1024)) : usual};
+}
+
+std::string progress_words(const CheckSubject& subject, std::uint64_t count, std::size_t stage) {
+  const std::string found = counted(count, !subject.asks<FromLegitimate>() && stage < 3 ? "diagram node" : "state");
+  if (subject.asks<FromEveryStart>()) return fmt::format("question {} of 3, {}", stage, found);
+  if (!subject.asks<FromLegitimate>()) return found;
+  return goes_by_moves(subject.instance.algorithm(), subject.messaging())
+             ? fmt::format("{}, {} covered", found, counted(stage, "move"))
+             : fmt::format("{} within {} events", found, stage);
+}
+
+Check search(const CheckSubject& subject, const InstanceArguments& instance, SearchOptions options) {
+  Progress progress(subject.random_walks() != nullptr ? "walking" : "checking");
+  options.progress = [&](std::uint64_t count, std::size_t stage) { progress.note(progress_words(subject, count, stage)); };
   if (!subject.is_on_every_graph) return run_check(subject, options, progress.updater());
   const auto load = [&](std::span<const Edge> edges) {
     InstanceArguments own = instance;
@@ -164,34 +99,40 @@ Check search(const CheckSubject& subject, const InstanceArguments& instance, std
 }
 
 /// As for a run, the rest is saved even if the figure cannot be drawn, and the cause comes back.
-std::optional<std::string> save(ResultFolder& folder, const Check& check) {
-  write_attachments(check.subject.instance.attachments, folder.draft());
-  write_file(folder.draft() / "check.json", check_json_text(check));
-  write_file(folder.draft() / "check.txt", check_text(check));
-  std::optional<std::string> failure;
-  if (const Counterexample* found = check.counterexample()) {
-    write_file(folder.draft() / "counterexample.json", pretty(replay_scenario(check.subject, *found)));
-    try {
-      draw(sequence_chart(read_scenario(Document::open(folder.draft() / "counterexample.json")).timed()),
-           folder.draft() / "sequence.svg");
-    } catch (const CouldNotFinish& error) {
-      failure = error.what();
-    }
+std::optional<std::string> save(const Path& folder, const Check& check) {
+  write_attachments(check.subject.instance.attachments, folder);
+  write_file(folder / "check.json", check_json_text(check));
+  write_file(folder / "check.txt", check_text(check));
+  const Counterexample* found = check.counterexample();
+  if (found == nullptr) return std::nullopt;
+  write_file(folder / "counterexample.json", pretty(replay_scenario(check.subject, *found)));
+  try {
+    draw(sequence_chart(read_scenario(Document::open(folder / "counterexample.json")).timed()), folder / "sequence.svg");
+  } catch (const CouldNotFinish& error) {
+    return error.what();
   }
-  folder.commit();
-  return failure;
+  return std::nullopt;
 }
 
-Status check_one(const CheckArguments& arguments, const InstanceArguments& instance, const Question& question) {
-  const CheckSubject subject = subject_of(arguments, instance.load(), question);
-  const std::uint64_t limit = memory_limit(arguments);
+std::string reason_for_no_answer(const Check& check) {
+  const auto* found = std::get_if<MessagePassingResult>(&check.result);
+  if (found == nullptr || !found->is_cut_short || !found->moves_covered) return "a question was too large to decide";
+  return found->search == Search::random ? "random walks prove nothing"
+                                         : "only runs of up to " + counted(*found->moves_covered, "move") + " were covered";
+}
+
+Status check_one(const CheckArguments& arguments, const InstanceArguments& instance) {
+  const CheckedScenario loaded = instance.load();
+  const CheckSubject subject = subject_of(arguments, loaded, questions_of(arguments, loaded).front());
+  const SearchOptions options = options_of(arguments);
   std::optional<ResultFolder> folder;
   if (arguments.out)
     folder.emplace(*arguments.out, check_folder, arguments.force,
                    [&] { return contents_of(*arguments.out, subject); });
 
-  const Check found = search(subject, instance, limit);
-  const std::optional<std::string> figure_failure = folder ? save(*folder, found) : std::nullopt;
+  const Check found = search(subject, instance, options);
+  const std::optional<std::string> figure_failure = folder ? save(folder->draft(), found) : std::nullopt;
+  if (folder) folder->commit();
   print(arguments.json ? check_json_text(found) : check_text(found));
   if (found.counterexample() != nullptr && !arguments.json) {
     print(folder ? fmt::format("\nThe chart is {}. To see it happen on SimGrid:\n  gapsim run {}\n",
@@ -200,10 +141,7 @@ Status check_one(const CheckArguments& arguments, const InstanceArguments& insta
                  : "\n--out DIR saves this as a chart, and as a scenario that `gapsim run` replays.\n");
   }
   if (figure_failure) warn(*figure_failure);
-  if (found.holds_without_time_outs() && !found.holds())
-    throw Inconclusive("inconclusive: nothing failed, but time-outs were not checked");
-  if (found.is_undecided())
-    throw Inconclusive("inconclusive: nothing failed, but a question was too large to decide");
+  if (found.is_undecided()) throw Inconclusive("inconclusive: nothing failed, but " + reason_for_no_answer(found));
   return found.holds() ? Status::done : Status::property_failed;
 }
 
@@ -212,26 +150,44 @@ struct PlannedTable {
   std::vector<InstanceArguments> instances;  ///< Of each row.
 };
 
-PlannedTable plan_table(const CheckArguments& arguments, const std::optional<Question>& only) {
+PlannedTable plan_table(const CheckArguments& arguments) {
   PlannedTable table;
   for (const InstanceArguments& size : sizes_of(arguments)) {
     const CheckedScenario instance = size.load();
-    for (const Question& question : only ? std::vector{*only} : every_question())
+    for (const Question& question : questions_of(arguments, instance))
       table.rows.push_back({subject_of(arguments, instance, question)});
-    const Declaration& declared = instance.algorithm().declared();
-    if (!only && (declared.reads_present || declared.periods.timeout > 0))
-      table.rows.push_back(
-          {.subject = subject_of(arguments, instance, FromLegitimate()),
-           .reason = "no check covers time-outs, and it may act otherwise once a cache expires",
-           .has_time_outs = true});
     table.instances.resize(table.rows.size(), size);
   }
   return table;
 }
 
+Contents table_contents(const Path& folder, std::span<const CheckRow> rows) {
+  const Json saved = Json::parse(read_file(folder / "checks.json").text, nullptr, /*allow_exceptions=*/false);
+  const auto is_ours = [](const Json& row) { return row.contains("format_version"); };
+  if (!saved.is_array() || saved.empty() || !std::ranges::all_of(saved, is_ours)) return Contents::none;
+  const auto is_same = [](const Json& json, const CheckRow& row) { return asks_the_same(json, row.subject); };
+  return std::equal(saved.begin(), saved.end(), rows.begin(), rows.end(), is_same) ? Contents::same_result : Contents::other_result;
+}
+
+/// The table in every format, and each row that was checked as a check of its own.
+void save_table(ResultFolder& folder, std::span<const CheckRow> rows, const std::string& text) {
+  write_file(folder.draft() / "checks.json", check_table_json(rows));
+  write_file(folder.draft() / "checks.csv", check_table_csv(rows));
+  write_file(folder.draft() / "checks.tex", check_table_latex(rows));
+  write_file(folder.draft() / "checks.txt", text);
+  for (std::size_t place = 0; place < rows.size(); ++place) {
+    write_attachments(rows[place].subject.instance.attachments, folder.draft());
+    if (!rows[place].check) continue;
+    const Path own = folder.draft() / "rows" / std::to_string(place + 1);
+    create_directories(own);
+    if (const std::optional<std::string> failure = save(own, *rows[place].check)) warn(*failure);
+  }
+  folder.commit();
+}
+
 /// Gives the row its check, or the reason why it has none. Without a time, it is the one check that the user
 /// named.
-void fill(CheckRow& row, const InstanceArguments& instance, std::uint64_t memory, std::optional<Time> time) {
+void fill(CheckRow& row, const InstanceArguments& instance, const SearchOptions& options, std::optional<Time> time) {
   const auto omit = [&](CheckRow::Omission omission, std::string_view reason) {
     row.omission = omission;
     row.reason = reason;
@@ -239,7 +195,7 @@ void fill(CheckRow& row, const InstanceArguments& instance, std::uint64_t memory
   try {
     std::optional<TimeLimit> limit;
     if (time) limit.emplace(*time);
-    row.check = search(row.subject, instance, memory);
+    row.check = search(row.subject, instance, options);
   } catch (const OutOfTime&) {
     omit(CheckRow::Omission::out_of_time,
          "a row used up its share of --max-time. Its own command has no such limit");
@@ -261,39 +217,42 @@ Status status_of(std::span<const CheckRow> rows) {
   throw Inconclusive("inconclusive: nothing failed, but some row was not checked or not decided");
 }
 
-Status check_several(const CheckArguments& arguments, const std::optional<Question>& only) {
-  constexpr std::array<std::string_view, 2> formats{"text", "latex"};
-  const bool latex = choice_argument("--format", arguments.format.value_or("text"), formats) == 1;
-  if (arguments.out)
-    throw BadInput("--out saves one check; give it with --model and one size, and without --format");
+Status check_several(const CheckArguments& arguments) {
+  constexpr std::array<std::string_view, 3> formats{"text", "latex", "csv"};
+  const std::string_view format = formats.at(choice_argument("--format", arguments.format.value_or("text"), formats));
   const Time time = arguments.max_time ? duration_argument("--max-time", *arguments.max_time) : time_for_all;
   const auto deadline = std::chrono::steady_clock::now() + time;
-  const std::uint64_t memory = memory_limit(arguments);
-  auto [rows, instances] = plan_table(arguments, only);
-  const CheckTableText text(rows);
-  const bool is_text = !arguments.json && !latex;
+  const SearchOptions options = options_of(arguments);
+  PlannedTable table = plan_table(arguments);
+  std::vector<CheckRow>& rows = table.rows;
+  std::optional<ResultFolder> folder;
+  if (arguments.out)
+    folder.emplace(*arguments.out, check_table_folder, arguments.force, [&] { return table_contents(*arguments.out, rows); });
+
+  const CheckTableText layout(rows);
+  const bool is_text = !arguments.json && format == "text";
+  std::string text;
   for (std::size_t place = 0; place < rows.size(); ++place) {
     // Most rows leave their time to the next, so each may take nearly twice an even share.
     const auto rows_left = static_cast<Time::rep>(rows.size() - place);
     const Time share = (deadline - std::chrono::steady_clock::now()) / (rows_left + 1) * 2;
-    if (!rows[place].has_time_outs)
-      fill(rows[place], instances[place], memory, only ? std::nullopt : std::optional(share));
+    fill(rows[place], table.instances[place], options, arguments.model ? std::nullopt : std::optional(share));
     // The head waits for the first row, which may refuse the input.
-    if (is_text) print((place == 0 ? text.head() : "") + text.line(rows[place]));
+    const std::string lines = (place == 0 ? layout.head() : "") + layout.line(rows[place]);
+    if (is_text) print(lines);
+    text += lines;
   }
-  print(arguments.json ? check_table_json(rows) : latex ? check_table_latex(rows) : text.foot());
+  if (folder) save_table(*folder, rows, text + layout.foot());
+  print(arguments.json ? check_table_json(rows) : is_text ? layout.foot() : format == "csv" ? check_table_csv(rows) : check_table_latex(rows));
   return status_of(rows);
 }
 
-Status check(const CheckArguments& arguments) {
-  const std::string_view model =
-      arguments.model ? model_names.at(choice_argument("--model", *arguments.model, model_names)) : "";
-  refuse_flags_of_other_models(arguments, model);
-  if (!arguments.model) return check_several(arguments, std::nullopt);
-  const Question question = question_of(arguments, model);
-  if (arguments.format || arguments.instance.nodes.value_or("").find("..") != std::string::npos)
-    return check_several(arguments, question);
-  return check_one(arguments, sizes_of(arguments).front(), question);
+Status check(CheckArguments& arguments) {
+  refuse_flags_of_other_models(arguments);
+  arguments.instance.open();
+  const bool has_range = arguments.instance.nodes.value_or("").find("..") != std::string::npos;
+  if (!arguments.model || arguments.format || has_range) return check_several(arguments);
+  return check_one(arguments, sizes_of(arguments).front());
 }
 
 }  // namespace
@@ -305,6 +264,8 @@ Command check_command() {
       "Explore every behaviour of a small network: prove a property, or get a counterexample",
       {"gapsim check dijkstra-3 --nodes 4", "gapsim check ssrmin --nodes 3 --model message-passing --out found",
        "gapsim check ssrmin-fresh --nodes 4 --model message-passing --with-hold",
+       "gapsim check rota --nodes 3 --model message-passing --with-hold --crashes 1 --moves 3",
+       "gapsim check site.json --model message-passing --with-hold --crashes 1 --random",
        "gapsim check dijkstra-k --nodes 3 --model message-passing --start any",
        "gapsim check dijkstra-k --nodes 4 --k 3 --model state-reading",
        "gapsim check matching --topology all --nodes 3..4 --model state-reading --daemon central"},
@@ -320,12 +281,20 @@ Command check_command() {
            {"--capacity", "C", &a->capacity,
             "For message-passing: how many messages a link holds (default: 1)"},
            {"--order", "ORDER", &a->order, "And how they arrive: fifo (default), any or newest"},
+           {"--timeouts", "WHEN", &a->timeouts,
+            "For message-passing: caches expire at any moment, only when accurate, or none (default: any, if the algorithm has time-outs)"},
+           {"--crashes", "F", &a->crashes, "For message-passing: nodes crash up to F times in a run"},
+           {"--restart", "HOW", &a->restart, "And how they may come back: never, kept or blank (default)"},
+           {"--moves", "M", &a->moves, "For message-passing: cover every run of at most M moves"},
+           {"--random", "[WALKS]", &a->random, "For message-passing: take random walks instead, on a network of any size (default: about 10s)"},
+           {"--seed", "N", &a->seed, "Of those walks (default: 1)"},
+           {"--jobs", "N", &a->jobs, "Threads, which do not change the result (default: the cores available)"},
            {"--faults", "F", &a->faults, "For state-reading: start legitimate, but with up to F nodes changed"},
            {"--max-memory", "SIZE", &a->max_memory,
             "Stop as inconclusive here (default: 8G, or half the machine's)"},
            {"--max-time", "T", &a->max_time,
             "For the table without --model: the time that its rows share (default: 40s)"},
-           {"--format", "FORMAT", &a->format, "Print a table, as for --nodes 3..5: text or latex"},
+           {"--format", "FORMAT", &a->format, "Print a table, as for --nodes 3..5: text, latex or csv"},
            {"--json", "", &a->json, "Print the result as JSON, and nothing else"},
            {"--out", "DIR", &a->out, "Save the result, with any counterexample and its chart"},
            {"--force", "", &a->force, "Replace another check in that folder"}}),

@@ -27,6 +27,7 @@ void add_option(CLI::App& app, const Option& option) {
         } else {
           app.add_option_function<std::string>(
                  option.name, [target](const std::string& value) { *target = value; }, option.help)
+              ->type_size(option.value_name.starts_with('[') ? 0 : 1, 1)
               ->type_name(option.value_name)
               ->required(std::is_same_v<Target, std::string>);
         }

@@ -88,7 +88,9 @@ Status trace(const TraceArguments& arguments) {
       daemon_argument(arguments.daemon, simultaneous ? Daemon::distributed : Daemon::central),
       static_cast<Pick>(choice_argument("--pick", arguments.pick.value_or("random"), pick_names))};
   const Seed seed = whole_argument("--seed", arguments.seed.value_or("1"), 0, largest_seed);
-  const CheckedScenario checked = arguments.instance.load(seed);
+  InstanceArguments instance = arguments.instance;
+  instance.open();
+  const CheckedScenario checked = instance.load(seed);
   const Algorithm& algorithm = checked.algorithm();
   const std::uint64_t most_rows = std::max<std::uint64_t>(1, most_cells / algorithm.n());
 

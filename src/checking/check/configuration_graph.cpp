@@ -15,7 +15,6 @@ namespace gapsim {
 
 ConfigurationGraph::Index ConfigurationGraph::checked_size(const Algorithm& algorithm,
                                                            std::uint64_t memory_limit) {
-  refuse_time_outs(algorithm);
   constexpr double most_digits = 11;
   double digits = 0;
   Index size = 1;
@@ -105,6 +104,12 @@ bool ConfigurationGraph::holds_token(Index index, NodeId real_node) const {
   throw_if_interrupted();
   decode(index, states_);
   return gapsim::holds_token(*algorithm_, states_, real_node);
+}
+
+bool ConfigurationGraph::meets(Index index, NodeId real_node, std::size_t condition) const {
+  throw_if_interrupted();
+  decode(index, states_);
+  return gapsim::meets(*algorithm_, states_, real_node, condition);
 }
 
 ConfigurationGraph::Index ConfigurationGraph::share(NodeId id, State state) const {

@@ -16,6 +16,7 @@ class ConfigurationGraph {
     bool legitimate = false;          ///< The legitimate configurations, or the others.
     std::optional<NodeId> idle;       ///< Only the steps in which this node takes no part.
     std::optional<NodeId> tokenless;  ///< Only the configurations in which this real node holds no token.
+    std::optional<std::pair<NodeId, std::size_t>> unmet;  ///< Or in which it does not meet this condition.
   };
 
   class Part final : public ChanceRegion, public MoveRegion {
@@ -31,6 +32,7 @@ class ConfigurationGraph {
     [[nodiscard]] bool contains(Index index) const override {
       if (graph_->legitimate(index) != selection_.legitimate) return false;
       if (!graph_->is_open(index) || graph_->is_frontier(index)) return false;
+      if (selection_.unmet) return !graph_->meets(index, selection_.unmet->first, selection_.unmet->second);
       return !selection_.tokenless || !graph_->holds_token(index, *selection_.tokenless);
     }
     Movers add_transitions(Index from, std::vector<Transition>& transitions) const override;
@@ -126,6 +128,7 @@ class ConfigurationGraph {
   [[nodiscard]] std::vector<bool> widened_at(NodeId id, const std::vector<bool>& configurations,
                                              const OnProgress& progress);
   [[nodiscard]] bool holds_token(Index index, NodeId real_node) const;
+  [[nodiscard]] bool meets(Index index, NodeId real_node, std::size_t condition) const;
   void add_option(const Option& option) const;
 
   /// False if the daemon has no step that leaves the node idle.

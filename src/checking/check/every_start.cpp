@@ -128,7 +128,7 @@ class Questioning {
     const auto progress = [&](std::uint64_t states, std::size_t /*events*/) { options_->progress(states, 3); };
     const MessagePassingResult found =
         check_message_passing(*algorithm_, messaging_, {options_->memory_limit, options_->threads, progress});
-    return found.fails() || found.has_every_start ? std::optional(found) : std::nullopt;
+    return found.fails() || (found.holds() && found.has_every_start) ? std::optional(found) : std::nullopt;
   } catch (const Inconclusive&) {
     return std::nullopt;
   } catch (const BeyondAnySearch&) {

@@ -47,18 +47,6 @@ Counterexample run_along(const Algorithm& algorithm, const PackedModel& model, c
   return run;
 }
 
-/// Adds every legitimate configuration but the usual start, and gives how many.
-std::uint64_t add_other_starts(const Algorithm& algorithm, const PackedModel& model, PackedSearch& search) {
-  const Configuration usual = legitimate_configuration(algorithm);
-  std::uint64_t added = 0;
-  for_each_legitimate(algorithm, [&](const Configuration& states) {
-    if (states == usual) return;
-    search.add_start(model.pack(states).data());
-    ++added;
-  });
-  return added;
-}
-
 std::string_view failure_name(PackedModel::Failure failure) {
   return failure < violations.size() ? violations.at(failure).name : no_progress;
 }
@@ -71,8 +59,14 @@ PackedSearch::Result from_usual_start(const Algorithm& algorithm, const PackedMo
 
 }  // namespace
 
+bool goes_by_moves(const Algorithm& algorithm, const Messaging& messaging) {
+  return messaging.has_faults() || messaging.moves || !algorithm.declared().recurs.empty() ||
+         !PackedModel::can_tabulate(algorithm);
+}
+
 MessagePassingResult check_message_passing(const Algorithm& algorithm, const Messaging& messaging,
                                            const SearchOptions& options) {
+  if (goes_by_moves(algorithm, messaging)) return check_by_moves(algorithm, messaging, options);
   const bool must_move = algorithm.declared().must_move();
   PackedModel model(algorithm, messaging);
   std::optional<PackedSearch> search(std::in_place, model, options);
@@ -86,7 +80,8 @@ MessagePassingResult check_message_passing(const Algorithm& algorithm, const Mes
     found = from_usual_start(algorithm, model, search.emplace(model, options));
   } else if (!found.failure) {
     result.has_every_start = can_list_configurations(algorithm);
-    if (result.has_every_start) result.starts += add_other_starts(algorithm, model, *search);
+    const auto add_start = [&](const Configuration& states) { search->add_start(model.pack(states).data()); };
+    if (result.has_every_start) result.starts += for_each_other_start(algorithm, add_start);
     found = search->run();
     totals = found.totals;
   }
@@ -116,23 +111,20 @@ std::vector<Scene> replay(const UntimedModel& model, const Counterexample& run) 
   std::vector<Scene> scenes;
   for (const Event& event : std::span(run.events).first(run.loop > 0 ? run.loop : run.events.size())) {
     Scene& scene = scenes.emplace_back(Scene{event, now.states[event.node]});
-    if (event.kind == Event::Kind::send) model.send(now, topology.link_from(event.node, event.port));
+    std::size_t slot = 0;
     if (event.kind == Event::Kind::delivery) {
       const LinkId link = topology.link_into(event.node, event.port);
-      const std::ptrdiff_t earlier =
-          std::ranges::count_if(delivered[link], [&](std::size_t other) { return other < event.message; });
-      const std::ptrdiff_t slot = static_cast<std::ptrdiff_t>(event.message) - earlier;
-      scene.message = now.links[link].at(static_cast<std::size_t>(slot));
-      scene.overtaken = earlier < std::ssize(delivered[link]);
+      const auto earlier = static_cast<std::size_t>(
+          std::ranges::count_if(delivered[link], [&](std::size_t other) { return other < event.message; }));
+      slot = event.message - earlier;
+      scene.message = now.links[link].at(slot);
+      scene.overtaken = earlier < delivered[link].size();
       delivered[link].push_back(event.message);
-      model.receive(now, link, slot);
     }
-    const auto as_listed = [&](const Outcomes& outcomes) {
+    scene.rule = model.take(now, event, slot, [&](const Outcomes& outcomes) {
       GAPSIM_EXPECTS(event.outcome.value_or(0) < outcomes.size());
-      return std::size_t{event.outcome.value_or(0)};
-    };
-    if (event.kind == (model.messaging.with_hold ? Event::Kind::rule : Event::Kind::delivery))
-      scene.rule = model.run_rule(now, event.node, as_listed);
+      return event.outcome.value_or(0);
+    });
     scene.after = now;
   }
   return scenes;

@@ -2,23 +2,21 @@
 
 #include "check/starving.hpp"
 #include "check/untimed_model.hpp"
-#include "states/property.hpp"
+#include "system/interrupt.hpp"
 #include "system/limits.hpp"
 
 namespace gapsim {
 
-/// One event of the message-passing model.
-struct Event {
-  enum class Kind : std::uint8_t { send, delivery, rule };
+/// The failures that are no Violation.
+inline constexpr std::string_view no_progress = "no progress";
+inline constexpr std::string_view starvation = "starvation";
+inline constexpr std::string_view no_recurrence = "no recurrence";
+inline constexpr std::string_view no_convergence = "no convergence";
 
-  Kind kind = Kind::send;
-  NodeId node = 0;  ///< Who sends, receives or moves.
-  Port port = 0;    ///< Where the message goes, or comes from.
-
-  /// A message's number on its link, counting from those that are there at the start.
-  std::size_t message = 0;
-  std::optional<std::size_t> outcome;  ///< Its place, if a rule with a coin runs.
-};
+/// Whether it promises that anything happens again and again.
+inline bool has_liveness(const Algorithm& algorithm) {
+  return algorithm.declared().must_move() || !algorithm.declared().recurs.empty();
+}
 
 /// A run to a failure. It loses no message: one less sent does as well.
 struct Counterexample {
@@ -27,6 +25,9 @@ struct Counterexample {
   std::optional<Snapshot> start;     ///< Unless it is the usual one.
   std::size_t loop = 0;              ///< If so many events lead back to the start. The rest go round again.
   std::optional<Starving> starving;  ///< If that is the failure.
+  bool is_shortest = true;
+
+  [[nodiscard]] bool is_of_liveness() const { return starving || failure == no_progress; }
 };
 
 /// An event of a counterexample as it comes about.
@@ -41,10 +42,8 @@ struct Scene {
 /// Of a loop, one round.
 std::vector<Scene> replay(const UntimedModel& model, const Counterexample& run);
 
-/// The failures that are no Violation.
-inline constexpr std::string_view no_progress = "no progress";
-inline constexpr std::string_view starvation = "starvation";
-inline constexpr std::string_view no_convergence = "no convergence";
+enum class Search : std::uint8_t { packed, by_moves, random };
+inline constexpr std::array<std::string_view, 3> search_names{"packed", "by moves", "random"};
 
 /// After a failure the counts are of the states that were reached by then.
 struct MessagePassingResult {
@@ -59,15 +58,43 @@ struct MessagePassingResult {
   std::uint64_t starts = 1;             ///< How many it covered,
   std::uint64_t states_from_all = 0;    ///< and what they lead to.
   bool has_every_start = false;  ///< Otherwise it failed from the usual one, or they were too many to list.
+  Search search = Search::packed;
+  std::optional<std::uint64_t> moves_covered{};  ///< The answer is only for runs of at most so many moves.
+  bool is_cut_short = false;                     ///< Nothing failed, but it covered less than was asked.
+  std::vector<std::optional<bool>> recurs{};     ///< For each condition, as `starvation_free`.
+  std::uint64_t walks = 0;                       ///< Up to the first that failed,
+  std::uint64_t events = 0;                      ///< and in all of those.
 
   [[nodiscard]] bool fails() const { return counterexample.has_value(); }
-  [[nodiscard]] bool holds() const { return !fails(); }
+  [[nodiscard]] bool holds() const { return !fails() && !is_cut_short; }
 };
 
-/// Explores every interleaving of send, loss and delivery shortest first, from the usual start and then from
-/// every other legitimate configuration. Throws Inconclusive at the memory limit.
+/// Explores every interleaving of events, from the usual start and then from every other legitimate
+/// configuration. With a bound on moves it takes the usual start alone. At the memory limit a search by moves
+/// says how far it came, and the packed one throws Inconclusive.
 MessagePassingResult check_message_passing(const Algorithm& algorithm, const Messaging& messaging,
                                            const SearchOptions& options = {});
+
+/// Whether that leaves the question to check_by_moves(), since the packed model cannot take it.
+bool goes_by_moves(const Algorithm& algorithm, const Messaging& messaging);
+MessagePassingResult check_by_moves(const Algorithm& algorithm, const Messaging& messaging,
+                                    const SearchOptions& options);
+
+/// Walks from the usual start, up to the first walk that fails. The threads do not change the result.
+MessagePassingResult walk_at_random(const Algorithm& algorithm, const Messaging& messaging, std::uint64_t walks,
+                                    Seed seed, unsigned threads, const OnProgress& progress);
+
+/// In steps, of which most are an event or two.
+std::uint64_t mean_walk_length(const Algorithm& algorithm);
+
+/// For a network of few nodes, each of which has a bit for whether it holds a token.
+inline void set_holders(Counts& counts, const Property& property, unsigned holders, unsigned true_holders) {
+  const auto among = [](unsigned nodes) { return [nodes](NodeId node) { return (nodes >> node & 1U) != 0; }; };
+  counts.zones = property.of_zones(among(holders), among(~0U));
+  counts.truly_unheld_zones = property.of_zones(among(true_holders), among(~0U)).unheld;
+  for (; holders != 0; holders &= holders - 1) ++counts.holders;
+  for (; true_holders != 0; true_holders &= true_holders - 1) ++counts.true_holders;
+}
 
 /// An answer is missing if its question was too large.
 struct EveryStartResult {
@@ -79,7 +106,7 @@ struct EveryStartResult {
   std::optional<MessagePassingResult> once_settled;  ///< The check from the legitimate configurations.
 
   [[nodiscard]] bool fails() const {
-    return probability_one == false || convergence == false || (once_settled && !once_settled->holds());
+    return probability_one == false || convergence == false || (once_settled && once_settled->fails());
   }
   [[nodiscard]] bool holds() const { return !fails() && convergence && once_settled; }
 };

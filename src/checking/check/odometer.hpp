@@ -66,4 +66,19 @@ void for_each_legitimate(const Algorithm& algorithm, const auto& visit) {
   } while (odometer.advance());
 }
 
+/// Visits every legitimate configuration but the usual start, and gives how many. As there, all are on mains.
+std::uint64_t for_each_other_start(const Algorithm& algorithm, const auto& visit) {
+  const Configuration usual = legitimate_configuration(algorithm);
+  const auto is_on_battery = [&](State state) {
+    return algorithm.declared().battery_variable && algorithm.with_charge(state, node::on_mains) != state;
+  };
+  std::uint64_t count = 0;
+  for_each_legitimate(algorithm, [&](const Configuration& states) {
+    if (states == usual || std::ranges::any_of(states, is_on_battery)) return;
+    visit(states);
+    ++count;
+  });
+  return count;
+}
+
 }  // namespace gapsim

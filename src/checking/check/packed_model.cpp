@@ -1,13 +1,23 @@
 #include "check/packed_model.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "states/algorithm.hpp"
 #include "states/states.hpp"
 
 namespace gapsim {
+
+bool PackedModel::can_tabulate(const Algorithm& algorithm) {
+  constexpr double most_views = 1e8;
+  constexpr double most_states = (1U << 12U) - 1;
+  const Topology& topology = algorithm.topology();
+  double states = 1;
+  for (const Variable& variable : algorithm.declared().variables) states *= static_cast<double>(variable.size);
+  double views = 0;
+  for (NodeId id = 0; id < algorithm.n(); ++id)
+    views += std::pow(states, topology.degree(id) + (topology.hears_on(right_port) ? 1 : 0));
+  return algorithm.n() <= most_nodes && states <= most_states && views <= most_views;
+}
 
 PackedModel::PackedModel(const Algorithm& algorithm, const Messaging& messaging)
     : algorithm_(&algorithm),
@@ -16,21 +26,8 @@ PackedModel::PackedModel(const Algorithm& algorithm, const Messaging& messaging)
       has_links_(messaging.capacity > 0),
       capacity_(std::max(1U, messaging.capacity)),
       overtakes_(messaging.overtakes()) {
-  constexpr double most_views = 1e8;
-  constexpr PackedBits most_states = (1U << 12U) - 1;
-  const Topology& topology = algorithm.topology();
+  GAPSIM_EXPECTS(can_tabulate(algorithm));
   for (const Variable& variable : algorithm.declared().variables) states_ *= variable.size;
-  const auto states = static_cast<double>(states_);
-  double views = 0;
-  for (NodeId id = 0; id < algorithm.n(); ++id)
-    views += std::pow(states, topology.degree(id) + (topology.hears_on(right_port) ? 1 : 0));
-  if (algorithm.n() > most_nodes || states_ > most_states || views > most_views) {
-    throw BeyondAnySearch(
-        fmt::format("this {} has up to 1e{:.0f} states with its caches and links, which is beyond any "
-                    "search; use fewer nodes ({} at most) or a smaller k",
-                    ring_or_network(algorithm),
-                    (algorithm.n() + 2.0 * topology.link_count()) * std::log10(states + 1), most_nodes));
-  }
   clean_ = std::bit_ceil(states_ + 1) - 1;
   lay_out();
   if (initial_.size() > most_words)
@@ -175,15 +172,7 @@ std::optional<PackedModel::Failure> PackedModel::label(const PackedBits* state, 
     can_move |= real.enabled;
     for (const Input& input : node.inputs) stands_for *= ways_to_fill(state, input.number);
   }
-  if (algorithm_->zones() != nullptr) [[unlikely]] {
-    const auto among = [](unsigned nodes) {
-      return [nodes](NodeId node) { return (nodes >> node & 1U) != 0; };
-    };
-    counts.zones = property_.of_zones(among(holders), among(~0U));
-    counts.truly_unheld_zones = property_.of_zones(among(true_holders), among(~0U)).unheld;
-  }
-  for (; holders != 0; holders &= holders - 1) ++counts.holders;
-  for (; true_holders != 0; true_holders &= true_holders - 1) ++counts.true_holders;
+  set_holders(counts, property_, holders, true_holders);
   // If no move can be reached, delivering everything leads to such a state.
   const bool frozen = !can_move && is_quiet(state);
   totals.add({static_cast<std::uint64_t>(std::min(stands_for, static_cast<double>(most_counted))),

@@ -53,8 +53,11 @@ class PackedModel {
     }
   };
 
+  /// Whether its nodes and their views are few enough.
+  static bool can_tabulate(const Algorithm& algorithm);
+
   /// The rules are tabulated as views come up, one thread at a time, so any number may search.
-  /// Throws BeyondAnySearch if the network is plainly too large.
+  /// Throws BeyondAnySearch if the links hold plainly too much.
   PackedModel(const Algorithm& algorithm, const Messaging& messaging);
 
   void fail_when_frozen() { fails_when_frozen_ = true; }

@@ -61,6 +61,32 @@ bool holds_token(const Algorithm& algorithm, const Configuration& states, NodeId
   });
 }
 
+bool meets(const Algorithm& algorithm, const Configuration& states, NodeId real_node, std::size_t condition) {
+  return std::ranges::any_of(algorithm.stops_of(real_node), [&](NodeId stop) {
+    return algorithm.meets(condition, TrueView(algorithm.topology(), states, stop));
+  });
+}
+
+Starving unmet_in(const Algorithm& algorithm, const Witness& loop) {
+  Execution execution(algorithm, loop.start);
+  std::vector<Configuration> passed{loop.start};
+  for (const Picker pick = schedule_picker(Daemon::distributed, loop.schedule);
+       execution.steps() < loop.schedule.size();) {
+    Step step = pick(execution);
+    execution.take(step);
+    passed.push_back(execution.states());
+  }
+  for (std::size_t condition = 0; condition < algorithm.declared().recurs.size(); ++condition) {
+    for (NodeId node = 0; node < algorithm.real_nodes(); ++node) {
+      const auto is_met = [&](const Configuration& states) {
+        return meets(algorithm, states, node, condition);
+      };
+      if (std::ranges::none_of(passed, is_met)) return {.node = node, .condition = condition};
+    }
+  }
+  throw BadInput("every condition recurs in the loop that was saved");
+}
+
 Starving starving_in(const Algorithm& algorithm, const Witness& loop) {
   std::vector<bool> moves(algorithm.n());
   std::vector<bool> holds(algorithm.real_nodes());

@@ -216,6 +216,32 @@ std::vector<ConfigurationGraph::Selection> where_no_loop_may_be(const Algorithm&
   return selections;
 }
 
+/// A run that stays legitimate and keeps the node from the condition for ever, by a loop or by a stop.
+std::optional<Witness> run_without(const ConfigurationGraph& graph, const Examination& examination, NodeId node,
+                                   std::size_t condition) {
+  const ConfigurationGraph::Part part(graph, {.legitimate = true, .unmet = std::pair(node, condition)});
+  std::vector<ConfigurationGraph::Index> successors;
+  for (ConfigurationGraph::Index index = 0; index < graph.size(); ++index) {
+    if (!part.contains(index)) continue;
+    successors.clear();
+    part.add_successors(index, successors);
+    if (successors.empty()) return Witness{graph.configuration(index), {}};
+  }
+  return examination.loop_in(part);
+}
+
+void decide_recurrence(const Algorithm& algorithm, const ConfigurationGraph& graph,
+                       const Examination& examination, StateReadingResult& result) {
+  for (std::size_t condition = 0; condition < algorithm.declared().recurs.size(); ++condition) {
+    for (NodeId node = 0; node < algorithm.real_nodes() && !result.unmet.contains(condition); ++node) {
+      const std::optional<Witness> run = run_without(graph, examination, node, condition);
+      if (!run) continue;
+      result.unmet.insert(condition);
+      result.failures.emplace("recurs", *run);
+    }
+  }
+}
+
 /// What held only as far as counters were followed is not known to hold, and no worst case is.
 void note_frontier(const Declaration& declared, const ConfigurationGraph& graph, StateReadingResult& result) {
   const bool while_illegitimate = graph.has_frontier(false) || graph.has_missed_faults();
@@ -267,6 +293,7 @@ StateReadingResult check_state_reading(const Algorithm& algorithm, const StateRe
     if (const auto loop = examination.loop_in(ConfigurationGraph::Part(graph, selection)))
       result.failures[claim] = *loop;
   }
+  decide_recurrence(algorithm, graph, examination, result);
   note_frontier(algorithm.declared(), graph, result);
   result.has_choice = graph.has_choice();
   return result;
@@ -331,20 +358,6 @@ Witness worst_run(const Algorithm& algorithm, Daemon daemon, Cost cost,
   if (most(from) == WorstCases::endless)
     throw BadInput("under this daemon no bound on those is known; `gapsim check` shows why");
   return illegitimate.witness(cases.worst_path(cost, from));
-}
-
-void refuse_time_outs(const Algorithm& algorithm) {
-  const std::string name = printable(algorithm.declared().name);
-  if (algorithm.declared().periods.timeout > 0)
-    throw Unsupported(name + " rests on time-outs, which no check covers. Run it, or sweep it with a target");
-}
-
-void refuse_wide_states(const Algorithm& algorithm) {
-  if (algorithm.table() == nullptr) return;
-  throw Unsupported(
-      fmt::format("{} has {}, which no check with caches covers. Try --model state-reading",
-                  printable(algorithm.declared().name),
-                  algorithm.declared().has_counters() ? "a counter that grows" : "states wider than 62 bits"));
 }
 
 }  // namespace gapsim

@@ -33,6 +33,10 @@ inline constexpr std::array claims{
     Claim{"starvation_free", "no node starves once legitimate", "{starving} in this legitimate loop",
           "The {whole} stops in this legitimate configuration", true,
           [](const Declaration& declared) { return declared.must_move(); }},
+    Claim{"recurs", "every node meets each condition of `recurs` again and again once legitimate",
+          "{starving} in this legitimate loop",
+          "{starving} once the {whole} stops in this legitimate configuration", true,
+          [](const Declaration& declared) { return !declared.recurs.empty(); }},
     Claim{"holders_in_bounds", "holders within bounds once legitimate{holders}", "",
           "This legitimate configuration has the wrong number of holders", true,
           [](const Declaration& declared) { return !declared.tokens.empty(); }},
@@ -82,6 +86,7 @@ struct StateReadingResult {
   std::set<std::string_view> undecided;  ///< Claims that held as far as counters were followed.
   bool lacked_memory = false;            ///< For moves and rounds.
   std::set<std::string_view> unasked;    ///< Claims that the release which saved it did not have.
+  std::set<std::size_t> unmet;           ///< The places of the conditions that do not recur.
 
   [[nodiscard]] bool fails() const { return !failures.empty(); }
   [[nodiscard]] bool holds() const { return !fails() && undecided.empty(); }
@@ -115,10 +120,6 @@ RuleSet dead_rules(const Algorithm& algorithm);
 
 /// Throws BadInput if they are all of its rules, since all else would hold of an algorithm that does nothing.
 void refuse_if_all_dead(const Algorithm& algorithm, RuleSet dead);
-
-/// These throw Unsupported for an algorithm that no check covers, or none with caches, saying why.
-void refuse_time_outs(const Algorithm& algorithm);
-void refuse_wide_states(const Algorithm& algorithm);
 
 /// Whether every legitimate configuration meets the algorithm's `correct`, which is the same in every model.
 struct Correctness {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace gapsim {
@@ -26,6 +27,18 @@ class StateSet {
   /// The state must be there.
   [[nodiscard]] std::size_t place_of(const PackedBits* state, std::uint64_t hash) const {
     return slots_[find(state, hash)] - 1;
+  }
+
+  [[nodiscard]] std::optional<std::size_t> look_up(const PackedBits* state) const {
+    const std::uint32_t slot = slots_[find(state, hash_of(state, words_))];
+    return slot != 0 ? std::optional<std::size_t>(slot - 1) : std::nullopt;
+  }
+
+  /// A large set waits mostly for memory, so it pays to call these in turn for several states before they are
+  /// looked for.
+  void prefetch_slot(std::uint64_t hash) const { __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]); }
+  void prefetch_state(std::uint64_t hash) const {
+    if (const std::uint32_t slot = slots_[hash & (slots_.size() - 1)]) __builtin_prefetch((*this)[slot - 1]);
   }
 
   /// The most memory that it could take on the way to holding this many more.

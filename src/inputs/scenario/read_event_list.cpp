@@ -31,6 +31,17 @@ void read_sends(const Field& list, const TimedScenario& scenario, EventList& lis
   }
 }
 
+void read_expiries(const Field& list, const TimedScenario& scenario, EventList& listed) {
+  if (scenario.algorithm && !scenario.timeout) list.refuse("a cache can expire only if there is a `timeout`");
+  for (const Field& item : list.items(R"(a list such as [{"at": "5ms", "from": 0, "to": 1}])")) {
+    const std::optional<Time> at = item["at"].duration(any_duration);
+    const std::optional<LinkId> link = read_link(item, scenario.algorithm.get());
+    if (!at || !link) continue;
+    const Topology& topology = scenario.topology();
+    listed.events.push_back({*at, topology.receiver(*link), TimedEvent::Kind::expiry, topology.port_of(topology.reverse(*link))});
+  }
+}
+
 }  // namespace
 
 EventList read_event_list(const Field& field, const TimedScenario& scenario) {
@@ -39,6 +50,7 @@ EventList read_event_list(const Field& field, const TimedScenario& scenario) {
   if (!field.given()) return listed;
   field.resolve_object({});
   read_sends(field["sends"], scenario, listed);
+  if (field["expiries"].given()) read_expiries(field["expiries"], scenario, listed);
   listed.lists_moves = field["moves"].given();
   for (const Field& item : field["moves"].items(R"(a list such as [{"at": "3ms", "node": 1}])")) {
     const std::optional<Time> at = item["at"].duration(any_duration);

@@ -14,27 +14,76 @@ SequenceChart::SequenceChart(const TimedScenario& scenario)
       sequence_{.title = scenario.name,
                 .tokens = scenario.algorithm->declared().tokens,
                 .duration = scenario.duration,
-                .events = scenario.listed.events.size()},
+                .events = scenario.listed.events.size() + 2 * scenario.faults.size()},
       holdings_(*scenario.algorithm, [this](const Holding& holding) {
-        for (const NodeId stop : scenario_->algorithm->stops_of(holding.node))
-          sequence_.add_holding(stop, holding);
+        for (const NodeId stop : scenario_->algorithm->stops_of(holding.node)) {
+          if (columns_.contains(stop)) sequence_.add_holding(columns_[stop], holding);
+        }
       }) {
-  for (NodeId id = 0; id < scenario.algorithm->n(); ++id)
+  choose_columns();
+  for (auto& [id, column] : columns_) {
+    column = static_cast<NodeId>(sequence_.nodes.size());
     sequence_.nodes.push_back(describe_node(*scenario.algorithm, id));
-  if (scenario.algorithm->has_tokens())
-    sequence_.gap_title = scenario.algorithm->zones() != nullptr ? "gap in some zone" : "gap";
+  }
+  if (columns_.size() < scenario.algorithm->n()) sequence_.title += " (only the nodes that take part)";
+  if (scenario.algorithm->has_tokens()) sequence_.gap_title = "gap";
+}
+
+/// Of a large network, only the nodes that some listed event names.
+void SequenceChart::choose_columns() {
+  constexpr NodeId most_of_all = 8;
+  const Topology& topology = scenario_->topology();
+  const auto add_ends = [&](LinkId link) { columns_.insert({{topology.sender(link), 0}, {topology.receiver(link), 0}}); };
+  for (const TimedEvent& event : scenario_->listed.events) {
+    columns_[event.node];
+    if (event.kind != TimedEvent::Kind::move) add_ends(topology.link_from(event.node, event.port));
+  }
+  for (const StartLaw::OnLink& message : scenario_->start.messages) add_ends(message.link);
+  for (const FaultLaw& law : scenario_->faults) {
+    if (law.fault.kind == FaultKind::outage) continue;
+    for (const NodeId node : law.fault.targets) {
+      for (const NodeId stop : scenario_->algorithm->stops_of(node)) columns_[stop];
+    }
+  }
+  const bool takes_all = topology.size() <= most_of_all || columns_.empty();
+  for (NodeId id = 0; takes_all && id < topology.size(); ++id) columns_[id];
 }
 
 void SequenceChart::on_gap(const Gap& gap) { sequence_.add_gap(gap.from, gap.to, name_of(gap.cause)); }
 
+void SequenceChart::on_cache_update(const CacheUpdate& update, const View& /*view*/) {
+  if (update.state != absent || !columns_.contains(update.node)) return;
+  const NodeId other = scenario_->topology().neighbour(update.node, update.port);
+  sequence_.add_fault(columns_[update.node], update.time, "times out on " + describe_node(*scenario_->algorithm, other));
+}
+
+void SequenceChart::on_fault_effect(const FaultEffect& effect, const View& /*view*/) {
+  if (!columns_.contains(effect.node) || effect.down == down_since_.contains(effect.node)) return;
+  const NodeId column = columns_[effect.node];
+  sequence_.add_fault(column, effect.time, effect.down ? "crashes" : "restarts: " + format_state(*scenario_->algorithm, effect.state));
+  if (effect.down) {
+    down_since_[effect.node] = effect.time;
+  } else {
+    sequence_.add_downtime(column, down_since_.extract(effect.node).mapped(), effect.time);
+  }
+}
+
+void SequenceChart::on_end(Time end) {
+  holdings_.on_end(end);
+  for (const auto& [id, since] : down_since_) sequence_.add_downtime(columns_[id], since, end);
+}
+
 void SequenceChart::on_move(const Move& move, const View& /*view*/) {
-  sequence_.add_move(move.node, move.time, std::to_string(move.rule),
+  if (!columns_.contains(move.node)) return;
+  sequence_.add_move(columns_[move.node], move.time, std::to_string(move.rule),
                      format_state(*scenario_->algorithm, move.state));
 }
 
 void SequenceChart::on_message(LinkId link, const Message& message) {
-  const Topology& topology = scenario_->topology();
-  sequence_.add_message({topology.sender(link), topology.receiver(link)}, message.entered, message.due,
+  const auto sender = columns_.find(scenario_->topology().sender(link));
+  const auto receiver = columns_.find(scenario_->topology().receiver(link));
+  if (sender == columns_.end() || receiver == columns_.end()) return;
+  sequence_.add_message({sender->second, receiver->second}, message.entered, message.due,
                         message.is_lost(), format_state(*scenario_->algorithm, message.state));
 }
 
@@ -54,6 +103,14 @@ void Sequence::add_gap(Time from, Time to, std::string_view cause) {
 void Sequence::add_move(NodeId node, Time time, std::string_view rule, std::string_view state) {
   moves += fmt::format("{} {} \"rule {}: {}\"\n", node, ms(time), rule, printable(state));
 }
+
+void Sequence::add_fault(NodeId node, Time time, std::string_view words) {
+  std::string text = printable(words);
+  std::ranges::replace(text, '"', '\'');  // A name must not end its column.
+  faults += fmt::format("{} {} \"{}\"\n", node, ms(time), text);
+}
+
+void Sequence::add_downtime(NodeId node, Time from, Time to) { downtimes += fmt::format("{} {} {}\n", node, ms(from), ms(to)); }
 
 /// A lost message stops short with a cross. One that is under way at the end just stops, whatever its fate.
 void Sequence::add_message(Edge ends, Time sent, Time due, bool is_lost, std::string_view state) {
@@ -76,6 +133,8 @@ Figure Sequence::figure() const {
   block("gaps", "0 from_ms to_ms cause", gaps);
   block("holdings", "node from_ms to_ms token", bars);
   block("moves", "node at_ms text", moves);
+  block("faults", "node at_ms text", faults);
+  block("downtimes", "node from_ms to_ms", downtimes);
   block("delivered", "node at_ms nodes_across ms_down state", delivered);
   block("lost", "node at_ms nodes_across ms_down state", lost);
   block("in_flight", "node at_ms nodes_across ms_down state", in_flight);
@@ -111,6 +170,7 @@ Figure Sequence::figure() const {
                            "1)):2:3 with boxxyerror linecolor rgb colour({0}) title {1}",
                            token, gnuplot_text("token " + tokens[token])));
   }
+  plot(downtimes, "$downtimes using 1:2:($1 - 0.05):($1 + 0.05):2:3 with boxxyerror linecolor rgb 0x999999 title 'down'");
   const std::string states =
       " using ($1 + near($3) * $3):($2 + near($3) * $4):5 with labels boxed font small notitle";
   plot(delivered, "$delivered using 1:2:3:4 with vectors arrowstyle 1 notitle, $delivered" + states);
@@ -123,6 +183,8 @@ Figure Sequence::figure() const {
        "$in_flight" +
            states);
   plot(moves, "$moves using ($1 + 0.07):2:3 with labels left offset 0,-0.6 textcolor rgb colour(0) notitle");
+  plot(faults, "$faults using 1:2 with points pointtype 13 linecolor rgb gap_colour notitle, "
+       "$faults using ($1 + 0.07):2:3 with labels left offset 0,0.4 textcolor rgb gap_colour notitle");
   figure.add("  NaN notitle");
   return figure;
 }

@@ -14,8 +14,11 @@ std::string caps_words(std::span<const CounterCap> caps);
 /// A sentence that says so of the starts, or nothing.
 std::string counter_coverage(std::span<const CounterCap> caps);
 
-/// Sentences that say what no link or node does in the message-passing model.
-std::string link_coverage(const Messaging& messaging);
+/// `1 crash`, `2 crashes`.
+std::string crashes_words(unsigned crashes);
+
+/// Sentences that say what links and nodes may do in the message-passing model.
+std::string link_coverage(const CheckSubject& subject);
 
 /// A sentence that names what today's check would ask, and the release that saved this one did not. Or nothing.
 std::string unasked_words(const Check& check);

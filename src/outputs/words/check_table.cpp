@@ -30,18 +30,23 @@ std::string question_words(const CheckRow& row) {
   if (messaging.capacity > 1)
     words += fmt::format(", {}queues of {}", messaging.overtakes() ? "reordering " : "", messaging.capacity);
   if (subject.asks<FromEveryStart>()) words += ", any start";
-  if (row.has_time_outs) words += ", time-outs";
+  if (messaging.timeouts != Timeouts::none)
+    words += messaging.timeouts == Timeouts::any ? ", time-outs" : ", accurate time-outs";
+  if (messaging.crashes > 0) words += ", " + crashes_words(messaging.crashes);
+  if (subject.random_walks() != nullptr) words += ", random walks";
   return words;
 }
 
 std::string result_words(const CheckRow& row) {
   if (!row.check) return omission_words(row.omission);
-  if (row.check->holds_without_time_outs()) {
-    const auto* found = std::get_if<MessagePassingResult>(&row.check->result);
-    return fmt::format("holds{}{}", found != nullptr && !found->has_every_start ? " from one start" : "",
-                       row.subject.omits_time_outs() ? " without time-outs" : "");
+  if (const auto* found = std::get_if<MessagePassingResult>(&row.check->result); found != nullptr && !row.check->fails()) {
+    const std::string_view verdict = row.check->holds() ? "holds" : "undecided";
+    if (found->search == Search::random) return fmt::format("undecided: {}", counted(found->walks, "walk"));
+    if (found->moves_covered)
+      return fmt::format("{} {}", row.check->holds() ? "holds for" : "undecided past", counted(*found->moves_covered, "move"));
+    return fmt::format("{}{}", verdict, row.check->holds() && !found->has_every_start ? " from one start" : "");
   }
-  if (row.check->is_undecided()) return "undecided";
+  if (!row.check->fails()) return row.check->holds() ? "holds" : "undecided";
   std::vector<std::string_view> failures;
   if (const auto* found = std::get_if<StateReadingResult>(&row.check->result)) {
     for (const auto& [claim, witness] : found->failures)
@@ -96,9 +101,10 @@ std::vector<std::string> notes_on(const CheckRow& row, bool has_details) {
   }
   std::vector<std::string> notes;
   const bool has_caches = !row.subject.asks<StateReading>();
-  if (!row.check->fails() && !row.check->holds_without_time_outs())
+  if (row.check->is_undecided())
     notes.emplace_back(
-        "Undecided: nothing failed within the row's memory. Its own command has more, and may find a failure.");
+        row.subject.random_walks() != nullptr ? "Undecided: random walks that find nothing prove nothing."
+        : "Undecided: nothing failed within the row's limits. Its own command has more, and may find a failure.");
   if (shows_only_termination(*row.check))
     notes.emplace_back(
         "It has no specification, such as `safe` or `correct`, so `holds` says only that it ends.");
@@ -114,7 +120,7 @@ std::vector<std::string> notes_on(const CheckRow& row, bool has_details) {
         "Several rules of one node can be enabled at once. The checks with caches take only the first.");
   if (has_caches)
     notes.emplace_back(
-        "In the checks with caches no node crashes, no cache expires and no message is duplicated.");
+        "In the checks with caches no message is duplicated, and unless a row says so, no node crashes and no cache expires.");
   return notes;
 }
 
@@ -195,12 +201,24 @@ std::string check_table_latex(std::span<const CheckRow> rows) {
   return latex_table(table, 2);
 }
 
+std::string check_table_csv(std::span<const CheckRow> rows) {
+  constexpr std::array keys{"nodes", "k", "graphs", "holds", "worst_case_steps", "worst_case_moves", "worst_case_rounds",
+                            "worst_expected_steps", "configurations", "states", "moves_covered", "walks"};
+  std::string text = fmt::format("check,result,{},command\n", fmt::join(keys, ","));
+  for (const CheckRow& row : rows) {
+    const Json json = row.check ? check_json(*row.check) : subject_json(row.subject);
+    const auto cell = [&](const char* key) { return json.value(key, Json()).is_null() ? "" : compact(json[key]); };
+    text += fmt::format("{},{},{},{}\n", csv_cell(question_words(row)), csv_cell(result_words(row)),
+                        joined(mapped(keys, cell), ","), has_command(row) ? csv_cell(check_command_line(row.subject)) : "");
+  }
+  return text;
+}
+
 std::string check_table_json(std::span<const CheckRow> rows) {
   Json list = Json::array();
   for (const CheckRow& row : rows) {
     Json& json =
         list.emplace_back(row.check ? json_of(check_json_text(*row.check)) : subject_json(row.subject));
-    if (row.has_time_outs) json["timeouts"] = "any";
     if (!row.check) json.update({{"holds", nullptr}, {"not_checked", row.reason}});
     if (!row.check && has_command(row)) json["too_large"] = row.reason;
     json["command"] = has_command(row) ? Json(check_command_line(row.subject)) : Json();

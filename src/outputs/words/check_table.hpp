@@ -13,7 +13,6 @@ struct CheckRow {
   std::optional<Check> check{};
   Omission omission = Omission::unsupported;  ///< These two say why there is none.
   std::string reason{};
-  bool has_time_outs = false;  ///< It stands for the subject's question with caches that expire.
 };
 
 /// The table as text, in parts that can be printed as the checks finish.
@@ -38,6 +37,7 @@ class CheckTableText {
 };
 
 std::string check_table_latex(std::span<const CheckRow> rows);
+std::string check_table_csv(std::span<const CheckRow> rows);
 std::string check_table_json(std::span<const CheckRow> rows);
 
 }  // namespace gapsim

@@ -30,6 +30,8 @@ std::string instance_arguments(const CheckSubject& subject, bool of_all = false)
   }
   if (of_all ? has_one_k(subject) : algorithm.declared().k != UseOfK::none)
     text += fmt::format(" --k {}", algorithm.k());
+  if (keys.contains("zones"))
+    text += " --zones " + shell_word(keys["zones"].is_string() ? keys["zones"].get<std::string>() : compact(keys["zones"]));
   for (const auto& [name, value] : algorithm.setting().parameters)
     text += " --parameter " + shell_word(fmt::format("{}={}", name, value));
   return text;
@@ -113,12 +115,15 @@ std::string_view claim_words(const Check& check, const Claim& claim) {
 std::string failure_words(const Algorithm& algorithm, const Claim& claim, const Witness& witness) {
   const bool has_coins = algorithm.declared().coins != 0;
   const bool starves = claim.key == "starvation_free" && !witness.schedule.empty();
+  std::optional<Starving> starving;
+  if (starves) starving = starving_in(algorithm, witness);
+  if (claim.key == "recurs") starving = unmet_in(algorithm, witness);
   return fmt::format(
       fmt::runtime(witness.schedule.empty() ? claim.failure_at_once : claim.failure_in_steps),
       fmt::arg("whole", ring_or_network(algorithm)),
       fmt::arg("coins", has_coins ? ", or others like it, whatever the coins show" : ""),
       fmt::arg("starving",
-               starves ? "N" + starving_words(algorithm, starving_in(algorithm, witness)).substr(1) : ""));
+               starving ? "N" + starving_words(algorithm, *starving).substr(1) : ""));
 }
 
 std::string findings(const Check& check, const StateReadingResult& result, bool /*with_events*/) {
@@ -166,14 +171,11 @@ std::string preface(const Check& check) {
   text += network_coverage(check.subject) + "\n";
   if (!check.caps.empty()) text += counter_coverage(check.caps) + "\n";
   if (check.subject.asks<FromLegitimate>() || check.subject.asks<FromEveryStart>())
-    text += link_coverage(check.subject.messaging()) + "\n";
-  if (check.subject.omits_time_outs() && !check.fails())
-    text +=
-        "Undecided: the script reads `present`, and time-outs were not checked. If no cache ever expires:\n\n";
+    text += link_coverage(check.subject) + "\n";
   if (check.graphs > 0 && !check.subject.asks<StateReading>())
     text += fmt::format("Of the {}, {}. Its edges are {}.\n", counted(check.graphs, "connected graph"),
                         check.fails()                     ? "this is the first that fails"
-                        : check.holds_without_time_outs() ? "none fails. The figures are those of one"
+                        : check.holds() ? "none fails. The figures are those of one"
                                                           : "none was seen to fail, but this one is undecided",
                         edges_text(algorithm));
   if (check.correctness && check.is_incorrect())
@@ -211,11 +213,14 @@ std::string model_words(const CheckSubject& subject) {
                        name_of(question->daemon),
                        question->faults > 0 ? ", after up to " + counted(question->faults, "fault") : "");
   if (subject.asks<ReadWrite>()) return "read/write model, from every start";
-  const auto [with_hold, capacity, order] = subject.messaging();
-  return fmt::format(
-      "message-passing model with {}{}{}", with_hold ? "any hold" : "hold 0",
-      capacity > 1 ? fmt::format(", {} messages a link, order {}", capacity, name_of(order)) : "",
-      subject.asks<FromEveryStart>() ? ", from every start" : "");
+  const auto& [with_hold, capacity, order, timeouts, crashes, restart, moves] = subject.messaging();
+  std::string text = fmt::format("message-passing model with {}", with_hold ? "any hold" : "hold 0");
+  if (capacity > 1) text += fmt::format(", {} messages a link, order {}", capacity, name_of(order));
+  if (timeouts != Timeouts::none) text += fmt::format(", {} time-outs", name_of(timeouts));
+  if (crashes > 0) text += ", up to " + crashes_words(crashes);
+  if (moves) text += ", up to " + counted(*moves, "move");
+  if (subject.random_walks() != nullptr) text += ", by random walks";
+  return subject.asks<FromEveryStart>() ? text + ", from every start" : text;
 }
 
 std::string model_arguments(const CheckSubject& subject) {
@@ -224,10 +229,16 @@ std::string model_arguments(const CheckSubject& subject) {
                        question->fair ? " --fair" : "",
                        question->faults > 0 ? fmt::format(" --faults {}", question->faults) : "");
   if (subject.asks<ReadWrite>()) return "read-write";
-  const auto [with_hold, capacity, order] = subject.messaging();
-  return fmt::format("message-passing{}{}{}", with_hold ? " --with-hold" : "",
-                     capacity > 1 ? fmt::format(" --capacity {} --order {}", capacity, name_of(order)) : "",
-                     subject.asks<FromEveryStart>() ? " --start any" : "");
+  const auto& [with_hold, capacity, order, timeouts, crashes, restart, moves] = subject.messaging();
+  std::string text = with_hold ? "message-passing --with-hold" : "message-passing";
+  if (capacity > 1) text += fmt::format(" --capacity {} --order {}", capacity, name_of(order));
+  if (timeouts != Timeouts::none || usual_timeouts(subject.instance) != Timeouts::none)
+    text += fmt::format(" --timeouts {}", name_of(timeouts));
+  if (crashes > 0) text += fmt::format(" --crashes {} --restart {}", crashes, name_of(restart));
+  if (moves) text += fmt::format(" --moves {}", *moves);
+  if (const RandomWalks* random = subject.random_walks())
+    text += fmt::format(" --random{} --seed {}", random->walks ? fmt::format(" {}", *random->walks) : "", random->seed);
+  return subject.asks<FromEveryStart>() ? text + " --start any" : text;
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ bool shows_only_termination(const Check& check);
 /// The command that does the check again.
 std::string check_command_line(const CheckSubject& subject);
 
-/// `node 1 never moves`, or `node 1 never holds a token`.
+/// `node 1 never moves`, `node 1 never holds a token`, or that it never meets a condition.
 std::string starving_words(const Algorithm& algorithm, const Starving& starving);
 
 /// A counterexample in words.

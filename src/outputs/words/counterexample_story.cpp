@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "states/states.hpp"
-#include "text/strings.hpp"
+#include "text/wording.hpp"
 #include "words/check_words.hpp"
 #include "words/trace_table.hpp"
 
@@ -12,8 +12,8 @@ namespace {
 /// Puts each scene into words, and keeps the last.
 class Narrator {
  public:
-  Narrator(const Algorithm& algorithm, Snapshot start)
-      : algorithm_(&algorithm), topology_(algorithm.topology()), now_(std::move(start)) {}
+  Narrator(const UntimedModel& model, Snapshot start)
+      : model_(model), algorithm_(model.algorithm), topology_(algorithm_->topology()), now_(std::move(start)) {}
 
   /// For a start that is not the usual one.
   [[nodiscard]] std::string describe_start() const {
@@ -36,6 +36,7 @@ class Narrator {
     const auto& [event, message, overtaken, rule, after] = scene;
     now_ = after;
     last_ = event.node;
+    if (event.kind == Event::Kind::crash || event.kind == Event::Kind::restart) return tell_fault(event, number);
     const bool has_port = event.kind != Event::Kind::rule;
     const std::string other = has_port ? name(topology_.neighbour(event.node, event.port)) : "";
     if (event.kind == Event::Kind::send)
@@ -46,6 +47,10 @@ class Narrator {
       heard_at_[topology_.link_into(last_, event.port)] = number;
       deeds.push_back(
           fmt::format("receives {}{} from {}", overtaken ? "the overtaken " : "", text(message), other));
+    }
+    if (event.kind == Event::Kind::expiry) {
+      heard_at_[topology_.link_into(last_, event.port)] = number;
+      deeds.push_back("times out on " + other);
     }
     if (rule != 0)
       deeds.push_back(fmt::format("runs rule {} ({}), to {}", rule, algorithm_->declared().rules[rule - 1],
@@ -59,21 +64,22 @@ class Narrator {
     std::vector<std::string> names;
     for (NodeId id = 0; id < topology_.size(); ++id) {
       const TokenSet tokens = algorithm_->evaluate(now_.view(topology_, id)).tokens;
-      if (tokens != 0)
+      if (tokens != 0 && !now_.is_down(id))
         names.push_back(fmt::format("{} ({})", algorithm_->name_of(algorithm_->real_node(id)),
                                     format_tokens(*algorithm_, tokens)));
     }
     std::string safe = algorithm_->declared().has_safe ? " " + safety() : "";
     if (!algorithm_->has_tokens()) return safe;
-    return (names.empty() ? " No node holds a token." : fmt::format(" Holding: {}.", fmt::join(names, ", "))) +
+    return (names.empty() ? " No node holds a token." : fmt::format(" Holding: {}.", fmt::join(names, ", ")) + unheld_zones()) +
            safe;
   }
 
   [[nodiscard]] std::string safety() const {
+    std::vector<State> neighbours;
     for (NodeId id = 0; id < topology_.size(); ++id) {
-      if (!algorithm_->is_safe(TrueView(topology_, now_.states, id))) return subject(id) + " is not safe.";
+      if (!now_.is_down(id) && !algorithm_->is_safe(model_.live_view(now_, id, neighbours))) return subject(id) + " is not safe.";
     }
-    for (NodeId id = 0; id < topology_.size(); ++id) {
+    for (NodeId id = 0; id < topology_.size() && !now_.has_had_fault; ++id) {
       if (!algorithm_->is_safe(now_.view(topology_, id)))
         return fmt::format("All are safe, but by its caches {} is not.", name(id));
     }
@@ -88,23 +94,49 @@ class Narrator {
       const NodeId reader = topology_.receiver(link);
       const NodeId sender = topology_.sender(link);
       const State cached = now_.caches[topology_.reverse(link)];
-      if (cached == now_.states[sender] || (reader != last_ && sender != last_)) return;
+      const State truth = now_.is_down(sender) ? absent : now_.states[sender];
+      if (cached == truth || now_.is_down(reader) || (reader != last_ && sender != last_)) return;
       const auto heard = heard_at_.find(link);
       (reader == last_ ? own : others)
           .push_back(
-              fmt::format("{0}'s cache of {1} is stale: it has shown {2} since {3}, but {1} is at {4}.",
+              fmt::format("{0}'s cache of {1} is stale: it has shown {2} since {3}, but {1} is {4}.",
                           subject(reader), name(sender), text(cached),
                           heard == heard_at_.end() ? "the start" : fmt::format("event {}", heard->second),
-                          text(now_.states[sender])));
+truth == absent ? "down" : "at " + text(truth)));
     });
     return own.empty() ? others : own;
   }
 
  private:
+  std::string tell_fault(const Event& event, std::size_t number) {
+    const NodeId node = algorithm_->real_node(event.node);
+    if (event.kind == Event::Kind::crash) return fmt::format("Node {} crashes.{}", algorithm_->name_of(node), holders());
+    std::string_view caches;
+    if (!model_.restart_keeps_caches()) {
+      caches = model_.has_absence() ? ", and knows of no neighbour" : ", and takes its neighbours to be blank";
+      for (const NodeId stop : algorithm_->stops_of(node))
+        topology_.for_each_port(stop, [&](Port port) { heard_at_[topology_.link_into(stop, port)] = number; });
+    }
+    return fmt::format("Node {} restarts {} {}{}.{}", algorithm_->name_of(node),
+                       model_.messaging.restart == Comeback::blank ? "blank, at" : "with its state", text(now_.states[event.node]), caches, holders());
+  }
+
+  /// With a space in front, unless it is empty.
+  [[nodiscard]] std::string unheld_zones() const {
+    if (algorithm_->zones() == nullptr) return "";
+    const auto holds = [&](NodeId stop) { return !now_.is_down(stop) && algorithm_->tokens(now_.view(topology_, stop)) != 0; };
+    std::vector<std::string> names;
+    for (const Zone& zone : *algorithm_->zones()) {
+      if (std::ranges::none_of(algorithm_->setting().stops_in(zone), holds)) names.push_back(fmt::format("\"{}\"", printable(zone.name)));
+    }
+    return names.empty() ? "" : fmt::format(" No node holds one in the zone{} {}.", names.size() > 1 ? "s" : "", listed(names));
+  }
+
   [[nodiscard]] std::string name(NodeId id) const { return describe_node(*algorithm_, id); }
   [[nodiscard]] std::string subject(NodeId id) const { return "N" + name(id).substr(1); }
   [[nodiscard]] std::string text(State state) const { return format_state(*algorithm_, state); }
 
+  UntimedModel model_;
   const Algorithm* algorithm_;
   Topology topology_;
   Snapshot now_;
@@ -126,13 +158,15 @@ bool has_lingering_message(const Topology& topology, const Counterexample& run) 
 }  // namespace
 
 std::string starving_words(const Algorithm& algorithm, const Starving& starving) {
+  if (starving.condition)
+    return fmt::format("node {} never meets `{}`", algorithm.name_of(starving.node), algorithm.declared().recurs[*starving.condition]);
   return starving.of_token ? fmt::format("node {} never holds a token", algorithm.name_of(starving.node))
                            : describe_node(algorithm, starving.node) + " never moves";
 }
 
 Story tell_story(const Algorithm& algorithm, const Counterexample& counterexample, const Messaging& messaging) {
   const Snapshot usual = calm_snapshot(algorithm.topology(), legitimate_configuration(algorithm));
-  Narrator narrator(algorithm, counterexample.start.value_or(usual));
+  Narrator narrator({&algorithm, messaging}, counterexample.start.value_or(usual));
   const bool legitimate = is_legitimate(algorithm, usual.states);
   Story story{
       {fmt::format("The {} starts {}, with every cache current.{}", ring_or_network(algorithm),
@@ -154,9 +188,9 @@ Story tell_story(const Algorithm& algorithm, const Counterexample& counterexampl
   if (counterexample.failure == no_progress)
     story.explanation = {"Every cache is now current and no rule is enabled, so no node will ever move again."};
   if (counterexample.starving)
-    story.explanation = {fmt::format("From here {}, whatever is {}.",
+    story.explanation = {fmt::format("From here {}, whatever is {}{}.",
                                      starving_words(algorithm, *counterexample.starving),
-                                     has_links ? "sent, lost or delivered" : "read")};
+                                     has_links ? "sent, lost or delivered" : "read", messaging.has_faults() ? ", unless a cache expires or a node crashes" : "")};
   if (has_links)
     story.explanation.emplace_back(
         "Any other message that the nodes would have sent meanwhile was lost, or is still on its way.");

@@ -31,6 +31,19 @@ void add_worst_runs(const Check& check, const StateReadingResult& result, Json& 
   }
 }
 
+/// An object with `answer(place)` for each condition.
+Json recurs_json(const Algorithm& algorithm, const auto& answer) {
+  Json json = Json::object();
+  for (std::size_t place = 0; place < algorithm.declared().recurs.size(); ++place)
+    json[algorithm.declared().recurs[place]] = or_null(answer(place));
+  return json;
+}
+
+Json need_json(const Algorithm& algorithm, const Starving& starving) {
+  if (starving.condition) return algorithm.declared().recurs[*starving.condition];
+  return starving.of_token ? "tokens" : "moves";
+}
+
 Json result_json(const Check& check, const StateReadingResult& result) {
   const Algorithm& algorithm = check.subject.instance.algorithm();
   const auto holders = [&](NodeId count) {
@@ -45,10 +58,17 @@ Json result_json(const Check& check, const StateReadingResult& result) {
     json.update({{"beyond_bounds", result.beyond_bounds}, {"undecided", result.undecided}});
   Json failures = Json::object();
   for (const Claim& claim : claims) {
-    if (!claim.applies(algorithm.declared()) && is_one_of(claim.key, {"safe", "silent"})) continue;
+    if (!claim.applies(algorithm.declared()) && is_one_of(claim.key, {"safe", "silent", "recurs"})) continue;
     const bool fails = result.failures.contains(claim.key);
     const bool is_known = result.decides(claim, algorithm.declared()) && !result.undecided.contains(claim.key);
     json[std::string(claim.key)] = is_known ? Json(!fails) : Json();
+    if (claim.key == "recurs") {
+      // Where a counter was cut off, a failure of one condition leaves the others open.
+      const bool is_open = !is_known || (fails && result.undecided.contains("closure"));
+      json["recurs"] = recurs_json(algorithm, [&](std::size_t place) {
+        return result.unmet.contains(place) ? false : is_open ? std::nullopt : std::optional(true);
+      });
+    }
     if (fails) failures[std::string(claim.key)] = witness_json(check, claim.key, result.failures.at(claim.key));
   }
   add_worst_runs(check, result, json);
@@ -70,7 +90,9 @@ Json result_json(const Check& check, const MessagePassingResult& result) {
   const auto holders = [&](NodeId count) { return algorithm.has_tokens() ? Json(count) : Json(); };
   const std::optional<Counterexample>& found = result.counterexample;
   const Starving* starving = found && found->starving ? &*found->starving : nullptr;
-  return {{"states", result.states},
+  Json json{{"search", search_names.at(static_cast<std::size_t>(result.search))},
+ {"moves_covered", or_null(result.moves_covered)},
+ {"states", result.states},
           {"stored_states", result.stored},
           {"min_holders", holders(result.min_holders)},
           {"max_holders", holders(result.max_holders)},
@@ -79,10 +101,16 @@ Json result_json(const Check& check, const MessagePassingResult& result) {
           {"progress", or_null(result.progress)},
           {"starvation_free", or_null(result.starvation_free)},
           {"starving_node", starving != nullptr ? Json(starving->node) : Json()},
-          {"starves_of", starving != nullptr ? Json(starving->of_token ? "tokens" : "moves") : Json()},
+          {"starves_of", starving != nullptr ? need_json(algorithm, *starving) : Json()},
           {"starts", result.starts},
           {"every_legitimate_start", result.has_every_start},
           {"states_from_all", result.states_from_all}};
+  if (!algorithm.declared().recurs.empty())
+    json["recurs"] = recurs_json(algorithm, [&](std::size_t place) { return result.recurs.at(place); });
+  if (result.search != Search::random) return json;
+  json.update({{"walks", result.walks}, {"events", result.events}});
+  for (const char* key : {"states", "stored_states", "states_from_all"}) json[key] = nullptr;
+  return json;
 }
 
 Json result_json(const Check& check, const EveryStartResult& result) {
@@ -94,8 +122,10 @@ Json result_json(const Check& check, const EveryStartResult& result) {
             {"holds_once_settled", result.once_settled ? Json(result.once_settled->holds()) : Json()}};
   const Json settled = result.once_settled ? result_json(check, *result.once_settled) : Json::object();
   for (const char* key : {"failure", "counterexample_events", "progress", "starvation_free", "starving_node",
-                          "starves_of", "starts", "every_legitimate_start", "states_from_all"})
+                          "starves_of", "starts", "every_legitimate_start", "states_from_all", "search", "moves_covered"})
     json[key] = settled.value(key, Json());
+  if (const Algorithm& algorithm = check.subject.instance.algorithm(); !algorithm.declared().recurs.empty())
+    json["recurs"] = settled.value("recurs", recurs_json(algorithm, [](std::size_t /*place*/) { return std::optional<bool>(); }));
   if (check.subject.asks<ReadWrite>()) json.erase("probability_one");
   return json;
 }
@@ -134,7 +164,7 @@ Json coverage_json(const CheckSubject& subject, std::span<const CounterCap> caps
   Json json{{"network", network_checked(subject)}};
   for (const auto& [variable, least, most] : caps)
     json["starts_below"][variable] = least == most ? Json(most) : Json{least, most};
-  if (!subject.asks<StateReading>()) json["time_outs"] = false;
+  if (!subject.asks<StateReading>()) json["time_outs"] = subject.messaging().timeouts != Timeouts::none;
   return json;
 }
 
@@ -147,7 +177,7 @@ Json subject_json(const CheckSubject& subject) {
             {"k", has_one_k(subject) ? Json(algorithm.k()) : Json()},
             {"model", model_name(subject.question)}};
   const Json keys = instance_keys(subject.instance);
-  for (const char* key : {"topology", "parameters"}) {
+  for (const char* key : {"topology", "parameters", "zones"}) {
     if (keys.contains(key)) json[key] = keys[key];
   }
   if (subject.is_on_every_graph) json["topology"] = "all";
@@ -159,19 +189,32 @@ Json subject_json(const CheckSubject& subject) {
     return json;
   }
   if (subject.asks<ReadWrite>()) return json;
-  const auto [with_hold, capacity, order] = subject.messaging();
+  const auto& [with_hold, capacity, order, timeouts, crashes, restart, moves] = subject.messaging();
   json["with_hold"] = with_hold;
   if (capacity > 1) json.update({{"capacity", capacity}, {"order", name_of(order)}});
+  json.update({{"timeouts", name_of(timeouts)}, {"crashes", crashes}});
+  if (crashes > 0) json["restart"] = name_of(restart);
+  if (moves) json["moves"] = *moves;
+  if (const RandomWalks* random = subject.random_walks())
+    json.update({{"random", random->walks ? Json(*random->walks) : Json(true)}, {"seed", random->seed}});
   if (subject.asks<FromEveryStart>()) json["start"] = "any";
   return json;
+}
+
+bool asks_the_same(Json saved, const CheckSubject& subject) {
+  const Json asked = subject_json(subject);
+  if (saved.contains("with_hold") && !saved.contains("timeouts")) saved.update({{"timeouts", "none"}, {"crashes", 0}});
+  const auto is_same = [&](const char* key) { return saved.value(key, Json()) == asked.value(key, Json()); };
+  return std::ranges::all_of(
+      std::array{"algorithm", "nodes", "k", "model", "topology", "parameters", "zones", "tour", "daemon", "faults",
+                 "fair", "with_hold", "capacity", "order", "timeouts", "crashes", "restart", "moves", "random", "seed", "start"},
+      is_same);
 }
 
 Json check_json(const Check& check) {
   Json json = subject_json(check.subject);
   json["holds"] = check.is_undecided() ? Json() : Json(check.holds());
   json["covered"] = coverage_json(check.subject, check.caps);
-  if (check.subject.omits_time_outs() && !check.fails())
-    json["holds_without_time_outs"] = check.holds_without_time_outs() ? Json(true) : Json();
   if (check.graphs > 0)
     json.update({{"graphs", check.graphs}, {"worst_graph", edges_json(check.subject.instance)}});
   json.update(std::visit([&](const auto& result) { return result_json(check, result); }, check.result));

@@ -27,6 +27,9 @@ Json coverage_json(const CheckSubject& subject, std::span<const CounterCap> caps
 Json subject_json(const CheckSubject& subject);
 Json check_json(const Check& check);
 
+/// Whether a check.json of any release answers that question.
+bool asks_the_same(Json saved, const CheckSubject& subject);
+
 /// The run that such a scenario lists.
 Counterexample counterexample_in(const TimedScenario& replay, std::string_view failure, std::size_t loop);
 

@@ -45,7 +45,9 @@ void carry_on(const Path& folder, const FolderKind& kind) {
   }
   if (!fs::exists(source)) return;
   for (const std::string& name : names_in(source)) {
-    if (name != kind.marker) fs::rename(source / name, folder / name);
+    if (name == kind.marker) continue;
+    if (fs::is_directory(source / name)) fs::remove_all(folder / name);  // No rename replaces a full folder.
+    fs::rename(source / name, folder / name);
   }
   if (fs::exists(source / kind.marker)) fs::rename(source / kind.marker, folder / kind.marker);
   fs::remove_all(source);

@@ -1,7 +1,11 @@
 #include "run/check.hpp"
 
+#include <fmt/format.h>
+
+#include "algorithms/user_algorithm.hpp"
 #include "system/lists.hpp"
 #include "system/time_limit.hpp"
+#include "text/wording.hpp"
 
 namespace gapsim {
 
@@ -13,12 +17,41 @@ void add_side_questions(const Algorithm& algorithm, Check& check) try {
     check.correctness.emplace();
     check.correctness = check_correctness(algorithm);
   }
-  check.dead_rules = dead_rules(algorithm);
+  if (check.subject.random_walks() == nullptr) check.dead_rules = dead_rules(algorithm);
 } catch (const OutOfTime&) {
-  if (!check.fails()) throw;
+  if (check.holds_in_its_model()) throw;
+}
+
+void refuse_if_unsupported(const CheckSubject& subject) {
+  if (subject.asks<StateReading>()) return;
+  const Algorithm& algorithm = subject.instance.algorithm();
+  const std::string name = printable(algorithm.declared().name);
+  if (subject.messaging().timeouts != Timeouts::none && algorithm.declared().reads != Reads::neighbours)
+    throw Unsupported(name + " is a ring algorithm, and cannot do without a neighbour, so it has no time-outs");
+  if (subject.asks<FromLegitimate>() || algorithm.table() == nullptr) return;
+  throw Unsupported(
+      fmt::format("{} has {}, so its starts are too many for this check. Try --model message-passing", name,
+                  algorithm.declared().has_counters() ? "a counter that grows" : "states wider than 62 bits"));
+}
+
+/// It goes by a rough cost of a step, and never by a clock, so that every machine gives the same answer.
+std::uint64_t usual_walks(const Algorithm& algorithm) {
+  constexpr double nanoseconds_in_all = 2e10;
+  const bool is_users = dynamic_cast<const UserAlgorithm*>(&algorithm) != nullptr;
+  const double degree = static_cast<double>(algorithm.topology().link_count()) / algorithm.n();
+  const double for_a_neighbour = algorithm.table() == nullptr ? (is_users ? 40 : 10) : (is_users ? 1000 : 40);
+  const double for_a_step = 100 + for_a_neighbour * degree;
+  const double walks = nanoseconds_in_all / for_a_step / static_cast<double>(mean_walk_length(algorithm));
+  return std::max<std::uint64_t>(1, static_cast<std::uint64_t>(walks));
 }
 
 }  // namespace
+
+Timeouts usual_timeouts(const CheckedScenario& instance) {
+  const Declaration& declared = instance.algorithm().declared();
+  const bool has_timeout = declared.periods.timeout > 0 || (instance.is_timed() && instance.timed().timeout);
+  return declared.reads == Reads::neighbours && (declared.reads_present || has_timeout) ? Timeouts::any : Timeouts::none;
+}
 
 std::vector<CounterCap> counter_caps(const Algorithm& algorithm) {
   std::vector<CounterCap> caps;
@@ -42,20 +75,20 @@ const Counterexample* Check::counterexample() const {
 
 Check run_check(const CheckSubject& subject, const SearchOptions& options, const OnProgress& progress) {
   const Algorithm& algorithm = subject.instance.algorithm();
-  refuse_time_outs(algorithm);
-  if (!subject.asks<StateReading>()) refuse_wide_states(algorithm);
-  if (subject.instance.is_timed() && subject.instance.timed().timeout)
-    throw BadInput(
-        "timeout: no check covers time-outs. Leave it out to check the algorithm on a network that never "
-        "changes");
+  refuse_if_unsupported(subject);
   Check check{subject};
   if (const auto* question = std::get_if<StateReading>(&subject.question))
     check.result = check_state_reading(algorithm, *question, options.memory_limit, progress);
-  if (subject.asks<FromLegitimate>())
+  if (const RandomWalks* random = subject.random_walks()) {
+    check.result = walk_at_random(algorithm, subject.messaging(), random->walks.value_or(usual_walks(algorithm)),
+                                  random->seed, options.threads, progress);
+  } else if (subject.asks<FromLegitimate>()) {
     check.result = check_message_passing(algorithm, subject.messaging(), options);
+  }
   if (subject.asks<FromEveryStart>()) check.result = check_every_start(algorithm, subject.messaging(), options);
   if (subject.asks<ReadWrite>()) check.result = check_read_write(algorithm, options);
-  check.caps = counter_caps(algorithm);
+  const auto* from_legitimate = std::get_if<MessagePassingResult>(&check.result);
+  if (from_legitimate == nullptr || from_legitimate->has_every_start) check.caps = counter_caps(algorithm);
   add_side_questions(algorithm, check);
   if (!subject.is_on_every_graph) refuse_if_all_dead(algorithm, check.dead_rules);
   return check;

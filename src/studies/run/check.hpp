@@ -7,7 +7,20 @@
 
 namespace gapsim {
 
-struct FromLegitimate : Messaging {};
+/// In place of a search of every run.
+struct RandomWalks {
+  std::optional<std::uint64_t> walks{};  ///< By default as many as take two cores about ten seconds.
+  Seed seed = 1;
+};
+
+constexpr std::uint64_t most_walks = 1'000'000'000'000;
+
+/// `any` for an algorithm or a scenario that is meant to have time-outs.
+Timeouts usual_timeouts(const CheckedScenario& instance);
+
+struct FromLegitimate : Messaging {
+  std::optional<RandomWalks> random{};
+};
 struct FromEveryStart : Messaging {};
 
 /// Its runs are those of message passing with any hold, if each message arrives at once.
@@ -37,9 +50,10 @@ struct CheckSubject {
     return std::holds_alternative<Kind>(question);
   }
 
-  /// It asks about message passing, where caches never expire, of a script that looks whether they have.
-  [[nodiscard]] bool omits_time_outs() const {
-    return instance.algorithm().declared().reads_present && (asks<FromLegitimate>() || asks<FromEveryStart>());
+  /// Null unless it asks for those.
+  [[nodiscard]] const RandomWalks* random_walks() const {
+    const auto* own = std::get_if<FromLegitimate>(&question);
+    return own != nullptr && own->random ? &*own->random : nullptr;
   }
 
   /// Each throws for a question of the other model.
@@ -88,9 +102,7 @@ struct Check {
     return own;
   }
 
-  [[nodiscard]] bool holds() const { return holds_without_time_outs() && !subject.omits_time_outs(); }
-
-  [[nodiscard]] bool holds_without_time_outs() const {
+  [[nodiscard]] bool holds() const {
     return holds_in_its_model() && (!correctness || correctness->holds == true);
   }
 
@@ -104,14 +116,14 @@ struct Check {
     return is_incorrect() || std::visit([](const auto& any) { return any.fails(); }, result);
   }
 
-  /// Nothing failed, but some question was too large, or time-outs were left out.
+  /// Nothing failed, but some question was too large, or only some runs were tried.
   [[nodiscard]] bool is_undecided() const { return !fails() && !holds(); }
 
   /// Null unless message passing failed.
   [[nodiscard]] const Counterexample* counterexample() const;
 };
 
-/// Does what was asked. `progress` is for state reading, and the options' own for the rest.
+/// Does what was asked. `progress` is for state reading and random walks, and the options' own for the rest.
 Check run_check(const CheckSubject& subject, const SearchOptions& options, const OnProgress& progress);
 
 /// Every connected graph on the numbers 0 to n - 1.

@@ -22,6 +22,7 @@ class Worst {
             check);
     offer(expected_steps_name, found.worst_expected ? found.worst_expected->steps : no_bound, graph, check);
     if (found.bounds_lost) offer(bounds_lost_name, 1, graph, check);
+    unmet_.insert(found.unmet.begin(), found.unmet.end());
     undecided_.insert(found.undecided.begin(), found.undecided.end());
     if (found.legitimate > 0) min_holders_ = std::min(min_holders_, found.min_holders);
     max_holders_ = std::max(max_holders_, found.max_holders);
@@ -42,6 +43,7 @@ class Worst {
     auto& result = std::get<StateReadingResult>(all.result);
     result.worst.clear();
     result.undecided = undecided_;
+    result.unmet = unmet_;
     for (const Claim& claim : claims) {
       if (!leaders_.contains(claim.key)) continue;
       result.failures[claim.key] = result_for(claim.key).failures.at(claim.key);
@@ -91,6 +93,7 @@ class Worst {
 
   std::map<std::string_view, Leader> leaders_;
   std::set<std::string_view> undecided_;
+  std::set<std::size_t> unmet_;
   NodeId min_holders_ = std::numeric_limits<NodeId>::max();
   NodeId max_holders_ = 0;
   bool has_choice_ = false;
@@ -111,6 +114,12 @@ class WorstWithCaches {
       all_converge_ &= found->convergence == true;
       all_hold_once_settled_ &= found->once_settled && found->once_settled->holds();
     }
+    if (const auto* found = std::get_if<MessagePassingResult>(&check.result)) {
+      if (found->moves_covered)
+        moves_covered_ = std::min(*found->moves_covered, moves_covered_.value_or(*found->moves_covered));
+      const bool has_no_answer = !found->starvation_free && std::ranges::count(found->recurs, true) == 0;
+      all_decide_liveness_ &= !has_no_answer;
+    }
     has_choice_ |= std::visit([](const auto& found) { return found.has_choice; }, check.result);
   }
 
@@ -123,8 +132,10 @@ class WorstWithCaches {
       if (answer == true && (is_final() || !holds_on_all)) answer.reset();
     };
     const auto limit_claims = [&](MessagePassingResult& found) {
-      keep_if(true, found.progress);
-      keep_if(true, found.starvation_free);
+      keep_if(all_decide_liveness_, found.progress);
+      keep_if(all_decide_liveness_, found.starvation_free);
+      for (std::optional<bool>& answer : found.recurs) keep_if(all_decide_liveness_, answer);
+      if (!is_final()) found.moves_covered = moves_covered_;
     };
     if (auto* found = std::get_if<EveryStartResult>(&all.result)) {
       keep_if(all_probability_one_, found->probability_one);
@@ -157,6 +168,8 @@ class WorstWithCaches {
   bool all_probability_one_ = true;
   bool all_converge_ = true;
   bool all_hold_once_settled_ = true;
+  bool all_decide_liveness_ = true;
+  std::optional<std::uint64_t> moves_covered_;
   bool has_choice_ = false;
 };
 
@@ -234,6 +247,7 @@ std::vector<std::vector<Edge>> every_graph(NodeId nodes) {
 Check check_every_graph(const CheckSubject& subject,
                         const std::function<CheckedScenario(std::span<const Edge>)>& load,
                         const SearchOptions& options, const OnProgress& progress) {
+  if (subject.random_walks() != nullptr) throw BadInput("--random walks one network, and not --topology all");
   return subject.asks<StateReading>() ? over_every_graph<Worst>(subject, load, options, progress)
                                       : over_every_graph<WorstWithCaches>(subject, load, options, progress);
 }
