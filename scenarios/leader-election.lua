@@ -45,6 +45,7 @@ return {
   name = "leader-election",
   reads = "neighbours",
   silent = true,
+  priority = true,
   variables = {
     { name = "status", values = { "clean", "freezing", "frozen" } },
     { name = "leader", size = function(id, net) return net.n + 1 end },
@@ -70,10 +71,7 @@ return {
     {
       name = "join",
       guard = function(me, neighbours)
-        return me.status == "clean"
-          and better_port(me, neighbours) ~= nil
-          and not must_freeze(me, neighbours)
-          and not has_child(me, neighbours, is_stray)
+        return me.status == "clean" and better_port(me, neighbours) ~= nil and not has_child(me, neighbours, is_stray)
       end,
       action = function(me, neighbours)
         local port = better_port(me, neighbours)

@@ -32,6 +32,7 @@ end
 return {
   name = "local-mutex",
   reads = "neighbours",
+  priority = true,
   variables = {
     { name = "status", values = { "hungry", "eating" } },
     { name = "fork", size = 2, per_port = true },
@@ -48,15 +49,12 @@ return {
     },
     {
       name = "eat",
-      guard = function(me, neighbours) return me.status == "hungry" and missing(me, neighbours) == 0 end,
+      guard = function(me, neighbours) return missing(me, neighbours) == 0 end,
       action = function() return { status = "eating", asks = 0 } end,
     },
     {
       name = "ask and lend",
-      guard = function(me, neighbours)
-        local first = missing(me, neighbours)
-        return me.status == "hungry" and first > 0 and (me.asks ~= first or select(2, lent(me, neighbours)))
-      end,
+      guard = function(me, neighbours) return me.asks ~= missing(me, neighbours) or select(2, lent(me, neighbours)) end,
       action = function(me, neighbours) return { fork = lent(me, neighbours), asks = missing(me, neighbours) } end,
     },
   },

@@ -31,16 +31,16 @@ def prepare(packages: str = "", targets: str = "") -> None:
     subprocess.run(["bash", "-ec", script], cwd=ROOT, check=True)
 
 
-def measure(command: Command) -> Cost:
+def measure(command: Command, status: int = 0) -> Cost:
     # A process inherits its parent's peak memory, so a small one, GNU time, stands between.
     began = time.monotonic()
     with subprocess.Popen(
-        ["/usr/bin/time", "-f", "%M", "-o", "peak", *map(str, command)], stdout=subprocess.PIPE, text=True
+        ["/usr/bin/time", "-q", "-f", "%M", "-o", "peak", *map(str, command)], stdout=subprocess.PIPE, text=True
     ) as process:
         assert process.stdout is not None
         output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+        _, ending, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(ending) != status:
         sys.exit(f"failed: {command}")
     return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - began, int(Path("peak").read_text()) / 1024, output)
 

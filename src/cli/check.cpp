@@ -162,7 +162,7 @@ PlannedTable plan_table(const CheckArguments& arguments) {
 }
 
 Contents table_contents(const Path& folder, std::span<const CheckRow> rows) {
-  const Json saved = Json::parse(read_file(folder / "checks.json").text, nullptr, /*allow_exceptions=*/false);
+  const Json saved = Json::parse(read_input(folder / "checks.json", std::numeric_limits<std::size_t>::max()), nullptr, /*allow_exceptions=*/false);
   const auto is_ours = [](const Json& row) { return row.contains("format_version"); };
   if (!saved.is_array() || saved.empty() || !std::ranges::all_of(saved, is_ours)) return Contents::none;
   const auto is_same = [](const Json& json, const CheckRow& row) { return asks_the_same(json, row.subject); };
