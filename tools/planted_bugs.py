@@ -1,5 +1,6 @@
 """Ten bugs for random walks to find, each planted in the script of baton or rota."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,7 +57,8 @@ class Bug:
 
 
 LINE = "--topology line --nodes 12"
-GRID = "--topology grid --nodes 12 --zones neighbourhoods"
+ZONES = [{"name": f"z{first}", "nodes": list(range(first, first + 4))} for first in (0, 2, 4)]
+SITE = "--topology complete --nodes 8 --zones " + json.dumps(ZONES, separators=(",", ":"))
 
 BUGS = [
     Bug(
@@ -98,13 +100,13 @@ BUGS = [
         "rota",
         "a turn is reset at 48",
         """after("claim", function(new) new.turn = new.turn % 48 end)""",
-        GRID,
+        SITE,
     ),
     Bug(
         "rota",
         "a caller takes 24 off a turn that has reached 60",
         """after("call", function(new, me) if me.turn >= 60 then new.turn = me.turn - 24 end end)""",
-        GRID,
+        SITE,
     ),
     Bug(
         "rota",
@@ -115,7 +117,7 @@ BUGS = [
             if other.present then new.turn = math.max(new.turn, other.turn + 1) end
           end
         end)""",
-        GRID,
+        SITE,
     ),
     Bug(
         "rota",
@@ -129,6 +131,6 @@ BUGS = [
         "rota",
         "a caller takes a time-out for an answer",
         """lets_go_if(function(me, near) return me.called ~= 0 and misses_one(near) end)""",
-        f"{GRID} --timeouts accurate --crashes 1",
+        f"{SITE} --timeouts accurate --crashes 1",
     ),
 ]

@@ -115,11 +115,6 @@ def test_the_user_is_told_when_turns_cannot_be_equal(keys, warning):
     assert warning in " ".join(summary({**BATON, **keys}, *NATIVE)["warnings"])
 
 
-@pytest.mark.parametrize("model", ["state-reading", "message-passing"])
-def test_check_says_that_it_does_not_cover_baton(model):
-    assert "no check covers" in gapsim("check", "baton", "--nodes", 3, "--model", model, status=2).stderr
-
-
 def test_an_unseen_gap_is_bounded_by_the_time_out_however_long_a_fault_is():
     def assumption(length):
         fault = {"kind": "crash", "mean_interval": "20s", "nodes": "random", "for": length}

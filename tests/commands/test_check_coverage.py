@@ -73,11 +73,11 @@ def test_a_cap_that_goes_by_the_degree_is_given_over_every_graph():
 
 
 @pytest.mark.parametrize("flags", [[], ["--with-hold"], ["--start", "any"]], ids=str)
-def test_message_passing_does_not_hold_of_a_script_that_reads_present(flags):
-    found = check(saved(SLEEPER), 3, "message-passing", *flags, "--out", "o", status=3)
-    assert (found["holds"], found["holds_without_time_outs"], found["covered"]["time_outs"]) == (None, True, False)
+def test_message_passing_says_whether_caches_expire(flags):
+    assert check(saved(SLEEPER), 3, "message-passing", *flags, status=1)["covered"]["time_outs"] is True
+    found = check("mine.lua", 3, "message-passing", *flags, "--timeouts", "none", "--out", "o")
     gapsim("report", "o")
-    assert "time-outs were not checked" in Path("o/report.html").read_text()
+    assert found["covered"]["time_outs"] is False and "no cache expires" in Path("o/report.html").read_text()
 
 
 def test_the_word_present_in_a_comment_or_a_description_is_no_reading():
@@ -145,6 +145,14 @@ def test_a_read_write_check_that_held_in_an_earlier_release_is_outdated():
     answer = {**json.loads((folder / "check.json").read_text()), "k": 5, "holds": True, "convergence": True}
     (folder / "check.json").write_text(json.dumps({**answer, "loop_events": None}))
     assert '"outcome":"outdated"' in reported(folder)
+
+
+def test_a_check_that_held_before_time_outs_were_covered_is_outdated():
+    gapsim("check", saved(SLEEPER), "--nodes", 3, "--model", "message-passing", "--timeouts", "none", "--out", "o")
+    answer = json.loads(Path("o/check.json").read_text())
+    newer = ("covered", "timeouts", "crashes", "search", "moves_covered")
+    Path("o/check.json").write_text(json.dumps({key: answer[key] for key in answer if key not in newer}))
+    assert '"outcome":"outdated"' in reported(Path("o")) and "asked nothing of time-outs" in reported(Path("o"))
 
 
 def test_a_check_whose_network_is_now_refused_is_drawn_from_its_story():

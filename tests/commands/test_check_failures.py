@@ -83,7 +83,7 @@ def test_a_script_that_reads_present_gets_time_outs():
 
 def test_a_counterexample_has_its_crash_its_expiry_and_its_restart():
     assert check(STANDBY, 3, "message-passing", *OUTAGE, "--restart", "never")["holds"]
-    found = check(STANDBY, 3, "message-passing", *OUTAGE, "--out", "o", status=1)
+    found = check(STANDBY, 3, "message-passing", *OUTAGE, "--restart", "kept", "--out", "o", status=1)
     assert found["failure"] == "gap" and replays("o")["gap_time_s"] > 0
     for word in ("crashes", "times out on", "restarts"):
         assert word in " ".join(found["story"]) and any(word in text for text in texts("o/sequence.svg"))

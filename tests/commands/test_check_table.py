@@ -1,12 +1,13 @@
 """The table of every check. An hour is more than any of these needs, so no answer depends on the machine's load."""
 
 import json
+import re
 import shlex
 import signal
 import subprocess
 
 import pytest
-from helpers import GAPSIM, SCENARIOS, gapsim
+from helpers import GAPSIM, gapsim
 from small_scripts import CATCH_UP, SLEEPER, graph_script, saved
 
 AMPLE = ["--max-time", "1h"]
@@ -47,22 +48,27 @@ def test_every_graph_has_the_rows_of_one_graph():
     assert all(row["holds"] is False for row, own in zip(rows, alone) if own["holds"] is False)
 
 
-def test_time_outs_are_a_row_for_a_script_that_reads_present():
-    *others, last = table(saved(SLEEPER), "--nodes", 3, status=3)
-    assert (last["timeouts"], last["holds"], last["command"]) == ("any", None, None)
-    assert all(row["holds"] or row["holds_without_time_outs"] for row in others)
-    for form in ("text", "latex"):
-        text = gapsim("check", "mine.lua", "--nodes", 3, "--format", form, *AMPLE, status=3).stdout
-        assert "not checked" in next(line for line in text.splitlines() if "messages, time-outs" in line)
-        assert "no check covers time-outs" in text
+def test_time_outs_and_a_crash_are_rows_for_a_script_that_reads_present():
+    *others, expiring, crashing = table(saved(SLEEPER), "--nodes", 3, status=1)
+    assert [(row["timeouts"], row["crashes"], row["holds"]) for row in (expiring, crashing)] == [
+        ("any", 0, False),
+        ("any", 1, False),
+    ]
+    assert all(row["holds"] for row in others)
+    for row in (others[7], expiring, crashing):
+        gapsim(*shlex.split(row["command"])[1:], status=0 if row["holds"] else 1)
     assert len(table(saved(SLEEPER.replace("not near[1].present", "false")), "--nodes", 3, status=0)) == 13
+
+
+def test_a_row_whose_search_cannot_end_says_how_far_it_came():
+    text = gapsim("check", "rota", "--nodes", 3, "--max-memory", "2M", *AMPLE, status=3).stdout
+    assert re.search(r"time-outs, 1 crash +undecided past \d+ moves? ", text) and "holds" not in text
 
 
 def test_a_row_that_no_check_takes_says_why():
     rows = table(saved(CATCH_UP), "--nodes", 3, status=3)
-    assert [row["holds"] for row in rows] == [True] * 6 + [None] * 7
-    assert all("a counter that grows" in row["not_checked"] for row in rows[6:])
-    assert all("time-outs" in row["not_checked"] for row in table(SCENARIOS / "baton.lua", "--nodes", 3, status=3))
+    assert [row["holds"] for row in rows] == [True] * 6 + [None] + [True] * 5 + [None]
+    assert all("a counter that grows" in row["not_checked"] for row in (rows[6], rows[12]))
     [fair] = [row for row in table("herman", "--nodes", 3, status=1) if row.get("fair")]
     assert "coins" in fair["not_checked"]
 

@@ -162,9 +162,8 @@ def test_a_counter_that_never_stops_leaves_the_question_open():
     )
     found = check("up.lua", 3, "state-reading", "--max-memory", "10M", status=3)
     assert (found["holds"], found["convergence"], found["failures"]) == (None, None, {})
-    assert (
-        "a counter that grows" in gapsim("check", "up.lua", "--nodes", 3, "--model", "message-passing", status=2).stderr
-    )
+    found = check("up.lua", 3, "message-passing", "--max-memory", "10M", status=3)
+    assert found["holds"] is None and found["moves_covered"] > 3
 
 
 def test_a_legitimate_configuration_that_is_not_correct_fails():

@@ -5,7 +5,7 @@ import shlex
 from itertools import combinations
 from pathlib import Path
 
-from helpers import gapsim, rows, wait_for, write
+from helpers import SCENARIOS, gapsim, rows, wait_for, write
 from pages import emulated, overlap
 
 
@@ -29,6 +29,18 @@ def test_a_check_opens_as_its_counterexample(page):
         states.append(page.texts(".state"))
     assert states[0] == states[-1] == loop["start"].split() != states[1]
     assert page["#loop"].text.startswith("The end of the loop.")
+
+
+def test_a_counterexample_shows_its_crash_its_expiry_and_its_restart(page):
+    flags = "--nodes 3 --model message-passing --with-hold --timeouts accurate --crashes 1 --restart kept --out found"
+    gapsim("check", SCENARIOS / "standby.lua", *flags.split(), status=1)
+    page.open("found")
+    holders = {}
+    for line in page.texts("#story li"):
+        assert page["#story [aria-current=true]"].text == line
+        holders |= {word: page.holders() for word in ("crashes", "times out", "restarts") if word in line}
+        page.press(".")
+    assert (holders["crashes"], holders["times out"], page.holders()) == (1, 1, 0) and holders["restarts"] > 1
 
 
 def test_a_state_reading_run_and_a_check_that_holds(page):

@@ -234,6 +234,35 @@ TEST_CASE("the library has named values, lists, weights, a specification and mea
   CHECK_FALSE(check(line.with("topology", "complete"), {.model = Model::state_reading}).holds);
 }
 
+TEST_CASE("the library checks time-outs and crashes, by moves and by walks") {
+  const Scenario rota("rota", 3, 1s);
+  const CheckResult bounded = check(rota, {.with_hold = true, .crashes = 1, .moves = 2});
+  CHECK((bounded.holds && bounded.moves_covered == 2));
+  CHECK(bounded.json.find(R"("timeouts": "any")") != std::string::npos);
+  const CheckResult walked = check(rota, {.crashes = 1, .random = true, .walks = 5});
+  CHECK((!walked.holds && walked.undecided && walked.walks == 5 && walked.events > 0));
+  const CheckResult broken =
+      check(rota, {.timeouts = Timeouts::accurate, .crashes = 2, .restart = Restart::never});
+  CHECK(run(broken.counterexample.value()).gap_time > 0ms);
+  CHECK(complaint_of([&] { return check(rota, {.walks = 5}); }).starts_with("walks:"));
+}
+
+TEST_CASE("the library has conditions that recur, and rules with priority") {
+  Algorithm mine = k_state();
+  mine.max_holders = 0;
+  mine.recurs = {{"zero", [](const View& view) { return view.self[0] == 0; }},
+                 {"first", [](const View& view) { return view.id == 0; }}};
+  for (const Model model : {Model::state_reading, Model::message_passing}) {
+    CHECK(check(Scenario(mine, 3, 1s), {.model = model}).recurs ==
+          std::map<std::string, bool>{{"zero", true}, {"first", false}});
+  }
+  mine = k_state();
+  mine.rules.push_back({"stay", mine.rules[0].guard, [](const View& view) { return view.self; }});
+  CHECK_FALSE(check(Scenario(mine, 3, 1s), {.model = Model::state_reading}).holds);
+  mine.priority = true;
+  CHECK(check(Scenario(mine, 3, 1s), {.model = Model::state_reading}).holds);
+}
+
 TEST_CASE("the library checks under a fair daemon, and with read/write atomicity") {
   const Scenario twin("dijkstra-k-twin", 3, 1s);
   CHECK(check(twin, {.model = Model::state_reading, .fair = true}).text.find("weakly fair") !=

@@ -1,13 +1,25 @@
 // The check of the interned model: which searches it takes, and what they show together.
+#include <fmt/format.h>
+
+#include <cmath>
+
 #include "check/move_search.hpp"
 #include "check/odometer.hpp"
-#include "text/wording.hpp"
 
 namespace gapsim {
 
 namespace {
 
 using Ending = MoveSearch::Ending;
+
+[[noreturn]] void refuse_size(const Algorithm& algorithm) {
+  const double fields = algorithm.n() + 2.0 * algorithm.topology().link_count();
+  throw BeyondAnySearch(fmt::format(
+      "this {} has up to 1e{:.0f} states with its caches and links, which is beyond any search; use "
+      "fewer nodes ({} at most), or walk it with --random",
+      ring_or_network(algorithm), fields * std::log10(static_cast<double>(state_count(algorithm, 0)) + 1),
+      ViewTable::most_nodes));
+}
 
 /// Goes on from the other legitimate configurations. If they lead too far, the answer is for the usual start.
 Ending search_other_starts(const Algorithm& algorithm, MoveSearch& search, MessagePassingResult& result) try {
@@ -76,10 +88,7 @@ void ask_without_faults(const Algorithm& algorithm, const Messaging& messaging, 
 
 MessagePassingResult check_by_moves(const Algorithm& algorithm, const Messaging& messaging,
                                     const SearchOptions& options) {
-  if (algorithm.n() > ViewTable::most_nodes)
-    throw BeyondAnySearch("this " + std::string(ring_or_network(algorithm)) +
-                          " is beyond any search; use fewer nodes (" + grouped(ViewTable::most_nodes) +
-                          " at most), or walk it with --random");
+  if (algorithm.n() > ViewTable::most_nodes) refuse_size(algorithm);
   MessagePassingResult result = search_by_moves(algorithm, messaging, options);
   if (!result.fails() && messaging.has_faults() && has_liveness(algorithm))
     ask_without_faults(algorithm, messaging, options, result);

@@ -51,16 +51,16 @@ void JudgedRun::lose(LinkId link, std::size_t slot) {
   messages_[link].erase(messages_[link].begin() + static_cast<std::ptrdiff_t>(slot));
 }
 
-bool JudgedRun::take(Event& event) {
+std::optional<Rule> JudgedRun::take_unjudged(Event& event) {
   const Algorithm& algorithm = *model_.algorithm;
   const NodeId id = event.node;
   const LinkId into = algorithm.topology().link_into(id, event.port);
   std::vector<std::size_t>& arriving = messages_[into];
   const auto message = std::ranges::find(arriving, event.message);
   const auto slot = static_cast<std::size_t>(message - arriving.begin());
-  if (event.kind == Event::Kind::delivery && message == arriving.end()) return false;
+  if (event.kind == Event::Kind::delivery && message == arriving.end()) return std::nullopt;
   if (event.kind == Event::Kind::delivery && now_.is_down(id)) lose(into, slot);
-  if (!model_.allows(now_, event) || (event.kind == Event::Kind::rule && !is_enabled(id))) return false;
+  if (!model_.allows(now_, event)) return std::nullopt;
 
   const std::size_t number = std::exchange(event.outcome, std::nullopt).value_or(0);
   const Rule rule = model_.take(now_, event, slot, [&event, number](const Outcomes& outcomes) {
@@ -69,10 +69,18 @@ bool JudgedRun::take(Event& event) {
   moves_ += rule != 0 ? 1 : 0;
   if (event.kind == Event::Kind::delivery)
     arriving.erase(model_.messaging.overtakes() ? message : arriving.begin(), message + 1);
-
-  if (event.kind == Event::Kind::send) {
+  if (event.kind == Event::Kind::send)
     messages_[algorithm.topology().link_from(id, event.port)].push_back(event.message);
-  } else if (event.kind == Event::Kind::crash || event.kind == Event::Kind::restart) {
+  return rule;
+}
+
+bool JudgedRun::take(Event& event) {
+  const Algorithm& algorithm = *model_.algorithm;
+  const NodeId id = event.node;
+  if (event.kind == Event::Kind::rule && !is_enabled(id)) return false;
+  const std::optional<Rule> rule = take_unjudged(event);
+  if (!rule || event.kind == Event::Kind::send) return rule.has_value();
+  if (event.kind == Event::Kind::crash || event.kind == Event::Kind::restart) {
     for (const NodeId stop : algorithm.stops_of(algorithm.real_node(id))) judge_around(stop);
   } else {
     rule != 0 ? judge_around(id) : judge_caches(id);

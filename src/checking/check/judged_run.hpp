@@ -27,6 +27,9 @@ class JudgedRun {
 
   /// False if the event cannot happen. Its `outcome` may be any number, and becomes the place that it chose.
   bool take(Event& event);
+
+  /// The same but quicker. After it, only now() and messages() are right. Gives the rule that ran, or 0.
+  std::optional<Rule> take_unjudged(Event& event);
   void lose(LinkId link, std::size_t slot);
 
  private:

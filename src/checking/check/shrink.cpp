@@ -2,7 +2,7 @@
 #include <set>
 
 #include "check/judged_run.hpp"
-#include "states/states.hpp"
+#include "check/remembering.hpp"
 #include "system/interrupt.hpp"
 
 namespace gapsim {
@@ -20,12 +20,42 @@ void drop_undelivered(std::vector<Event>& events) {
                 [&](const Event& event) { return event.kind == Event::Kind::send && !arrives[event.message]; });
 }
 
+bool changes_cache(const Event& event) {
+  return event.kind == Event::Kind::delivery || event.kind == Event::Kind::expiry;
+}
+
 class Shrinker {
  public:
-  Shrinker(const UntimedModel& model, const Snapshot& start) : start_(model, start) {}
+  /// The events must fail.
+  Shrinker(const UntimedModel& model, const Snapshot& start, std::vector<Event> events)
+      : model_(model), start_(model, start) {
+    const bool fails = try_events(std::move(events));
+    GAPSIM_EXPECTS(fails);
+  }
 
   [[nodiscard]] const std::vector<Event>& events() const { return events_; }
   [[nodiscard]] std::string_view failure() const { return failure_; }
+
+  /// A pass costs the square of the length, so the cheap ones come first, and are repeated while that pays.
+  void shrink() {
+    for (std::size_t before = 2 * size(); 10 * size() < 9 * before;) {
+      before = size();
+      leave_out_nodes();
+      for (std::size_t length = size() / 2; length > 0 && 2 * size() > before;
+           length = std::min(length, size()) / 2) {
+        leave_out_unread();
+        leave_out_stretches(length, /*looks_at_end=*/size() > long_run);
+      }
+    }
+    while (leave_out_stretches(1, /*looks_at_end=*/false)) {
+    }
+  }
+
+ private:
+  /// To judge every event of a longer one takes most of the time.
+  static constexpr std::size_t long_run = 200;
+
+  [[nodiscard]] std::size_t size() const { return events_.size(); }
 
   /// If they fail, it keeps those that could happen, up to the failure.
   bool try_events(std::vector<Event> events) {
@@ -43,6 +73,14 @@ class Shrinker {
     return true;
   }
 
+  [[nodiscard]] bool ends_in_failure(std::vector<Event> events) const {
+    throw_if_interrupted();
+    drop_undelivered(events);
+    JudgedRun run = start_;
+    for (Event& event : events) run.take_unjudged(event);
+    return !JudgedRun(model_, run.now()).failure().empty();
+  }
+
   /// Most nodes of a large network have no part in a failure.
   void leave_out_nodes() {
     std::set<NodeId> nodes;
@@ -51,23 +89,40 @@ class Shrinker {
       std::vector<Event> rest = events_;
       std::erase_if(rest,
                     [&](const Event& event) { return event.node == id && event.kind != Event::Kind::send; });
-      if (rest.size() < events_.size()) try_events(std::move(rest));
+      if (rest.size() < size()) try_events(std::move(rest));
     }
   }
 
-  /// Tries without each stretch of this length, the last first.
-  void leave_out_stretches(std::ptrdiff_t length) {
-    for (auto end = std::ssize(events_); end > 0; end = std::min(end - length, std::ssize(events_))) {
+  /// All at once, the changes of a cache that are overwritten before its node's next rule.
+  void leave_out_unread() {
+    if (!model_.messaging.with_hold) return;
+    std::map<NodeId, std::set<Port>> overwritten;
+    std::vector<Event> rest;
+    for (auto event = events_.rbegin(); event != events_.rend(); ++event) {
+      if (event->kind == Event::Kind::rule) overwritten[event->node].clear();
+      if (!changes_cache(*event) || overwritten[event->node].insert(event->port).second) rest.push_back(*event);
+    }
+    std::ranges::reverse(rest);
+    if (rest.size() < size()) try_events(std::move(rest));
+  }
+
+  /// Tries without each stretch of this length, the last first. False if all are needed.
+  bool leave_out_stretches(std::size_t length, bool looks_at_end) {
+    const std::size_t before = size();
+    for (std::size_t end = size(); end > 0; end = std::min(end - std::min(end, length), size())) {
       std::vector<Event> rest = events_;
+      const auto last = rest.begin() + static_cast<std::ptrdiff_t>(end);
+      const auto first = last - static_cast<std::ptrdiff_t>(std::min(end, length));
       // A send goes with its delivery.
-      const auto is_no_send = [](const Event& event) { return event.kind != Event::Kind::send; };
-      const auto first = rest.begin() + std::max<std::ptrdiff_t>(0, end - length);
-      rest.erase(std::remove_if(first, rest.begin() + end, is_no_send), rest.begin() + end);
-      if (rest.size() < events_.size()) try_events(std::move(rest));
+      rest.erase(
+          std::remove_if(first, last, [](const Event& event) { return event.kind != Event::Kind::send; }),
+          last);
+      if (rest.size() < size() && (!looks_at_end || ends_in_failure(rest))) try_events(std::move(rest));
     }
+    return size() < before;
   }
 
- private:
+  UntimedModel model_;
   JudgedRun start_;
   std::vector<Event> events_;
   std::string_view failure_;
@@ -95,16 +150,9 @@ Counterexample counterexample_of(const UntimedModel& model, const Snapshot& star
 }
 
 Counterexample shrink(const UntimedModel& model, const Snapshot& start, std::vector<Event> events) {
-  Shrinker shrinker(model, start);
-  const bool fails = shrinker.try_events(std::move(events));
-  GAPSIM_EXPECTS(fails);
-  for (std::size_t before = 0; std::exchange(before, shrinker.events().size()) != shrinker.events().size();) {
-    shrinker.leave_out_nodes();
-    for (auto length = std::ssize(shrinker.events()); length > 1;) {
-      length = (std::min(length, std::ssize(shrinker.events())) + 1) / 2;
-      shrinker.leave_out_stretches(std::max<std::ptrdiff_t>(1, length));
-    }
-  }
+  const Remembering rules(*model.algorithm);
+  Shrinker shrinker({&rules, model.messaging}, start, std::move(events));
+  shrinker.shrink();
   return counterexample_of(model, start, shrinker.events(), shrinker.failure());
 }
 

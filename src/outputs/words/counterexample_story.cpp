@@ -36,7 +36,8 @@ class Narrator {
     const auto& [event, message, overtaken, rule, after] = scene;
     now_ = after;
     last_ = event.node;
-    if (event.kind == Event::Kind::crash || event.kind == Event::Kind::restart) return tell_fault(event, number);
+    if (event.kind == Event::Kind::crash || event.kind == Event::Kind::restart)
+      return tell_fault(event, number);
     const bool has_port = event.kind != Event::Kind::rule;
     const std::string other = has_port ? name(topology_.neighbour(event.node, event.port)) : "";
     if (event.kind == Event::Kind::send)
@@ -70,14 +71,18 @@ class Narrator {
     }
     std::string safe = algorithm_->declared().has_safe ? " " + safety() : "";
     if (!algorithm_->has_tokens()) return safe;
-    return (names.empty() ? " No node holds a token." : fmt::format(" Holding: {}.", fmt::join(names, ", ")) + unheld_zones()) +
-           safe;
+    if (names.empty()) return " No node holds a token." + safe;
+    constexpr std::size_t most_named = 8;
+    return fmt::format(" Holding: {}.{}{}",
+                       names.size() > most_named ? counted(names.size(), "node") : joined(names, ", "),
+                       unheld_zones(), safe);
   }
 
   [[nodiscard]] std::string safety() const {
     std::vector<State> neighbours;
     for (NodeId id = 0; id < topology_.size(); ++id) {
-      if (!now_.is_down(id) && !algorithm_->is_safe(model_.live_view(now_, id, neighbours))) return subject(id) + " is not safe.";
+      if (!now_.is_down(id) && !algorithm_->is_safe(model_.live_view(now_, id, neighbours)))
+        return subject(id) + " is not safe.";
     }
     for (NodeId id = 0; id < topology_.size() && !now_.has_had_fault; ++id) {
       if (!algorithm_->is_safe(now_.view(topology_, id)))
@@ -102,7 +107,7 @@ class Narrator {
               fmt::format("{0}'s cache of {1} is stale: it has shown {2} since {3}, but {1} is {4}.",
                           subject(reader), name(sender), text(cached),
                           heard == heard_at_.end() ? "the start" : fmt::format("event {}", heard->second),
-truth == absent ? "down" : "at " + text(truth)));
+                          truth == absent ? "down" : "at " + text(truth)));
     });
     return own.empty() ? others : own;
   }
@@ -110,7 +115,8 @@ truth == absent ? "down" : "at " + text(truth)));
  private:
   std::string tell_fault(const Event& event, std::size_t number) {
     const NodeId node = algorithm_->real_node(event.node);
-    if (event.kind == Event::Kind::crash) return fmt::format("Node {} crashes.{}", algorithm_->name_of(node), holders());
+    if (event.kind == Event::Kind::crash)
+      return fmt::format("Node {} crashes.{}", algorithm_->name_of(node), holders());
     std::string_view caches;
     if (!model_.restart_keeps_caches()) {
       caches = model_.has_absence() ? ", and knows of no neighbour" : ", and takes its neighbours to be blank";
@@ -118,18 +124,24 @@ truth == absent ? "down" : "at " + text(truth)));
         topology_.for_each_port(stop, [&](Port port) { heard_at_[topology_.link_into(stop, port)] = number; });
     }
     return fmt::format("Node {} restarts {} {}{}.{}", algorithm_->name_of(node),
-                       model_.messaging.restart == Comeback::blank ? "blank, at" : "with its state", text(now_.states[event.node]), caches, holders());
+                       model_.messaging.restart == Comeback::blank ? "blank, at" : "with its state",
+                       text(now_.states[event.node]), caches, holders());
   }
 
   /// With a space in front, unless it is empty.
   [[nodiscard]] std::string unheld_zones() const {
     if (algorithm_->zones() == nullptr) return "";
-    const auto holds = [&](NodeId stop) { return !now_.is_down(stop) && algorithm_->tokens(now_.view(topology_, stop)) != 0; };
+    const auto holds = [&](NodeId stop) {
+      return !now_.is_down(stop) && algorithm_->tokens(now_.view(topology_, stop)) != 0;
+    };
     std::vector<std::string> names;
     for (const Zone& zone : *algorithm_->zones()) {
-      if (std::ranges::none_of(algorithm_->setting().stops_in(zone), holds)) names.push_back(fmt::format("\"{}\"", printable(zone.name)));
+      if (std::ranges::none_of(algorithm_->setting().stops_in(zone), holds))
+        names.push_back(fmt::format("\"{}\"", printable(zone.name)));
     }
-    return names.empty() ? "" : fmt::format(" No node holds one in the zone{} {}.", names.size() > 1 ? "s" : "", listed(names));
+    return names.empty() ? ""
+                         : fmt::format(" No node holds one in the zone{} {}.", names.size() > 1 ? "s" : "",
+                                       listed(names));
   }
 
   [[nodiscard]] std::string name(NodeId id) const { return describe_node(*algorithm_, id); }
@@ -159,7 +171,8 @@ bool has_lingering_message(const Topology& topology, const Counterexample& run) 
 
 std::string starving_words(const Algorithm& algorithm, const Starving& starving) {
   if (starving.condition)
-    return fmt::format("node {} never meets `{}`", algorithm.name_of(starving.node), algorithm.declared().recurs[*starving.condition]);
+    return fmt::format("node {} never meets `{}`", algorithm.name_of(starving.node),
+                       algorithm.declared().recurs[*starving.condition]);
   return starving.of_token ? fmt::format("node {} never holds a token", algorithm.name_of(starving.node))
                            : describe_node(algorithm, starving.node) + " never moves";
 }
@@ -188,9 +201,10 @@ Story tell_story(const Algorithm& algorithm, const Counterexample& counterexampl
   if (counterexample.failure == no_progress)
     story.explanation = {"Every cache is now current and no rule is enabled, so no node will ever move again."};
   if (counterexample.starving)
-    story.explanation = {fmt::format("From here {}, whatever is {}{}.",
-                                     starving_words(algorithm, *counterexample.starving),
-                                     has_links ? "sent, lost or delivered" : "read", messaging.has_faults() ? ", unless a cache expires or a node crashes" : "")};
+    story.explanation = {
+        fmt::format("From here {}, whatever is {}{}.", starving_words(algorithm, *counterexample.starving),
+                    has_links ? "sent, lost or delivered" : "read",
+                    messaging.has_faults() ? ", unless a cache expires or a node crashes" : "")};
   if (has_links)
     story.explanation.emplace_back(
         "Any other message that the nodes would have sent meanwhile was lost, or is still on its way.");

@@ -38,9 +38,10 @@ void refuse_if_unsupported(const CheckSubject& subject) {
 std::uint64_t usual_walks(const Algorithm& algorithm) {
   constexpr double nanoseconds_in_all = 2e10;
   const bool is_users = dynamic_cast<const UserAlgorithm*>(&algorithm) != nullptr;
+  const bool is_wide = algorithm.table() != nullptr;
   const double degree = static_cast<double>(algorithm.topology().link_count()) / algorithm.n();
-  const double for_a_neighbour = algorithm.table() == nullptr ? (is_users ? 40 : 10) : (is_users ? 1000 : 40);
-  const double for_a_step = 100 + for_a_neighbour * degree;
+  const double for_a_neighbour = is_users ? (is_wide ? 1000 : 100) : (is_wide ? 40 : 10);
+  const double for_a_step = (is_users ? 1000 : 100) + for_a_neighbour * degree;
   const double walks = nanoseconds_in_all / for_a_step / static_cast<double>(mean_walk_length(algorithm));
   return std::max<std::uint64_t>(1, static_cast<std::uint64_t>(walks));
 }
@@ -50,7 +51,8 @@ std::uint64_t usual_walks(const Algorithm& algorithm) {
 Timeouts usual_timeouts(const CheckedScenario& instance) {
   const Declaration& declared = instance.algorithm().declared();
   const bool has_timeout = declared.periods.timeout > 0 || (instance.is_timed() && instance.timed().timeout);
-  return declared.reads == Reads::neighbours && (declared.reads_present || has_timeout) ? Timeouts::any : Timeouts::none;
+  return declared.reads == Reads::neighbours && (declared.reads_present || has_timeout) ? Timeouts::any
+                                                                                        : Timeouts::none;
 }
 
 std::vector<CounterCap> counter_caps(const Algorithm& algorithm) {
@@ -80,8 +82,9 @@ Check run_check(const CheckSubject& subject, const SearchOptions& options, const
   if (const auto* question = std::get_if<StateReading>(&subject.question))
     check.result = check_state_reading(algorithm, *question, options.memory_limit, progress);
   if (const RandomWalks* random = subject.random_walks()) {
-    check.result = walk_at_random(algorithm, subject.messaging(), random->walks.value_or(usual_walks(algorithm)),
-                                  random->seed, options.threads, progress);
+    check.result =
+        walk_at_random(algorithm, subject.messaging(), random->walks.value_or(usual_walks(algorithm)),
+                       random->seed, options.threads, progress);
   } else if (subject.asks<FromLegitimate>()) {
     check.result = check_message_passing(algorithm, subject.messaging(), options);
   }
