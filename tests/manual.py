@@ -29,7 +29,13 @@ def follow(page):
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-c", command], env=environment, capture_output=True, text=True
         )
-        assert done.returncode in ((0, 1, 3) if "--random" in command else (0, 1) if "gapsim check" in command or "--strict" in command else (0,)), (
+        assert done.returncode in (
+            (0, 1, 3)
+            if "--random" in command
+            else (0, 1)
+            if "gapsim check" in command or "--strict" in command
+            else (0,)
+        ), (
             command,
             done.stderr,
         )

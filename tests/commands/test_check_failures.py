@@ -166,7 +166,7 @@ def drawn_script(dice):
       restart_clears_caches = {dice.choice(["true", "false"])}, periods = {{ timeout = 10, hold = 20 }},
       holders = {{ min = {dice.choice([0, 1, 1])}, max = math.huge }},
       tokens = {{ {{ name = "T", held = function(me, near) return me.x == 1 or drawn(me, near, 0) % 4 > 0 end }} }},
-      safe = function(me, near) return me.x ~= 3 or drawn(me, near, 1) % {dice.choice([5, 9, 10**9])} > 0 end,
+      safe = function(me, near) return me.x ~= 3 or drawn(me, near, 1) % {dice.choice([3, 5, 9])} > 0 end,
       rules = {{ {{ name = "step", guard = function(me, near) return drawn(me, near, 2) % 3 > 0 end,
         outcomes = function(me, near) return {{ {{ 0.5, {{ x = drawn(me, near, 3) % 4 }} }}, {{ 0.5, {{ x = 2 }} }} }} end }} }} }}"""
 
@@ -179,22 +179,20 @@ def shows(run, failure, least):
 def test_a_counterexample_replays_to_its_failure_and_needs_all_of_its_events(seed):
     dice = random.Random(seed)
     flags = ["--topology", dice.choice(["line", "ring"]), "--timeouts", dice.choice(["accurate", "any"])]
-    flags += ["--crashes", dice.choice([0, 1, 2]), "--restart", dice.choice(["never", "kept", "blank"])]
+    flags += ["--crashes", dice.choice([0, 1, 1, 2]), "--restart", dice.choice(["never", "kept", "blank"])]
     flags += dice.choice([[], ["--with-hold"]]) + dice.choice([[], [], ["--capacity", 2, "--order", "any"]])
-    flags += ["--random"] if seed % 2 else []
+    flags += ["--random", 1000] if seed % 2 else []
     failure = check(saved(drawn_script(dice)), 3, "message-passing", *flags, "--out", "o", status=1)["failure"]
     assert shows(replays("o"), failure, 1)
 
     scenario = {**json.loads(Path("o/counterexample.json").read_text()), "algorithm": "mine.lua"}
-    if "--with-hold" not in flags:
-        return  # Without an event, another may come to toss a coin that the list does not fix.
+    if "--with-hold" not in flags or failure == "model gap":
+        return  # Without a hold, other events may come to toss coins. And a run counts more as a model gap.
     for kind in ("sends", "moves", "expiries"):
         entries = scenario["script"].get(kind, [])
         for place in range(len(entries)):
             script = {**scenario["script"], kind: entries[:place] + entries[place + 1 :]}
-            assert summary({**scenario, "script": script}, "--engine", "native")[TIME_OF[failure]] == 0 or (
-                failure == "model gap"
-            )
+            assert summary({**scenario, "script": script}, "--engine", "native")[TIME_OF[failure]] == 0
 
 
 def test_an_event_list_may_let_a_cache_expire():

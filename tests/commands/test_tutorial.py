@@ -11,10 +11,15 @@ def test_the_tutorials_commands_print_what_it_says():
     assert follow(DOCS / "tutorial.md") >= 8
 
 
+def test_the_flaw_is_found_and_repaired_as_its_page_says():
+    assert follow(DOCS / "finding-a-flaw.md") >= 8
+
+
 @pytest.mark.parametrize(
     "page, language, sources",
     [
         ("tutorial.md", "lua", [SCENARIOS / "k-state.lua", SCENARIOS / "linger.lua", SCENARIOS / "network.lua"]),
+        ("finding-a-flaw.md", "lua", [SCENARIOS / "standby.lua"]),
         ("library.md", "cpp", [ROOT / "tests/outside/main.cpp"]),
     ],
 )

@@ -204,7 +204,7 @@ TEST_CASE("a search by moves finds freezing and starvation where the packed sear
 }
 
 TEST_CASE("the threads of random walks do not change their result", "[threads]") {
-  const auto baton = algorithm_of("baton", 5);
+  const auto baton = scenario_of(R"({"algorithm": "baton", "nodes": 5, "duration": "1s"})").algorithm;
   const auto walk = [&](unsigned crashes, unsigned threads) {
     const Messaging messaging{.with_hold = true, .timeouts = Timeouts::any, .crashes = crashes};
     const MessagePassingResult found = walk_at_random(*baton, messaging, 40, 7, threads, [](double) {});

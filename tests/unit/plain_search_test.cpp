@@ -1,4 +1,6 @@
 // The checker's reductions and diagrams, judged by a slow search of the model as it is defined.
+#include <fmt/format.h>
+
 #include <deque>
 #include <map>
 #include <set>

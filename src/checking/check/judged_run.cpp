@@ -11,13 +11,13 @@ void set_counted(bool& flag, bool value, NodeId& count) {
   count += static_cast<NodeId>(value) - static_cast<NodeId>(std::exchange(flag, value));
 }
 
+}  // namespace
+
 std::size_t possible_outcome(const Outcomes& outcomes, std::size_t number) {
   std::size_t place = number % outcomes.size();
   while (outcomes[place].chance == 0) place = (place + 1) % outcomes.size();
   return place;
 }
-
-}  // namespace
 
 JudgedRun::JudgedRun(const UntimedModel& model, Snapshot start)
     : model_(model),
@@ -102,14 +102,14 @@ void JudgedRun::judge_caches(NodeId id) {
   const View view = now_.view(algorithm.topology(), id);
   const Evaluation evaluation = now_.is_down(id) ? Evaluation{} : algorithm.evaluate(view);
   Node& node = nodes_[id];
-  node.is_enabled = evaluation.enabled != 0;
+  node.enabled = evaluation.enabled;
   const bool holds = evaluation.tokens != 0;
   if (std::exchange(node.holds, holds) != holds) count_holder(id, holds, cached_, counts_.holders);
   if (now_.has_had_fault) return;  // Nobody asks for the rest any more.
 
   set_counted(node.seems_unsafe, algorithm.declared().has_safe && !algorithm.is_safe(view),
               counts_.seem_unsafe);
-  bool is_restless = node.is_enabled;
+  bool is_restless = is_enabled(id);
   algorithm.topology().for_each_port(id, [&](Port port) {
     is_restless |= algorithm.topology().hears_on(port) &&
                    view.neighbours[port] != now_.states[algorithm.topology().neighbour(id, port)];

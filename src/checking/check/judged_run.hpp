@@ -12,7 +12,8 @@ class JudgedRun {
   JudgedRun(const UntimedModel& model, Snapshot start);
 
   [[nodiscard]] const Snapshot& now() const { return now_; }
-  [[nodiscard]] bool is_enabled(NodeId id) const { return nodes_[id].is_enabled; }
+  [[nodiscard]] bool is_enabled(NodeId id) const { return nodes_[id].enabled != 0; }
+  [[nodiscard]] Rule next_rule(NodeId id) const { return lowest(nodes_[id].enabled); }
   [[nodiscard]] bool holds(NodeId id) const { return nodes_[id].holds; }
   [[nodiscard]] NodeId holders() const { return counts_.holders; }
 
@@ -34,7 +35,7 @@ class JudgedRun {
 
  private:
   struct Node {
-    bool is_enabled = false;
+    RuleSet enabled = 0;
     bool holds = false;
     bool truly_holds = false;
     bool is_unsafe = false;
@@ -65,6 +66,12 @@ class JudgedRun {
   std::uint64_t moves_ = 0;
   std::vector<State> neighbours_;  ///< Kept only to save allocating it.
 };
+
+/// The place of the outcome that any number stands for.
+std::size_t possible_outcome(const Outcomes& outcomes, std::size_t number);
+
+/// Those of a run's events without which some node would send something else, or would end otherwise.
+std::vector<Event> slice(const UntimedModel& model, const JudgedRun& start, std::span<const Event> events);
 
 /// A run to a failure from which no event can be left out. The given events must lead from the start to a
 /// failure, and are numbered as for a JudgedRun. The failure may become another.

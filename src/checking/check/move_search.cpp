@@ -22,7 +22,7 @@ void MoveSearch::add(const PackedBits* state, std::size_t parent) {
 void MoveSearch::check_limits() const {
   constexpr std::size_t most_states = 1U << 31U;
   const std::uint64_t bytes =
-      states_.bytes_with(0) + 2 * size() * sizeof(std::uint32_t) + model_.views().bytes();
+      states_.bytes_with(size() / 32) + 2 * size() * sizeof(std::uint32_t) + model_.views().bytes();
   if (bytes > options_->memory_limit || size() > most_states)
     throw Inconclusive("inconclusive: the limit of " + describe_bytes(options_->memory_limit) +
                        " was reached after " + counted(size(), "state") +

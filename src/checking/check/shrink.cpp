@@ -20,10 +20,6 @@ void drop_undelivered(std::vector<Event>& events) {
                 [&](const Event& event) { return event.kind == Event::Kind::send && !arrives[event.message]; });
 }
 
-bool changes_cache(const Event& event) {
-  return event.kind == Event::Kind::delivery || event.kind == Event::Kind::expiry;
-}
-
 class Shrinker {
  public:
   /// The events must fail.
@@ -43,7 +39,7 @@ class Shrinker {
       leave_out_nodes();
       for (std::size_t length = size() / 2; length > 0 && 2 * size() > before;
            length = std::min(length, size()) / 2) {
-        leave_out_unread();
+        try_events(slice(model_, start_, events_));
         leave_out_stretches(length, /*looks_at_end=*/size() > long_run);
       }
     }
@@ -91,19 +87,6 @@ class Shrinker {
                     [&](const Event& event) { return event.node == id && event.kind != Event::Kind::send; });
       if (rest.size() < size()) try_events(std::move(rest));
     }
-  }
-
-  /// All at once, the changes of a cache that are overwritten before its node's next rule.
-  void leave_out_unread() {
-    if (!model_.messaging.with_hold) return;
-    std::map<NodeId, std::set<Port>> overwritten;
-    std::vector<Event> rest;
-    for (auto event = events_.rbegin(); event != events_.rend(); ++event) {
-      if (event->kind == Event::Kind::rule) overwritten[event->node].clear();
-      if (!changes_cache(*event) || overwritten[event->node].insert(event->port).second) rest.push_back(*event);
-    }
-    std::ranges::reverse(rest);
-    if (rest.size() < size()) try_events(std::move(rest));
   }
 
   /// Tries without each stretch of this length, the last first. False if all are needed.

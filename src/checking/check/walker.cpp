@@ -38,7 +38,8 @@ Walker::Walker(const UntimedModel& model, const JudgedRun& start, Seed seed, std
            .expiry = power_of_two(2, 10),
            .old_message = power_of_two(0, 4),
            .replacement = power_of_two(0, 3),
-           .slow_step = power_of_two(2, 6)};
+           .slow_step = power_of_two(2, 6),
+           .release = power_of_two(0, 4)};
   choose_nodes();
   is_slow_node_ = choose_slow(topology_->size());
   is_slow_link_ = choose_slow(topology_->port_count());
@@ -125,7 +126,9 @@ void Walker::advance(std::size_t place) {
     busy_[place] = busy_.back();
     busy_.pop_back();
   } else if (can_move && (ports_.empty() || one_in(2))) {
-    if (!is_slow_node_[id] || one_in(odds_.slow_step)) act({Event::Kind::rule, id});
+    const bool waits = contains(model_.algorithm->declared().releases, run_.next_rule(id)) &&
+                       busy_.size() > 1 && !one_in(odds_.release);
+    if (!waits && (!is_slow_node_[id] || one_in(odds_.slow_step))) act({Event::Kind::rule, id});
   } else {
     const Port port = any_of(ports_);
     if (!is_slow_link_[topology_->link_into(id, port)] || one_in(odds_.slow_step)) hear(id, port);

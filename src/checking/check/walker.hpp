@@ -35,6 +35,7 @@ class Walker {
     std::uint64_t old_message = 1;  ///< That a link keeps a state which its sender leaves.
     std::uint64_t replacement = 1;  ///< That this takes the place of an older one.
     std::uint64_t slow_step = 1;    ///< That a slow node or link takes its turn.
+    std::uint64_t release = 1;      ///< That a hold ends while other nodes are busy.
   };
 
   std::uint64_t below(std::uint64_t bound) { return uniform_below(bound, random_()); }

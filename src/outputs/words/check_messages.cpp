@@ -16,7 +16,9 @@ std::string violations_ruled_out(const CheckSubject& subject) {
   std::vector<std::string_view> ruled_out;
   if (algorithm.declared().holders.min > 0) ruled_out.emplace_back("gap");
   if (algorithm.declared().has_safe) ruled_out.emplace_back("unsafe node");
-  if (!ruled_out.empty()) ruled_out.emplace_back(subject.messaging().has_faults() ? "model gap before a fault" : "model gap");
+  const Messaging& messaging = subject.messaging();
+  const bool always_asks = messaging.crashes == 0 && (algorithm.must_watch() || !messaging.has_faults());
+  if (!ruled_out.empty() && always_asks) ruled_out.emplace_back("model gap");
   if (algorithm.has_tokens()) ruled_out.emplace_back("excess");
   return ruled_out.empty() ? "with no tokens and no `safe`, nothing can fail" : "no " + one_of(ruled_out);
 }
