@@ -110,12 +110,9 @@ BUGS = [
     ),
     Bug(
         "rota",
-        "a claim leaves out the node's own turn",
-        """after("claim", function(new, _, near)
-          new.turn = 1
-          for _, other in ipairs(near) do
-            if other.present then new.turn = math.max(new.turn, other.turn + 1) end
-          end
+        "a caller whose candidate has timed out takes back its own last turn",
+        """after("call again", function(new, me, near)
+          if misses_one(near) then new.turn = math.max(0, me.turn - 1) end
         end)""",
         SITE,
     ),

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "cli/arithmetic.hpp"
+#include "lua/arithmetic.hpp"
 #include "cli/terminal.hpp"
 #include "quantities/quantities.hpp"
 #include "system/errors.hpp"

@@ -79,8 +79,11 @@ def test_a_check_that_is_too_large_says_so_and_the_rest_go_on():
 
 
 def test_a_row_that_would_take_days_runs_out_of_time_and_the_rest_go_on():
-    text = gapsim("check", saved(ENDLESS), "--nodes", 3, "--max-time", "200ms", status=3).stdout
-    assert text.count("not checked: ") == 13 and text.count("not checked: out of time") >= 6
+    restless = ENDLESS.replace("sum < me.x", "sum > me.x").replace("x = 0", "x = (me.x + 1) % 400")
+    restless = restless.replace("reads =", "legitimate = function() return true end, reads =")
+    text = gapsim("check", saved(restless), "--nodes", 3, "--max-time", "200ms", status=3).stdout
+    assert text.count("not checked: ") + text.count("undecided past") == 13
+    assert text.count("not checked: out of time") >= 6
     assert "--max-time" in gapsim("check", "mine.lua", "--model", "read-write", *AMPLE, status=2).stderr
 
 

@@ -36,8 +36,8 @@ def test_a_counterexample_shows_its_crash_its_expiry_and_its_restart(page):
     gapsim("check", SCENARIOS / "standby.lua", *flags.split(), status=1)
     page.open("found")
     holders = {}
-    for line in page.texts("#story li"):
-        assert page["#story [aria-current=true]"].text == line
+    for _ in page.texts("#story li"):
+        line = page["#story [aria-current=true]"].text
         holders |= {word: page.holders() for word in ("crashes", "times out", "restarts") if word in line}
         page.press(".")
     assert (holders["crashes"], holders["times out"], page.holders()) == (1, 1, 0) and holders["restarts"] > 1

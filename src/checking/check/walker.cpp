@@ -29,18 +29,20 @@ Walker::Walker(const UntimedModel& model, const JudgedRun& start, Seed seed, std
       random_(Stream{seed, 0, Purpose::daemon}.block(number).first),
       record_(record),
       length_(shortest_walk(*topology_) << std::countr_zero((number + 1) | 1U << most_doublings)),
+      stalled_until_(topology_->port_count()),
       is_listed_(topology_->size()),
       holders_seen_{start.holders(), start.holders()},
       is_over_(!start.failure().empty()) {
   // The crashes are spread over the walk, or over an early part of it.
   odds_ = {.crash = 1 + length_ / std::max(1U, model.messaging.crashes) / power_of_two(0, 4),
            .restart = power_of_two(1, 9),
-           .expiry = power_of_two(2, 10),
-           .old_message = power_of_two(0, 4),
+           .expiry = one_in(4) ? power_of_two(7, 10) : power_of_two(2, 6),
+           .old_message = one_in(4) ? power_of_two(2, 5) : power_of_two(0, 2),
            .replacement = power_of_two(0, 3),
-           .slow_step = power_of_two(2, 6),
-           .release = power_of_two(0, 4)};
+           .slow_step = power_of_two(2, 5),
+           .release = one_in(3) ? power_of_two(1, 4) : 1};
   choose_nodes();
+  longest_stall_ = nodes_.size() * power_of_two(0, 5);
   is_slow_node_ = choose_slow(topology_->size());
   is_slow_link_ = choose_slow(topology_->port_count());
   for (const NodeId id : nodes_) rouse(id);
@@ -54,8 +56,10 @@ void Walker::choose_nodes() {
   takes_part_.assign(nodes_.size(), takes_all);
   if (takes_all) return;
 
-  const NodeId first = aim();
-  const std::uint64_t wanted = std::min<std::uint64_t>(2 + below(4), nodes_.size());
+  // A node with few neighbours has the least to fall back on.
+  const NodeId first =
+      std::ranges::min({aim(), aim(), aim()}, {}, [&](NodeId id) { return topology_->degree(id); });
+  const std::uint64_t wanted = std::min<std::uint64_t>(2 + below(2) + below(3), nodes_.size());
   nodes_ = {first};
   takes_part_[first] = true;
   for (unsigned tries = 0; tries < 64 && nodes_.size() < wanted; ++tries) {
@@ -68,15 +72,15 @@ void Walker::choose_nodes() {
 
 std::vector<bool> Walker::choose_slow(std::size_t count) {
   std::vector<bool> slow(count);
-  if (one_in(3)) return slow;
+  if (!one_in(4)) return slow;
   const std::uint64_t odds = power_of_two(1, 3);
   for (std::size_t place = 0; place < count; ++place) slow[place] = one_in(odds);
   return slow;
 }
 
 bool Walker::walk() {
-  for (std::uint64_t steps = 0; steps < length_ && !is_over_ && step(); ++steps) {
-    if (steps % 256 == 0) throw_if_interrupted();
+  for (; steps_ < length_ && !is_over_ && step(); ++steps_) {
+    if (steps_ % 256 == 0) throw_if_interrupted();
   }
   return !run_.failure().empty() && !run_.is_too_long();
 }
@@ -131,7 +135,8 @@ void Walker::advance(std::size_t place) {
     if (!waits && (!is_slow_node_[id] || one_in(odds_.slow_step))) act({Event::Kind::rule, id});
   } else {
     const Port port = any_of(ports_);
-    if (!is_slow_link_[topology_->link_into(id, port)] || one_in(odds_.slow_step)) hear(id, port);
+    const LinkId link = topology_->link_into(id, port);
+    if (stalled_until_[link] <= steps_ && (!is_slow_link_[link] || one_in(odds_.slow_step))) hear(id, port);
   }
 }
 
@@ -162,11 +167,16 @@ void Walker::leave_messages(NodeId id) {
   topology_->for_each_output(id, [&](Port port) {
     const LinkId link = topology_->link_from(id, port);
     const bool is_full = run_.messages(link).size() == model_.messaging.capacity;
-    if (takes_part_[topology_->receiver(link)] && one_in(odds_.old_message) &&
-        (!is_full || one_in(odds_.replacement)))
-      send(link);
+    if (!takes_part_[topology_->receiver(link)] || !one_in(odds_.old_message)) return;
+    if (is_full && !one_in(odds_.replacement)) return;
+    send(link);
+    if (one_in(4)) stall(link);
   });
 }
+
+/// It delivers nothing for a while, or else an old message or an expiry would seldom last long enough to
+/// matter.
+void Walker::stall(LinkId link) { stalled_until_[link] = steps_ + below(longest_stall_); }
 
 /// Where a fault does most harm: at a holder, or at a node that has just moved. But any node may be struck.
 NodeId Walker::aim() {
@@ -186,8 +196,11 @@ void Walker::expire() {
   topology_->for_each_port(id, [&](Port port) {
     if (port != chosen && !takes_all) return;
     const NodeId other = topology_->neighbour(id, port);
-    if (!is_lost) act({Event::Kind::expiry, id, port});
-    if (is_lost && takes_part_[other]) act({Event::Kind::expiry, other, topology_->back_port(id, port)});
+    const Event expiry{Event::Kind::expiry, is_lost ? other : id,
+                       is_lost ? topology_->back_port(id, port) : port};
+    if (!takes_part_[expiry.node] || !model_.allows(run_.now(), expiry)) return;
+    stall(topology_->link_into(expiry.node, expiry.port));
+    act(expiry);
   });
 }
 

@@ -60,6 +60,7 @@ class Walker {
   std::size_t send(LinkId link);
   NodeId aim();
   void expire();
+  void stall(LinkId link);
   void act(Event event);
   void take(Event event);
   void rouse(NodeId id);
@@ -70,12 +71,15 @@ class Walker {
   std::mt19937_64 random_;
   std::vector<Event>* record_;
   std::uint64_t length_;
+  std::uint64_t steps_ = 0;
+  std::uint64_t longest_stall_ = 1;
   Odds odds_;
   std::vector<NodeId> nodes_;  ///< Those that take part.
   std::vector<bool> takes_part_;
   std::vector<bool> is_slow_node_;
   std::vector<bool> is_slow_link_;
-  std::vector<NodeId> busy_;  ///< All that have something to do, and some that no longer have.
+  std::vector<std::uint64_t> stalled_until_;  ///< By link, as a step.
+  std::vector<NodeId> busy_;                  ///< All that have something to do, and some that no longer have.
   std::vector<bool> is_listed_;
   std::vector<Port> ports_;  ///< Kept only to save allocating it.
   NodeId last_mover_ = 0;

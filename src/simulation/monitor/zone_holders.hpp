@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "states/property.hpp"
 
 namespace gapsim {

@@ -41,7 +41,7 @@ std::uint64_t usual_walks(const Algorithm& algorithm) {
   const bool is_wide = algorithm.table() != nullptr;
   const double degree = static_cast<double>(algorithm.topology().link_count()) / algorithm.n();
   const double for_a_neighbour = is_users ? (is_wide ? 1000 : 20) : (is_wide ? 40 : 10);
-  const double for_a_step = (is_users ? 1000 : 100) + for_a_neighbour * degree;
+  const double for_a_step = (is_users ? (is_wide ? 1000 : 400) : 100) + for_a_neighbour * degree;
   const double walks = nanoseconds_in_all / for_a_step / static_cast<double>(mean_walk_length(algorithm));
   return std::max<std::uint64_t>(1, static_cast<std::uint64_t>(walks));
 }

@@ -1,4 +1,4 @@
-#include "cli/arithmetic.hpp"
+#include "lua/arithmetic.hpp"
 
 #include <lua.hpp>
 
@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-namespace gapsim::cli {
+namespace gapsim {
 
 /// Lua works it out. With these characters it can name nothing but n, and cannot loop.
 std::optional<double> value_in_n(std::string_view text, double n) {
@@ -26,4 +26,4 @@ std::optional<double> value_in_n(std::string_view text, double n) {
   return lua_tonumber(lua.get(), -1);
 }
 
-}  // namespace gapsim::cli
+}  // namespace gapsim
