@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 from pathlib import Path
 
 import pytest
@@ -52,7 +51,7 @@ def test_a_run_names_the_nodes_that_never_met_a_condition():
     for engine in ("simgrid", "native"):
         assert summary(scenario, "--engine", engine)["never_met"] == {"awake": [], "asleep": [1, 3]}
     said = gapsim("run", write(scenario), "--summary-only").stdout
-    assert re.search(r'"asleep" should recur, but \D*1\D*3 never met it', " ".join(said.split()))
+    assert '"asleep" should recur, but 2 nodes (1, 3) never met it' in said
 
 
 def test_priority_takes_away_a_loop_that_overlapping_guards_made():

@@ -105,6 +105,7 @@ PROBES = {
     "script": [{"script": UNKNOWN}],
     "send": [{"script": {"sends": [UNKNOWN]}}],
     "move": [{"script": {"moves": [UNKNOWN]}}],
+    "expiry": [{"script": {"expiries": [UNKNOWN]}}],
     "coin": [{"script": {"coins": [UNKNOWN]}}],
     "message_on_link": [{"start": {"messages": [UNKNOWN]}}],
     "loss": [{"links": {"loss": UNKNOWN}}],

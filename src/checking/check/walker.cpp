@@ -34,7 +34,7 @@ Walker::Walker(const UntimedModel& model, const JudgedRun& start, Seed seed, std
       holders_seen_{start.holders(), start.holders()},
       is_over_(!start.failure().empty()) {
   // The crashes are spread over the walk, or over an early part of it.
-  odds_ = {.crash = 1 + length_ / std::max(1U, model.messaging.crashes) / power_of_two(0, 4),
+  odds_ = {.crash = 1 + length_ / std::max(1U, model.messaging.crashes) / power_of_two(0, one_in(4) ? 10 : 3),
            .restart = power_of_two(1, 9),
            .expiry = one_in(4) ? power_of_two(7, 10) : power_of_two(2, 6),
            .old_message = one_in(4) ? power_of_two(2, 5) : power_of_two(0, 2),
@@ -95,7 +95,7 @@ bool Walker::step() {
     return one_in(busy_.empty() ? std::min<std::uint64_t>(odds, 4) : odds);
   };
   if (may_crash && is_due(odds_.crash)) {
-    act({Event::Kind::crash, aim()});
+    crash();
   } else if (may_restart && is_due(odds_.restart)) {
     act({Event::Kind::restart, any_of(run_.now().down)});
   } else if (may_expire && is_due(odds_.expiry)) {
@@ -202,6 +202,18 @@ void Walker::expire() {
     stall(topology_->link_into(expiry.node, expiry.port));
     act(expiry);
   });
+}
+
+/// Watchers stand in for each other, so as often as not a holder nearby goes down too.
+void Walker::crash() {
+  const NodeId id = aim();
+  act({Event::Kind::crash, id});
+  for (unsigned tries = one_in(2) ? 8 : 0; tries > 0; --tries) {
+    const NodeId other = topology_->neighbour(id, static_cast<Port>(below(topology_->degree(id))));
+    if (!takes_part_[other] || !run_.holds(other)) continue;
+    act({Event::Kind::crash, other});
+    if (one_in(2)) return;
+  }
 }
 
 /// Takes an event that may change a node, which may first put its state on its links.

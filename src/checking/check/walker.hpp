@@ -60,6 +60,7 @@ class Walker {
   std::size_t send(LinkId link);
   NodeId aim();
   void expire();
+  void crash();
   void stall(LinkId link);
   void act(Event event);
   void take(Event event);
