@@ -124,15 +124,11 @@ class Questioning {
 
  private:
   /// Nothing if it is too large. It may settle near any legitimate configuration, so one start is not enough.
-  [[nodiscard]] std::optional<MessagePassingResult> check_once_settled() const try {
+  [[nodiscard]] std::optional<MessagePassingResult> check_once_settled() const {
     const auto progress = [&](std::uint64_t states, std::size_t /*events*/) { options_->progress(states, 3); };
-    const MessagePassingResult found =
-        check_message_passing(*algorithm_, messaging_, {options_->memory_limit, options_->threads, progress});
-    return found.fails() || (found.holds() && found.has_every_start) ? std::optional(found) : std::nullopt;
-  } catch (const Inconclusive&) {
-    return std::nullopt;
-  } catch (const BeyondAnySearch&) {
-    return std::nullopt;
+    const std::optional<MessagePassingResult> found =
+        check_if_possible(*algorithm_, messaging_, {options_->memory_limit, options_->threads, progress});
+    return found && (found->fails() || (found->holds() && found->has_every_start)) ? found : std::nullopt;
   }
 
   const Algorithm* algorithm_;

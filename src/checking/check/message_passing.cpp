@@ -104,6 +104,14 @@ MessagePassingResult check_message_passing(const Algorithm& algorithm, const Mes
   return result;
 }
 
+std::optional<MessagePassingResult> check_if_possible(const Algorithm& algorithm, const Messaging& messaging, const SearchOptions& options) try {
+  return check_message_passing(algorithm, messaging, options);
+} catch (const Inconclusive&) {
+  return std::nullopt;
+} catch (const BeyondAnySearch&) {
+  return std::nullopt;
+}
+
 std::vector<Scene> replay(const UntimedModel& model, const Counterexample& run) {
   const Topology& topology = model.algorithm->topology();
   Snapshot now = run.start.value_or(calm_snapshot(topology, legitimate_configuration(*model.algorithm)));

@@ -75,6 +75,9 @@ struct MessagePassingResult {
 MessagePassingResult check_message_passing(const Algorithm& algorithm, const Messaging& messaging,
                                            const SearchOptions& options = {});
 
+/// The same, or nothing if it is too large.
+std::optional<MessagePassingResult> check_if_possible(const Algorithm& algorithm, const Messaging& messaging, const SearchOptions& options);
+
 /// Whether that leaves the question to check_by_moves(), since the packed model cannot take it.
 bool goes_by_moves(const Algorithm& algorithm, const Messaging& messaging);
 MessagePassingResult check_by_moves(const Algorithm& algorithm, const Messaging& messaging,
