@@ -57,8 +57,10 @@ void Walker::choose_nodes() {
   if (takes_all) return;
 
   // A node with few neighbours has the least to fall back on.
-  const NodeId first =
-      std::ranges::min({aim(), aim(), aim()}, {}, [&](NodeId id) { return topology_->degree(id); });
+  const auto has_fewer = [&](NodeId one, NodeId other) {
+    return topology_->degree(one) < topology_->degree(other);
+  };
+  const NodeId first = std::min({aim(), aim(), aim()}, has_fewer);
   const std::uint64_t wanted = std::min<std::uint64_t>(2 + below(2) + below(3), nodes_.size());
   nodes_ = {first};
   takes_part_[first] = true;
