@@ -13,7 +13,12 @@ from small_scripts import SLEEPER, graph_script, saved
 MESSAGES = ["--model", "message-passing"]
 STANDBY = SCENARIOS / "standby.lua"
 OUTAGE = ["--with-hold", "--timeouts", "accurate", "--crashes", 1]
-TIME_OF = {"gap": "gap_time_s", "unsafe": "unsafe_time_s", "model gap": "model_gap_time_s"}
+TIME_OF = {
+    "gap": "gap_time_s",
+    "unsafe": "unsafe_time_s",
+    "model gap": "model_gap_time_s",
+    "too few holders": "fewer_holders_time_s",
+}
 
 
 def answer(*arguments, status):
@@ -148,7 +153,7 @@ def test_walks_find_the_same_failure_whatever_the_jobs():
 @pytest.mark.parametrize("bug", BUGS, ids=lambda bug: bug.words)
 def test_walks_find_each_planted_bug(bug):
     found = json.loads(gapsim(*bug.check(Path("planted.lua")), "--json", "--out", "o", status=1).stdout)
-    assert shows(replays("o"), found["failure"], 2)
+    assert replays("o")[TIME_OF[found["failure"]]] > 0
 
 
 def drawn_script(dice):
@@ -171,10 +176,6 @@ def drawn_script(dice):
         outcomes = function(me, near) return {{ {{ 0.5, {{ x = drawn(me, near, 3) % 4 }} }}, {{ 0.5, {{ x = 2 }} }} }} end }} }} }}"""
 
 
-def shows(run, failure, least):
-    return run["min_holders"] < least if failure == "too few holders" else run[TIME_OF[failure]] > 0
-
-
 @pytest.mark.parametrize("seed", range(24))
 def test_a_counterexample_replays_to_its_failure_and_needs_all_of_its_events(seed):
     dice = random.Random(seed)
@@ -183,7 +184,7 @@ def test_a_counterexample_replays_to_its_failure_and_needs_all_of_its_events(see
     flags += dice.choice([[], ["--with-hold"]]) + dice.choice([[], [], ["--capacity", 2, "--order", "any"]])
     flags += ["--random", 1000] if seed % 2 else []
     failure = check(saved(drawn_script(dice)), 3, "message-passing", *flags, "--out", "o", status=1)["failure"]
-    assert shows(replays("o"), failure, 1)
+    assert replays("o")[TIME_OF[failure]] > 0
 
     scenario = {**json.loads(Path("o/counterexample.json").read_text()), "algorithm": "mine.lua"}
     if "--with-hold" not in flags or failure == "model gap":
