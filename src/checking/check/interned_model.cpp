@@ -1,6 +1,8 @@
 // How the interned model keeps a state, and what it says of one. Its steps are in interned_steps.cpp.
 #include "check/interned_model.hpp"
 
+#include <utility>
+
 #include "states/states.hpp"
 
 namespace gapsim {

@@ -1,5 +1,7 @@
 #include "check/move_search.hpp"
 
+#include <utility>
+
 #include "system/interrupt.hpp"
 #include "text/wording.hpp"
 
