@@ -35,6 +35,7 @@ pkg_check_modules(SimGrid REQUIRED IMPORTED_TARGET simgrid>=3.32)
 pkg_search_module(Lua REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 pkg_check_modules(igraph REQUIRED IMPORTED_TARGET igraph>=0.10)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(fmt 9 REQUIRED)
@@ -89,7 +90,7 @@ function(own_headers target scope folder name)
 endfunction()
 
 function(choose_optimization target folder)
-  set(at_leisure cli cluster figures report words)  # These spend no time worth saving, and compile much sooner so.
+  set(at_leisure cli cluster field figures report words)  # These spend no time worth saving, and compile much sooner so.
   if(folder IN_LIST GAPSIM_UNOPTIMIZED)
     target_compile_options(${target} PRIVATE -O0)
   elseif(folder IN_LIST at_leisure)
@@ -155,7 +156,7 @@ add_folder(outputs words ON sweep)
 add_folder(outputs figures ON words)
 add_folder(outputs report ON figures)
 
-add_folder(. field ON run)
+add_folder(. field ON words WITH PkgConfig::sodium)
 
 # Compiled apart, so that the library takes in nothing that calls SimGrid or SQLite.
 set_source_files_properties(src/studies/run/simulate.cpp src/studies/sweep/risks.cpp src/studies/sweep/all_down.cpp

@@ -17,7 +17,7 @@ add_executable(outside outside/main.cpp)
 target_link_libraries(outside PRIVATE gapsim_api)
 add_test(NAME outside COMMAND outside)
 add_test(NAME library_links COMMAND ldd $<TARGET_FILE:gapsim_api>)
-set_tests_properties(library_links PROPERTIES FAIL_REGULAR_EXPRESSION "libsimgrid|libsqlite")
+set_tests_properties(library_links PROPERTIES FAIL_REGULAR_EXPRESSION "libsimgrid|libsqlite|libsodium")
 
 # Only clang has libFuzzer. The readers count the branches that they take, which guides it.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND GAPSIM_SANITIZE MATCHES address)

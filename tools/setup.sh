@@ -6,7 +6,7 @@ build=$root/build
 
 build_packages=(g++ cmake ninja-build pkg-config libsimgrid-dev libboost-dev nlohmann-json3-dev libcli11-dev libfmt-dev
   librandom123-dev libfccp-dev libsqlitecpp-dev libsqlite3-dev liblua5.4-dev libhowardhinnant-date-dev zlib1g-dev
-  libpugixml-dev libigraph-dev libutf8proc-dev libicu-dev libbdd-dev esbuild catch2 libz3-dev python3 gnuplot-nox fonts-dejavu-core)
+  libpugixml-dev libigraph-dev libutf8proc-dev libicu-dev libsodium-dev libbdd-dev esbuild catch2 libz3-dev python3 gnuplot-nox fonts-dejavu-core)
 test_packages=(python3-pytest python3-pytest-xdist python3-jsonschema python3-selenium chromium chromium-driver
   chromium-sandbox locales make)
 

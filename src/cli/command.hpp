@@ -42,6 +42,8 @@ Command report_command();
 Command trace_command();
 Command check_command();
 Command firmware_command();
+Command node_command();
+Command judge_command();
 Command inspect_command();
 Command validate_command();
 Command algorithms_command();

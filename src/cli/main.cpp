@@ -40,10 +40,10 @@ std::string examples(const std::vector<std::string>& lines) {
 }
 
 Status dispatch(int argc, char** argv) {
-  const std::vector<Command> commands{run_command(),      sweep_command(),      merge_command(),
-                                      plot_command(),     report_command(),     trace_command(),
-                                      check_command(),    firmware_command(),   inspect_command(),
-                                      validate_command(), algorithms_command(), init_command()};
+  const std::vector<Command> commands{
+      run_command(),     sweep_command(),    merge_command(),      plot_command(), report_command(),
+      trace_command(),   check_command(),    firmware_command(),   node_command(), judge_command(),
+      inspect_command(), validate_command(), algorithms_command(), init_command()};
   CLI::App app(
       "Simulates self-stabilizing algorithms on real message passing, and finds when they are unsafe or no "
       "node holds the token.",

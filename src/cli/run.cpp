@@ -3,11 +3,13 @@
 #include "cli/arguments.hpp"
 #include "cli/engine_advice.hpp"
 #include "cli/terminal.hpp"
+#include "field/loopback/loopback.hpp"
 #include "figures/figures.hpp"
+#include "results/measured.hpp"
 #include "results/run_writer.hpp"
 #include "results/tables.hpp"
 #include "text/wording.hpp"
-#include "words/narrative.hpp"
+#include "words/kept_narrative.hpp"
 #include "words/timeline_strip.hpp"
 
 namespace gapsim::cli {
@@ -51,8 +53,23 @@ struct RunOutput {
   std::vector<std::string> warnings;
 };
 
+Summary run_over_udp(const TimedScenario& scenario, const RunOptions& options, const RunWriter* writer) {
+  tell(fmt::format("This runs {} in real time, which takes {}.", counted(scenario.algorithm->n(), "node"),
+                   describe_duration(scenario.duration)));
+  LoopbackRun run = run_on_loopback(scenario, options);
+  if (writer != nullptr) write_file(writer->draft() / "device-logs.csv", run.logs);
+  return std::move(run.summary);
+}
+
+void mark_as_measured(RunOutput& output, const RunWriter* writer) {
+  output.summary["repeatable"] = false;
+  output.narrative.notes.emplace_back(
+      "These were real processes, so this run is not repeatable: the same seed will give another result.");
+  if (writer != nullptr) write_narrative({output.narrative}, writer->draft());
+}
+
 RunOutput run_in_time(const CheckedScenario& checked, RunOptions options, const RunWriter* writer,
-                      bool with_strip) {
+                      bool with_strip, bool over_udp) {
   const TimedScenario& scenario = checked.timed();
   const Strip strip(scenario);
   if (with_strip) options.monitor.tally_at = strip.tally_times();
@@ -66,7 +83,7 @@ RunOutput run_in_time(const CheckedScenario& checked, RunOptions options, const 
   std::optional<IntervalTable> spells;
   if (writer != nullptr && NodeIntervals::can_have_any(scenario))
     options.observers.push_back(&spells.emplace(scenario, writer->draft()));
-  const Summary summary = simulate(scenario, options);
+  const Summary summary = over_udp ? run_over_udp(scenario, options, writer) : simulate(scenario, options);
   if (writer != nullptr) write_final_states(*scenario.algorithm, summary.ending.states, writer->draft());
   if (writer != nullptr && !summary.zones.empty())
     write_file(writer->draft() / "zones.csv", zone_table(*scenario.algorithm->zones(), summary.zones));
@@ -74,8 +91,8 @@ RunOutput run_in_time(const CheckedScenario& checked, RunOptions options, const 
     write_file(writer->draft() / "nodes.csv", device_table(scenario, summary));
     write_file(writer->draft() / "charge.csv", charge_table(summary));
   }
-  return {summary_json(scenario, summary, name_of(options.engine)),
-          narrate(checked, summary, name_of(options.engine)),
+  const std::string_view engine = over_udp ? udp_engine : name_of(options.engine);
+  return {summary_json(scenario, summary, engine), narrate(checked, summary, engine),
           strip_facts(strip, summary, scenario.limit.has_value()), "timeline.svg",
           warnings_of(checked, summary)};
 }
@@ -103,7 +120,8 @@ std::optional<std::string> draw_figures(const Path& folder) try {
     draw(network_figure(run), folder / "network.svg");
   if (timed && run.timed().device && run.timed().device->any_has_battery())
     draw(battery_figure(run), folder / "batteries.svg");
-  if (timed && SequenceChart::suits(run.timed())) draw(sequence_chart(run.timed()), folder / "sequence.svg");
+  if (timed && !is_measured(run.summary()) && SequenceChart::suits(run.timed()))
+    draw(sequence_chart(run.timed()), folder / "sequence.svg");
   return std::nullopt;
 } catch (const CouldNotFinish& error) {
   return error.what();
@@ -115,6 +133,30 @@ void warn_of_idle_jobs(const CheckedScenario& checked, const RunOptions& options
     warn("--jobs speeds up only a timed run with --engine native");
   if (checked.algorithm().table() != nullptr)
     warn("an algorithm with states wider than 62 bits runs on one thread, whatever --jobs says");
+}
+
+/// Throws BadInput if that is asked for and cannot be done.
+bool runs_over_udp(const RunArguments& arguments, const Scenario& scenario) {
+  constexpr std::array names{engine_names[0], engine_names[1], udp_engine};
+  if (!arguments.engine || names.at(choice_argument("--engine", *arguments.engine, names)) != udp_engine)
+    return false;
+  if (arguments.jobs || !arguments.cfg.empty() || !arguments.without.empty())
+    throw BadInput("--jobs, --cfg and --without mean nothing to --engine udp");
+  check_loopback(scenario);
+  return true;
+}
+
+std::unique_ptr<RunWriter> writer_for(const RunArguments& arguments, const CheckedScenario& checked,
+                                      bool over_udp) {
+  if (arguments.summary_only) return nullptr;
+  const std::string stem =
+      fmt::format("results/{}-{}", arguments.scenario.stem(), short_hash(checked, arguments.cfg));
+  if (!over_udp) return std::make_unique<RunWriter>(checked, arguments.out.value_or(stem), arguments.force);
+  // No two such runs are the same, so each gets a folder of its own.
+  unsigned number = 1;
+  const auto folder = [&] { return fmt::format("{}-udp-{}", stem, number); };
+  while (std::filesystem::exists(folder())) ++number;
+  return std::make_unique<RunWriter>(checked, arguments.out.value_or(folder()), arguments.force, "");
 }
 
 Engine engine_for(const RunArguments& arguments, const Scenario& scenario) {
@@ -132,7 +174,8 @@ Shortcut shortcut_named(const std::string& name) {
 
 Status run(const RunArguments& arguments) {
   CheckedScenario checked = load(arguments);
-  Progress progress("simulating");
+  const bool over_udp = runs_over_udp(arguments, checked.scenario);
+  Progress progress(over_udp ? "running" : "simulating");
   std::optional<DiskForecast> disk;
   std::optional<EngineAdvice> advice;
   const OnProgress on_progress = [&](double done) {
@@ -146,7 +189,7 @@ Status run(const RunArguments& arguments) {
     }
     progress.update(done);
   };
-  const RunOptions options{.engine = engine_for(arguments, checked.scenario),
+  const RunOptions options{.engine = over_udp ? Engine::native : engine_for(arguments, checked.scenario),
                            .simgrid_options = arguments.cfg,
                            .progress = on_progress,
                            .native = {.jobs = static_cast<unsigned>(
@@ -154,20 +197,17 @@ Status run(const RunArguments& arguments) {
                            .monitor = {.without = mapped(arguments.without, shortcut_named)}};
   warn_of_idle_jobs(checked, options);
   check_engine(checked.scenario, options);
-  const Path by_default =
-      Path("results") / fmt::format("{}-{}", arguments.scenario.stem(), short_hash(checked, arguments.cfg));
-  const auto writer = arguments.summary_only
-                          ? nullptr
-                          : std::make_unique<RunWriter>(
-                                checked, arguments.out ? Path(*arguments.out) : by_default, arguments.force);
+  const std::unique_ptr<RunWriter> writer = writer_for(arguments, checked, over_udp);
   if (checked.is_timed()) checked.scenario = as_it_ends(checked.timed(), options, simulate);
-  if (writer) disk.emplace(writer->draft());
+  if (writer && !over_udp) disk.emplace(writer->draft());
   const bool could_be_native = checked.is_timed() && !checked.timed().platform && arguments.cfg.empty();
   if (!arguments.engine && options.engine == Engine::simgrid && could_be_native)
     advice.emplace(checked.timed());
 
-  RunOutput outcome = !checked.is_timed() ? run_in_steps(checked, options.progress, writer.get())
-                                          : run_in_time(checked, options, writer.get(), !arguments.json);
+  RunOutput outcome = !checked.is_timed()
+                          ? run_in_steps(checked, options.progress, writer.get())
+                          : run_in_time(checked, options, writer.get(), !arguments.json, over_udp);
+  if (over_udp) mark_as_measured(outcome, writer.get());
   if (const auto other = other_saved_result(arguments.scenario.path, checked, outcome.summary)) warn(*other);
   outcome.summary["warnings"] = outcome.warnings;
   if (!arguments.cfg.empty()) outcome.summary["cfg"] = arguments.cfg;
@@ -207,7 +247,7 @@ Command run_command() {
        a->scenario.set_option(),
        {"--seed", "N", &a->seed, "Override the seed"},
        {"--engine", "ENGINE", &a->engine,
-        "simgrid (default up to 100 days), or native for the same result much sooner"},
+        "simgrid (default up to 100 days), native for the same result much sooner, or udp for real processes"},
        {"--jobs", "N", &a->jobs,
         "Threads for the native engine, on a large and busy network; the result is the same"},
        {"--without", "FAST_PATH", &a->without,

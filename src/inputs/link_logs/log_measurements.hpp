@@ -57,6 +57,7 @@ struct LogTimes {
   std::string form;         ///< How they were read, for people.
   Time origin{};            ///< The first cell's, by its own clock: since 1970 if it has a date.
   bool has_date = false;
+  Time instant{};  ///< The origin again, but not rounded, and in UTC if its zone is known.
 };
 
 /// Numbers of some unit, times since 1970, dates or clock times. `unit` is the header's, or none. `context`

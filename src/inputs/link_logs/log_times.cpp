@@ -152,6 +152,7 @@ LogTimes read_dates_as(const Cells& cells, const std::string& format) {
       origin = *time;
       read.origin = *time + parser.offset();
       first_zone = parser.zone();
+      read.instant = *time - offset_of(first_zone).value_or(Time{});
     }
     if (parser.zone() != first_zone) {
       const std::optional<Time> before = offset_of(first_zone);
@@ -257,8 +258,8 @@ LogTimes read_numbers(const Cells& cells, std::string unit, Numerals& numerals, 
   const bool is_of_spreadsheet = unit == "d" && may_be_spreadsheet_days(opening);
   if (is_of_spreadsheet) first -= days_from_1900_to_1970 * 86'400e9;
   read.has_date = is_of_spreadsheet || (!guess.empty() && guess == unit);
-  read.origin =
-      std::chrono::round<std::chrono::milliseconds>(Time{std::llround(std::clamp(first, -4.2e18, 4.2e18))});
+  read.instant = Time{std::llround(std::clamp(first, -4.2e18, 4.2e18))};
+  read.origin = std::chrono::round<std::chrono::milliseconds>(read.instant);
   return read;
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "system/errors.hpp"
+#include "tables/cells.hpp"
 #include "tables/csv_reader.hpp"
 #include "tables/table.hpp"
 #include "text/lines.hpp"
@@ -48,13 +49,6 @@ bool split_row(std::string& line, char separator, std::vector<std::string_view>&
   } catch (const io::error::escaped_string_not_closed&) {
     return false;
   }
-}
-
-std::vector<std::string> cells_of(std::string_view text, char separator) {
-  std::string line(text);
-  std::vector<std::string_view> cells;
-  if (!split_row(line, separator, cells)) return {};
-  return {cells.begin(), cells.end()};
 }
 
 /// How many bytes at its start could mark a comment.
@@ -297,6 +291,13 @@ class TableText {
 };
 
 }  // namespace
+
+std::vector<std::string> cells_of(std::string_view text, char separator) {
+  std::string line(text);
+  std::vector<std::string_view> cells;
+  if (!split_row(line, separator, cells)) return {};
+  return {cells.begin(), cells.end()};
+}
 
 Table::Head find_header(std::string_view text, const HeaderScore& score) {
   constexpr std::size_t most_comments = 200;

@@ -2,6 +2,7 @@
 #include "figures/palette.hpp"
 #include "figures/thresholds.hpp"
 #include "figures/timeline_excerpt.hpp"
+#include "results/measured.hpp"
 #include "text/wording.hpp"
 #include "words/narrative.hpp"
 
@@ -120,10 +121,13 @@ class TimelineWriter {
     const std::string gaps =
         add_block("gaps", "blind_share", excerpt.gaps, [](const auto& gap) { return gap.share; });
 
-    if (captioned) {
-      add_label(fmt::format("{}: {}, hold {}, seed {}", describe_instance(*scenario.algorithm),
+    if (captioned && is_judged(run.summary())) {
+      add_label(describe_instance(*scenario.algorithm) + ", as the devices logged it", 22, "textcolor rgb ink");
+    } else if (captioned) {
+      add_label(fmt::format("{}: {}, hold {}, seed {}{}", describe_instance(*scenario.algorithm),
                             run.has_whole_scenario() ? describe_links(run.checked()) : "a measured trace",
-                            format_duration(scenario.hold), scenario.seed),
+                            format_duration(scenario.hold), scenario.seed,
+                            is_measured(run.summary()) ? ", over UDP" : ""),
                 22, "textcolor rgb ink");
     }
     if (const std::string brief = describe_too_brief(excerpt); !brief.empty())

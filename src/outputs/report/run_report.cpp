@@ -8,9 +8,11 @@
 #include "report/report.hpp"
 #include "report/stored_run_report.hpp"
 #include "report/zone_list.hpp"
+#include "results/measured.hpp"
 #include "results/summary_json.hpp"
 #include "text/wording.hpp"
 #include "words/fault_words.hpp"
+#include "words/kept_narrative.hpp"
 
 namespace gapsim {
 namespace {
@@ -109,7 +111,16 @@ Json summary_of(const SavedRun& run, std::span<const SavedRun> runs, std::string
       {"command", command}};
 }
 
-Json gaps_json(const GapList& list) {
+Json summary_of_measured(const SavedRun& run, std::span<const SavedRun> runs) {
+  const auto [narrative, command] = read_narrative(run.folder());
+  Json json = summary_of(run, runs, run.summary().value("verdict", ""), narrative);
+  json["warnings"] = run.summary().value("warnings", Json::array());
+  json["isJudged"] = is_judged(run.summary());
+  json["command"] = command.empty() ? json["command"].get<std::string>() + " --engine udp" : command;
+  return json;
+}
+
+Json gaps_json(const GapList& list, std::span<const std::string_view> causes = cause_names) {
   std::vector<Gap> gaps = list.longest();
   std::ranges::sort(gaps, {}, &Gap::from);
   Json rows = Json::array();
@@ -123,12 +134,12 @@ Json gaps_json(const GapList& list) {
   }
   Json totals = Json::array();
   for (const auto& [cause, total] : list.by_cause())
-    totals.push_back({name_of(cause), total.first, total.second.count()});
+    totals.push_back({causes[static_cast<std::size_t>(cause)], total.first, total.second.count()});
   return {{"gaps", rows},
           {"causeTotals", totals},
           {"gapCount", list.count()},
           {"gapLengths", list.histogram()},
-          {"causes", cause_names}};
+          {"causes", std::vector(causes.begin(), causes.end())}};
 }
 
 Json site_json(const Algorithm& algorithm) {
@@ -227,7 +238,7 @@ Json from_tables(const SavedRun& run, std::span<const SavedRun> runs) {
   GapList gaps(room_for_gaps / runs.size());
   follow_tables(run, overview, gaps);
   Json json = run_json(run.timed());
-  json.update(gaps_json(gaps));
+  json.update(gaps_json(gaps, cause_names_of(run)));
   json.update(overview.json());
   json.update(faults_in_table(run, room_for_faults / runs.size()));
   json.update(overview.holdings().json());
@@ -237,13 +248,16 @@ Json from_tables(const SavedRun& run, std::span<const SavedRun> runs) {
                {"states", Json::array()},
                {"stateMarks", Json::array()},
                {"replayed", false}});
-  json["summary"] = summary_of(run, runs, "outdated", narrate_tables(run));
+  json["intervals"] = intervals_in_table(run, room_for_intervals / runs.size());
+  if (is_measured(run.summary())) json["meanDelay"] = run.timed().timer.period.count();  // It paces the player.
+  json["summary"] = is_measured(run.summary()) ? summary_of_measured(run, runs)
+                                               : summary_of(run, runs, "outdated", narrate_tables(run));
   return json;
 }
 
 Json from_replay(const SavedRun& run, std::span<const SavedRun> runs, std::span<const KeptPart> parts,
                  const OnProgress& progress) {
-  if (!run.has_whole_scenario()) return from_tables(run, runs);
+  if (!run.has_whole_scenario() || is_measured(run.summary())) return from_tables(run, runs);
   auto [summary, json] = replay(run.timed(), {.simgrid_options = simgrid_options(run), .progress = progress},
                                 parts, run.zone_times(), runs.size());
   const std::string engine = run.summary().value("engine", "");

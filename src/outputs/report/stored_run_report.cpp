@@ -6,6 +6,7 @@
 #include "report/fault_list.hpp"
 #include "results/read_table.hpp"
 #include "results/summary_json.hpp"
+#include "system/lists.hpp"
 
 namespace gapsim {
 
@@ -49,6 +50,22 @@ Json faults_in_table(const SavedRun& run, std::size_t most) {
     read_table(run.folder() / "faults.csv",
                std::array{"at_s", "kind", "target", "for_s", "recovery_time_s", "blind_time_s"}, add);
   return {{"faults", faults_json(run.timed(), std::move(rows))}, {"faultCount", count}};
+}
+
+Json intervals_in_table(const SavedRun& run, std::size_t most) {
+  std::vector<NodeInterval> intervals;
+  const auto keep_longest = [&] {
+    intervals =
+        greatest(intervals, most, [](const NodeInterval& interval) { return interval.to - interval.from; });
+  };
+  run.read_intervals([&](const NodeInterval& interval) {
+    intervals.push_back(interval);
+    if (intervals.size() > 2 * most) keep_longest();
+  });
+  keep_longest();
+  return mapped(intervals, [](const NodeInterval& interval) {
+    return std::tuple(interval.node, interval.kind, interval.from.count(), interval.to.count());
+  });
 }
 
 Narrative narrate_tables(const SavedRun& run) {

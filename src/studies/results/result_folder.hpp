@@ -21,7 +21,8 @@ struct FolderKind {
 inline const FolderKind run_folder{
     "summary.json",
     {"scenario.json", "holdings.csv", "gaps.csv", "faults.csv", "nodes.csv", "charge.csv", "spells.csv",
-     "unsafe.csv", "waking.csv", "states.csv", "tour.csv", "final.csv", "zones.csv", "blind.csv"},
+     "unsafe.csv", "waking.csv", "states.csv", "tour.csv", "final.csv", "zones.csv", "blind.csv",
+     "narrative.json", "device-logs.csv", "measured-links.csv"},
     {"timeline", "convergence", "sequence", "network", "batteries"}};
 inline const FolderKind check_folder{"check.json", {"check.txt", "counterexample.json"}, {"sequence"}};
 inline const FolderKind check_table_folder{"checks.json", {"checks.txt", "checks.csv", "checks.tex", "rows"}, {}};

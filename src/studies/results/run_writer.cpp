@@ -3,14 +3,19 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "results/measured.hpp"
 #include "results/tables.hpp"
 #include "text/wording.hpp"
 
 namespace gapsim {
 namespace {
 
-Contents contents_of(const Path& folder, const CheckedScenario& checked) {
-  if (!read_if_ours(folder / "summary.json")) return Contents::none;
+Contents contents_of(const Path& folder, const CheckedScenario& checked,
+                     const std::optional<std::string>& measured) {
+  const std::optional<Json> saved = read_if_ours(folder / "summary.json");
+  if (!saved) return Contents::none;
+  if (measured ? saved->value("fingerprint", Json()) != *measured : is_measured(*saved))
+    return Contents::other_result;
   try {
     return short_hash(SavedRun(folder).checked()) == short_hash(checked) ? Contents::same_result
                                                                          : Contents::other_result;
@@ -31,7 +36,8 @@ std::optional<std::string> other_saved_result(const Path& scenario, const Checke
   if (scenario.filename() != "scenario.json") return std::nullopt;
   const Json saved = read_saved_json(folder / "summary.json");
   if (saved["version"] == version() || saved.value("fingerprint", Json()) == summary["fingerprint"] ||
-      saved.contains("cfg") || short_hash(read_scenario(Document::open(scenario))) != short_hash(checked))
+      saved.contains("cfg") || is_measured(saved) || is_measured(summary) ||
+      short_hash(read_scenario(Document::open(scenario))) != short_hash(checked))
     return std::nullopt;
   return fmt::format(
       "this is another result than the one that gapsim {} saved in {}. Since then a log or a network is read "
@@ -42,10 +48,11 @@ std::optional<std::string> other_saved_result(const Path& scenario, const Checke
   return std::nullopt;
 }
 
-RunWriter::RunWriter(const CheckedScenario& checked, const Path& folder, bool force)
+RunWriter::RunWriter(const CheckedScenario& checked, const Path& folder, bool force,
+                     const std::optional<std::string>& measured)
     : checked_(&checked),
       force_(force),
-      folder_(folder, run_folder, force, [&] { return contents_of(folder, checked); }) {}
+      folder_(folder, run_folder, force, [&] { return contents_of(folder, checked, measured); }) {}
 
 void RunWriter::write_summary(const Json& summary) {
   if (folder_.contents() == Contents::same_result && !force_ &&

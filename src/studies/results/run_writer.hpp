@@ -14,7 +14,9 @@ std::optional<std::string> other_saved_result(const Path& scenario, const Checke
 /// Writes a run's folder. Until finish(), whatever was there before is untouched.
 class RunWriter {
  public:
-  RunWriter(const CheckedScenario& checked, const Path& folder, bool force);
+  /// A result that is `measured` is the same as another only if that has this fingerprint.
+  RunWriter(const CheckedScenario& checked, const Path& folder, bool force,
+            const std::optional<std::string>& measured = {});
 
   [[nodiscard]] const Path& folder() const { return folder_.path(); }
 

@@ -5,6 +5,7 @@
 #include "monitor/sight.hpp"
 #include "quantities/quantities.hpp"
 #include "results/format_1.hpp"
+#include "results/measured.hpp"
 #include "results/read_table.hpp"
 #include "text/strings.hpp"
 
@@ -84,6 +85,8 @@ SavedRun::SavedRun(Path folder) : folder_(std::move(folder)) {
   } else {
     checked_ = read_scenario(Document::open(folder_ / "scenario.json"));
   }
+  if (is_judged(*summary_) && checked_.is_timed())
+    checked_.scenario = as_judged(timed(), round_to_time(summary_->value("duration_s", 0.0) * 1e9));
   if (auto* timed = std::get_if<TimedScenario>(&checked_.scenario); timed != nullptr && timed->limit)
     timed->duration = std::min(timed->duration, stabilized_at().value_or(timed->duration) + Time{1});
 }
@@ -232,10 +235,11 @@ void SavedRun::read_gaps(const std::function<void(const Gap&)>& visit) const {
   const auto node_cell = [&](std::string_view cell) {
     return cell.empty() ? std::nullopt : std::optional(count_cell(cell, checked_.algorithm().real_nodes() - 1));
   };
+  const std::span<const std::string_view> causes = cause_names_of(*this);
   read_table(folder_ / "gaps.csv", std::array{"from_s", "to_s", "last_holder", "next_holder", "cause"},
              [&](auto from, auto to, auto last, auto next, auto cause) {
                visit({time_cell(from), time_cell(to), node_cell(last), node_cell(next),
-                      static_cast<Cause>(name_cell(cause, cause_names))});
+                      static_cast<Cause>(name_cell(cause, causes))});
              });
   if (timed().wake_up() > Time{} && is_format_1(*summary_)) {
     find_waking(visit);

@@ -49,6 +49,8 @@ interface Summary {
   setting: [label: string, text: string][];
   /** The scenario's faults in words. Empty if it lists none. */
   failures: string;
+  /** It is of real devices' logs, so the scenario's device and faults were not assumed. */
+  isJudged?: boolean;
   scenario: string;
   command: string;
 }

@@ -12,6 +12,7 @@ export function causeFacts({ causeTotals }) {
 
 /** @param {Run} run @returns {[label: string, text: string][]} */
 export function assumedFacts({ summary, algorithm, faultCount }) {
+  if (summary.isJudged) return [];
   const noDevice = `none given, so ${algorithm.tokens.length > 0 ? "a holder sees at once and " : ""}no battery runs out`;
   /** @type {[label: string, text: string][]} */
   const facts = JSON.parse(summary.scenario).device ? [] : [["device", noDevice]];
