@@ -13,6 +13,7 @@ SITE = {
     "algorithm": "rota",
     "topology": "complete",
     "nodes": 3,
+    "duration": "1d",
     "timer": {"period": "1s"},
     "timeout": "4s",
     "device": {"wake_up": "1s", "power_awake": "1W", "power_asleep": "1mW", "battery": "mains"},
@@ -106,7 +107,15 @@ def test_a_file_for_each_node_in_any_form_of_time(times):
 
 @pytest.mark.parametrize(
     "cut",
-    [f"{iso(42)},0,sle\n", f"{iso(42)},0\n", "2026-03-15T00:\n", f"{iso(42)},0,al", f"{iso(42)},", "2026-03", "\0" * 99],
+    [
+        f"{iso(42)},0,sle\n",
+        f"{iso(42)},0\n",
+        "2026-03-15T00:\n",
+        f"{iso(42)},0,al",
+        f"{iso(42)},",
+        "2026-03",
+        "\0" * 99,
+    ],
 )
 def test_a_line_that_a_reboot_cut_off(cut):
     """Some run into the row of the boot. If that were missed, node 0 would see until its next row."""
@@ -121,7 +130,9 @@ def test_each_zone_is_judged_on_its_own():
     zones = [{"name": "gate", "nodes": [0, 2]}, {"name": "=yard", "nodes": [0, 1]}]
     result = judge(write(SITE, zones=zones), log(), "--out", "judged")
     assert (result["worst_zone"], result["blind_time_s"]) == ("gate", 17 + 14)
-    assert [(row["zone"], float(row["blind_time_s"]), float(row["longest_blind_s"])) for row in rows("judged/zones.csv")] == [
+    assert [
+        (row["zone"], float(row["blind_time_s"]), float(row["longest_blind_s"])) for row in rows("judged/zones.csv")
+    ] == [
         ("gate", 31, 17),
         ("'=yard", 8, 6),
     ]
@@ -130,12 +141,16 @@ def test_each_zone_is_judged_on_its_own():
     assert "Some zone was blind for 31 s" in Path("judged/report.html").read_text()
     assert json.loads(Path("judged/summary.json").read_text()) == result
     gapsim("plot", "judged", "--from", "10s", "--out", "part.svg")
-    assert "different result" in gapsim("judge", "ring.json", "all.csv", "--to", "9", "--out", "judged", status=2).stderr
+    assert (
+        "different result" in gapsim("judge", "ring.json", "all.csv", "--to", "9", "--out", "judged", status=2).stderr
+    )
 
 
 def test_its_page_opens(page):
     gapsim("judge", write(SITE), log(), "--out", "judged")
-    assert "no log: 6" in page("judged").text()
+    page.open("judged")
+    assert any("no log: 6" in text for text in page.texts("dd"))
+    assert "failures" not in page.texts("dt")
 
 
 @pytest.mark.parametrize(

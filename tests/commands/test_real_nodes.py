@@ -44,7 +44,12 @@ def steps(log, event):
 @pytest.mark.parametrize("restart", ["kept", "blank"])
 def test_rota_is_never_blind_through_one_crash(restart):
     result = over_udp(ROTA, faults=[{**CRASH, "restart": restart}])
-    assert (result["engine"], result["repeatable"], result["blind_time_s"], result["fault_count"]) == ("udp", False, 0, 1)
+    assert (result["engine"], result["repeatable"], result["blind_time_s"], result["fault_count"]) == (
+        "udp",
+        False,
+        0,
+        1,
+    )
     judged = judge("ring.json", "u/device-logs.csv", "--strict")
     assert (judged["conforms"], judged["blind_time_s"]) == (True, 0)
     own = [row["event"] for row in rows("u/device-logs.csv") if row["node"] == "3"]
@@ -70,7 +75,12 @@ def test_the_monitor_and_the_judge_agree_on_a_run_with_gaps():
     "keys",
     [
         {"algorithm": "herman", "nodes": 5, "start": {"states": "random"}},
-        {"algorithm": str(SCENARIOS / "depth-first.lua"), "topology": "complete", "nodes": 6, "start": {"states": "random"}},
+        {
+            "algorithm": str(SCENARIOS / "depth-first.lua"),
+            "topology": "complete",
+            "nodes": 6,
+            "start": {"states": "random"},
+        },
         {"algorithm": "baton", "topology": "line", "nodes": 4, "faults": [{**CRASH, "at": 0, "restart": "blank"}]},
         {"algorithm": "ssrmin-fresh", "nodes": 3, "links": {"capacity": 4, "order": "newest", "delay": "30ms"}},
     ],
@@ -174,7 +184,7 @@ def test_a_planted_bug_is_caught_at_its_first_step():
     assert "+ 1" in text
     Path("good.lua").write_text(text)
     Path("bad.lua").write_text(text.replace("+ 1", "+ 2"))
-    ring = {"nodes": 3, "hold": "5ms", "timer": {"period": "10ms"}}
+    ring = {"nodes": 3, "duration": "1s", "hold": "5ms", "timer": {"period": "10ms"}}
     with site(count=3), contextlib.ExitStack() as stack:
         good, bad = (write(ring, f"{name}.json", algorithm=f"{name}.lua") for name in ("good", "bad"))
         nodes = [stack.enter_context(node(bad if name == 0 else good, name)) for name in range(3)]
@@ -201,7 +211,14 @@ def test_a_camera_that_does_not_follow_its_token_departs_and_a_measured_loss_can
         assert how in judge_run(log="edited.csv")["departures"][0]["how"]
 
     # Node 0 is made to miss all that node 1 sent, by moving those frames to a boot that it never had.
-    Path("0.csv").write_text("".join(line.replace("from=1 boot=", "from=1 boot=0").replace("frame=", "frame=9999" if "from=1" in line else "frame=") for line in lines))
+    Path("0.csv").write_text(
+        "".join(
+            line.replace("from=1 boot=", "from=1 boot=0").replace(
+                "frame=", "frame=9999" if "from=1" in line else "frame="
+            )
+            for line in lines
+        )
+    )
     result = judge("ring.json", "0.csv", "1.csv", "2.csv", "--to", "1h", "--clock-error", "0", "--out", "judged")
     losses = {link["src"] + link["dst"]: link["lost"] / link["sent"] for link in result["links"]}
     assert losses["10"] == 1 and max(loss for link, loss in losses.items() if link != "10") < 1
@@ -239,7 +256,9 @@ def test_only_frames_with_the_sites_tag_are_taken():
             sockets[1].sendto(each, endpoints[0])
         wait_for(lambda: "frame=9" in Path("0.csv").read_text())
         bound = [line.split()[1] for line in Path("/proc/net/udp").read_text().splitlines()]
-        assert [each for each in bound if each.endswith(f":{endpoints[0][1]:04X}")] == [f"0100007F:{endpoints[0][1]:04X}"]
+        assert [each for each in bound if each.endswith(f":{endpoints[0][1]:04X}")] == [
+            f"0100007F:{endpoints[0][1]:04X}"
+        ]
         assert "taken=2 other_site=1 stale=1 wrong_tag=3" in stop(process)
     assert [step["frame"] for step in steps("0.csv", "hears")] == ["8", "9"]
 
@@ -292,7 +311,7 @@ def test_a_node_goes_on_while_its_log_cannot_be_written():
     "file, old, new, cause",
     [
         ("site.key", KEY.decode(), "short", "a key needs 16 bytes"),
-        ("peers.csv", "0,127.0.0.1", "0,0.0.0.0", "line 2: \"0.0.0.0\" stands for every address"),
+        ("peers.csv", "0,127.0.0.1", "0,0.0.0.0", 'line 2: "0.0.0.0" stands for every address'),
         ("peers.csv", "1,127.0.0.1", "1,gate", "line 3: found the address"),
         ("peers.csv", "\n2,", "\n9,", 'the scenario has no node "9"'),
         ("peers.csv", "\n2,", "\n3,", "has a row already"),

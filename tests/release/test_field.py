@@ -15,18 +15,30 @@ import pytest
 from helpers import GAPSIM, ROOT, SCENARIOS, gapsim, rows, wait_for, write
 from real_nodes import events, judge, node, running, stop, write_peers
 
-SECONDS = 120
-NODES = 5
+SECONDS = 180
 LOSS = 40
 
 # The delay is about what a frame takes from one process to the next.
-COMMON = {"nodes": NODES, "duration": f"{SECONDS}s", "links": {"loss": f"{LOSS}%", "delay": "100us"}}
+COMMON = {"duration": f"{SECONDS}s", "links": {"loss": f"{LOSS}%", "delay": "100us"}}
 SITES = {
-    "ssrmin": {"algorithm": "ssrmin", "hold": "20ms", "timer": {"period": "50ms"}},
-    "rota": {"algorithm": "rota", "topology": "complete", "hold": "500ms", "timer": {"period": "50ms"}, "timeout": "1s"},
+    # A small ring has so many gaps that a run with none would fail.
+    "ssrmin": {"algorithm": "ssrmin", "nodes": 3, "hold": "10ms", "timer": {"period": "20ms"}},
+    "rota": {
+        "algorithm": "rota",
+        "topology": "complete",
+        "nodes": 5,
+        "hold": "500ms",
+        "timer": {"period": "50ms"},
+        "timeout": "1s",
+    },
 }
 COMPARED = {
-    "ssrmin": {"moves": "moves", "messages_sent": "messages_sent", "gap_count": "gap_count", "blind_time_s": "gap_time_s"},
+    "ssrmin": {
+        "moves": "moves",
+        "messages_sent": "messages_sent",
+        "gap_count": "gap_count",
+        "blind_time_s": "gap_time_s",
+    },
     "rota": {"handovers": "handovers", "messages_sent": "messages_sent", "gap_count": "gap_count"},
 }
 
@@ -42,10 +54,10 @@ def shell(inside, script):
     subprocess.run([*inside, "sh", "-ec", script], check=True)
 
 
-def lossy_network(stack):
+def lossy_network(stack, count):
     _, hub = new_namespace(stack)
     shell(hub, "ip link add name hub type bridge; ip link set dev hub up")
-    for name in range(NODES):
+    for name in range(count):
         pid, inside = new_namespace(stack)
         shell(hub, f"ip link add name to{name} up master hub type veth peer name wire netns {pid}")
         shell(
@@ -60,12 +72,13 @@ def lossy_network(stack):
 
 @pytest.mark.parametrize("name", SITES)
 def test_real_nodes_do_what_the_sweep_says(name):
+    count = SITES[name]["nodes"]
     site = write({**COMMON, **SITES[name]}, sweep={"replications": 200})
-    write_peers([(f"192.0.2.{each + 1}", 4700) for each in range(NODES)])
-    logs = [f"{each}.csv" for each in range(NODES)]
+    write_peers([(f"192.0.2.{each + 1}", 4700) for each in range(count)])
+    logs = [f"{each}.csv" for each in range(count)]
     with contextlib.ExitStack() as stack:
-        hosts = list(lossy_network(stack))
-        nodes = [stack.enter_context(node(site, each, before=hosts[each])) for each in range(NODES)]
+        hosts = list(lossy_network(stack, count))
+        nodes = [stack.enter_context(node(site, each, before=hosts[each])) for each in range(count)]
         wait_for(lambda: all("hears" in events(log) for log in logs))
         begun = time.time() + 2
         time.sleep(SECONDS + 4)
@@ -84,6 +97,7 @@ def test_real_nodes_do_what_the_sweep_says(name):
         print(f"{name}: {key} {real[key]:g} real; {mean:g} simulated, from {min(runs):g} to {max(runs):g}")
         # A process wakes a little after its alarm, which the model leaves out.
         assert abs(real[key] - mean) <= 4 * spread + 0.02 * mean
+        assert real[key] > 0 or mean == 0
 
 
 def test_the_manuals_five_processes():
@@ -97,4 +111,4 @@ def test_the_manuals_five_processes():
     )
     print(printed)
     assert "the site was never blind" in printed and "Every log keeps to the rules" in printed
-    assert [events(f"{each}.csv")[-1] == "stops" for each in range(NODES)] == [False, True, True, True, True]
+    assert [events(f"{each}.csv")[-1] == "stops" for each in range(5)] == [False, True, True, True, True]

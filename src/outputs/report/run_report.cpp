@@ -47,8 +47,8 @@ Outline outline_of_run(const SavedRun& run) {
   if (run.timed().algorithm->has_tokens() && run.summary().value("gap_count", Json()) != count)
     throw BadInput(fmt::format("{}: is incomplete: gaps.csv does not have the gaps that summary.json counts",
                                run.folder().string()));
-  Outline outline =
-      outline_of(run.timed(), run.summary().value("messages_sent", 0.0), run.summary().value("moves", 0.0));
+  Outline outline = outline_of(run.timed(), value_of(run.summary(), "messages_sent").value_or(0),
+                               value_of(run.summary(), "moves").value_or(0));
   for (const Gap& gap : gaps.longest()) outline.gaps.push_back({gap.from, gap.to});
   GapList blind(most_incidents_kept);
   run.read_blind_intervals([&](const BlindInterval& interval) { blind.on_gap({interval.from, interval.to}); });
