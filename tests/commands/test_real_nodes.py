@@ -74,12 +74,12 @@ def test_the_monitor_and_the_judge_agree_on_a_run_with_gaps():
 @pytest.mark.parametrize(
     "keys",
     [
-        {"algorithm": "herman", "nodes": 5, "start": {"states": "random"}},
+        {"algorithm": "herman", "nodes": 5, "start": "random"},
         {
             "algorithm": str(SCENARIOS / "depth-first.lua"),
             "topology": "complete",
             "nodes": 6,
-            "start": {"states": "random"},
+            "start": "random",
         },
         {"algorithm": "baton", "topology": "line", "nodes": 4, "faults": [{**CRASH, "at": 0, "restart": "blank"}]},
         {"algorithm": "ssrmin-fresh", "nodes": 3, "links": {"capacity": 4, "order": "newest", "delay": "30ms"}},

@@ -138,10 +138,8 @@ class LiveNode {
   }
 
   void send_state() {
-    const Values values = values_of(*algorithm_, station_.process().self);
-    Datagram room(node::longest_frame(values.size()));
-    const Datagram datagram =
-        key_->seal(node::write_frame({inbox_.identity, id_, {options_->boot.number, sequence_}}, values, room));
+    const node::FrameHeader header{inbox_.identity, id_, {options_->boot.number, sequence_}};
+    const Datagram datagram = key_->seal(header, values_of(*algorithm_, station_.process().self));
     algorithm_->topology().for_each_output(id_, [&](Port port) {
       socket_->send(datagram, options_->peers.at(algorithm_->topology().neighbour(id_, port)));
     });

@@ -28,7 +28,12 @@ SiteKey SiteKey::fresh() {
   return key;
 }
 
-Datagram SiteKey::seal(std::span<const std::uint8_t> frame) const {
+Datagram SiteKey::seal(const node::FrameHeader& header, const Values& values) const {
+  Datagram room(node::longest_frame(values.size()));
+  return tagged(node::write_frame(header, values, room));
+}
+
+Datagram SiteKey::tagged(std::span<const std::uint8_t> frame) const {
   Datagram datagram(frame.begin(), frame.end());
   datagram.resize(frame.size() + crypto_auth_hmacsha256_BYTES);
   crypto_auth_hmacsha256_state state;
@@ -41,7 +46,7 @@ Datagram SiteKey::seal(std::span<const std::uint8_t> frame) const {
 std::optional<std::span<const std::uint8_t>> SiteKey::open(const Datagram& datagram) const {
   if (datagram.size() < crypto_auth_hmacsha256_BYTES) return std::nullopt;
   const auto frame = std::span(datagram).first(datagram.size() - crypto_auth_hmacsha256_BYTES);
-  const bool is_right = sodium_memcmp(seal(frame).data(), datagram.data(), datagram.size()) == 0;
+  const bool is_right = sodium_memcmp(tagged(frame).data(), datagram.data(), datagram.size()) == 0;
   return is_right ? std::optional(frame) : std::nullopt;
 }
 

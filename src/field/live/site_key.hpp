@@ -1,6 +1,7 @@
 #pragma once
 
 #include "field/live/udp.hpp"
+#include "gapsim/node/frame_format.hpp"
 
 namespace gapsim {
 
@@ -11,13 +12,15 @@ class SiteKey {
   static SiteKey read(const Path& file);
   static SiteKey fresh();
 
-  [[nodiscard]] Datagram seal(std::span<const std::uint8_t> frame) const;
+  [[nodiscard]] Datagram seal(const node::FrameHeader& header, const Values& values) const;
 
   /// The frame, if the tag is right.
   [[nodiscard]] std::optional<std::span<const std::uint8_t>> open(const Datagram& datagram) const;
 
  private:
   explicit SiteKey(std::vector<std::uint8_t> bytes);
+
+  [[nodiscard]] Datagram tagged(std::span<const std::uint8_t> frame) const;
 
   std::vector<std::uint8_t> bytes_;
 };

@@ -30,6 +30,7 @@ class LogFollower {
         to_arrive_[topology_->link_into(id, step.port)].push_back(step);
       }
     }
+    topology_->for_each_link([&](LinkId link) { tell_backlog(link, Time{}); });
   }
 
   void take(NodeId id, Time now, const LogRow& row) {
@@ -51,6 +52,7 @@ class LogFollower {
     pass_time(id, event.at);
     if (start_->faults[event.fault].fault.kind == FaultKind::crash) {
       node.crashes += begins ? 1 : -1;
+      if (start_->faults[event.fault].removes_nodes()) node.removals += begins ? 1 : -1;
       node.is_down = node.crashes > 0 || node.booted_at != event.at;
       node.tokens = 0;
       if (!node.is_down) read_memory(id);
@@ -93,15 +95,17 @@ class LogFollower {
     TokenSet tokens = 0;
     Time counted_until{};
     int crashes = 0;
+    int removals = 0;  ///< Those of them in which it is not there, and so draws no power.
     bool is_down = false;
     Time booted_at = never;
-    node::FrameNumber last_sent;
+    node::FrameNumber last_sent{.boot = 1};
     std::optional<node::FrameNumber> sent_with_state;  ///< The first frame that had its present state.
   };
 
   void pass_time(NodeId id, Time now) {
     const Time length = now - std::exchange(nodes_[id].counted_until, now);
     if (nodes_[id].tokens != 0) uses_[id].awake += length;
+    if (nodes_[id].removals > 0) uses_[id].off_for += length;
   }
 
   void read_memory(NodeId id) {

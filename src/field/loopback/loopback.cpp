@@ -3,9 +3,11 @@
 #include <unistd.h>
 
 #include "environment/draw_start.hpp"
+#include "field/framing.hpp"
 #include "field/live/live_node.hpp"
 #include "field/live/log_writer.hpp"
 #include "field/loopback/relay.hpp"
+#include "states/states.hpp"
 #include "system/process.hpp"
 
 namespace gapsim {
@@ -25,7 +27,15 @@ class Processes {
         timetable_(scenario, start),
         relay_(scenario, start),
         nodes_(scenario.algorithm->n()),
-        epoch_(monotonic_time() + 100ms + 5ms * scenario.algorithm->n()) {}
+        epoch_(monotonic_time() + 100ms + 5ms * scenario.algorithm->n()) {
+    // The messages of the start are as from a boot before the first.
+    node::FrameHeader header{identity_of(*scenario.algorithm)};
+    for (const Start::InFlight& message : start.messages) {
+      header.sender = scenario.topology().sender(message.link);
+      ++header.number.sequence;
+      relay_.inject(message, key_.seal(header, values_of(*scenario.algorithm, message.state)));
+    }
+  }
 
   void run(const OnProgress& progress) {
     const Time end = scenario_->duration;
@@ -194,9 +204,6 @@ void check_loopback(const Scenario& any) {
   if (scenario.platform) refuse_on_loopback("platform", "has no routes or bandwidth");
   if (scenario.limit) refuse_on_loopback("stop", "cannot tell as it goes whether the network has stabilized");
   if (scenario.clock_drift > 0) refuse_on_loopback("clock_drift", "has one clock for all nodes");
-  if (scenario.start.random_messages || !scenario.start.messages.empty())
-    refuse_on_loopback("start.messages",
-                       "carries only what a node has sent, so give start.states and start.caches");
   if (std::ranges::any_of(scenario.faults,
                           [](const FaultLaw& law) { return law.fault.kind == FaultKind::corrupt; }))
     refuse_on_loopback("faults", "cannot corrupt the memory of a process");

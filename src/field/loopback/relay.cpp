@@ -23,6 +23,14 @@ std::map<NodeId, Endpoint> Relay::peers() const {
   return peers;
 }
 
+void Relay::inject(const Start::InFlight& message, Datagram datagram) {
+  Carrier& carrier = carriers_[message.link];
+  const std::uint64_t before = carrier.link.sent();
+  carrier.newest = std::move(datagram);
+  carrier.link.inject({.entered = Time{}, .due = message.delay});
+  follow(message.link, before);
+}
+
 void Relay::set_down(NodeId id, bool is_down) {
   is_down_[id] = is_down;
   if (!is_down) return;

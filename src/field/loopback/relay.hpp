@@ -20,6 +20,9 @@ class Relay {
   /// Where to send for each node.
   [[nodiscard]] std::map<NodeId, Endpoint> peers() const;
 
+  /// Puts a message of the start on its link.
+  void inject(const Start::InFlight& message, Datagram datagram);
+
   void set_down(NodeId id, bool is_down);
 
   /// Takes what the nodes have sent, and passes on what is due.
