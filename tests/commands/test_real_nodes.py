@@ -4,6 +4,7 @@ import contextlib
 import hmac
 import json
 import os
+import re
 import resource
 import signal
 import struct
@@ -210,15 +211,8 @@ def test_a_camera_that_does_not_follow_its_token_departs_and_a_measured_loss_can
         Path("edited.csv").write_text("".join(line for line in lines if f",{event}," not in line))
         assert how in judge_run(log="edited.csv")["departures"][0]["how"]
 
-    # Node 0 is made to miss all that node 1 sent, by moving those frames to a boot that it never had.
-    Path("0.csv").write_text(
-        "".join(
-            line.replace("from=1 boot=", "from=1 boot=0").replace(
-                "frame=", "frame=9999" if "from=1" in line else "frame="
-            )
-            for line in lines
-        )
-    )
+    # With other numbers, none of node 1's frames is in node 0's log.
+    Path("0.csv").write_text(re.sub(r"from=1 boot=\d+", "from=1 boot=0", "".join(lines)))
     result = judge("ring.json", "0.csv", "1.csv", "2.csv", "--to", "1h", "--clock-error", "0", "--out", "judged")
     losses = {link["src"] + link["dst"]: link["lost"] / link["sent"] for link in result["links"]}
     assert losses["10"] == 1 and max(loss for link, loss in losses.items() if link != "10") < 1
@@ -286,7 +280,7 @@ def test_a_hook_that_hangs_or_fails_does_not_stop_a_node():
         quick = ("--set", "parameters.watchers=1")
         nodes = [stack.enter_context(node("ring.json", name, *quick, *hooks[name])) for name in range(3)]
         wait_for(lambda: {"hook"} < set(events("0.csv")) and "sees" in events("0.csv")[events("0.csv").index("hook") :])
-        wait_for(lambda: "hook" in events("2.csv"))
+        wait_for(lambda: "hook" in events("2.csv") and Path("pid").exists())
         said = [stop(process) for process in nodes]
     assert "--on-sleep failed: it was killed" in said[0] and "--on-wake failed: exit status 1" in said[2]
     assert "sees" not in events("2.csv")

@@ -95,9 +95,13 @@ Conformance replay_logs(const TimedScenario& scenario, const DeviceLogs& logs) {
   found.sent.resize(logs.rows.size());
   found.heard.resize(scenario.topology().port_count());
   found.replayed.resize(logs.rows.size());
-  const auto has_step = [](const LogRow& row) { return is_step(row.event) && is_whole_detail(row.detail); };
+  // A log from which all but the first four events were filtered out still has our boots.
+  const auto is_of_our_node = [](const LogRow& row) {
+    return is_step(row.event) ? is_whole_detail(row.detail)
+                              : row.event == LogEvent::stops && row.detail.starts_with("taken=");
+  };
   for (NodeId id = 0; id < logs.rows.size(); ++id) {
-    const bool is_ours = !scenario.algorithm->on_tour() && std::ranges::any_of(logs.rows[id], has_step);
+    const bool is_ours = !scenario.algorithm->on_tour() && std::ranges::any_of(logs.rows[id], is_of_our_node);
     bool is_shown = true;
     std::optional<Departure> first;
     for (const std::span<const LogRow> rows : stretches_of(logs.rows[id])) {
