@@ -92,9 +92,11 @@ RunOutput run_in_time(const CheckedScenario& checked, RunOptions options, const 
     write_file(writer->draft() / "charge.csv", charge_table(summary));
   }
   const std::string_view engine = over_udp ? udp_engine : name_of(options.engine);
-  return {summary_json(scenario, summary, engine), narrate(checked, summary, engine),
+  RunOutput output{summary_json(scenario, summary, engine), narrate(checked, summary, engine),
           strip_facts(strip, summary, scenario.limit.has_value()), "timeline.svg",
           warnings_of(checked, summary)};
+  if (over_udp) mark_as_measured(output, writer);
+  return output;
 }
 
 RunOutput run_in_steps(const CheckedScenario& checked, const OnProgress& on_progress, const RunWriter* writer) {
@@ -159,13 +161,16 @@ std::unique_ptr<RunWriter> writer_for(const RunArguments& arguments, const Check
   return std::make_unique<RunWriter>(checked, arguments.out.value_or(folder()), arguments.force, "");
 }
 
-Engine engine_for(const RunArguments& arguments, const Scenario& scenario) {
+Engine engine_for(const RunArguments& arguments, const Scenario& scenario, bool over_udp) {
+  if (over_udp) return Engine::native;  // Nothing is simulated then, and this one has no limits to check.
   if (arguments.engine || !is_too_long_for_simgrid(scenario) || fastest_engine(scenario) == Engine::simgrid)
     return engine_argument(arguments.engine, Engine::simgrid);
   tell(fmt::format("This run takes the native engine, since SimGrid's clock is exact for {} at most.",
                    describe_duration(longest_on_simgrid)));
   return Engine::native;
 }
+
+std::string label_of_progress(bool over_udp) { return over_udp ? "running" : "simulating"; }
 
 Shortcut shortcut_named(const std::string& name) {
   return all_shortcuts.at(choice_argument("--without", name, mapped(all_shortcuts, &NamedShortcut::name)))
@@ -175,7 +180,7 @@ Shortcut shortcut_named(const std::string& name) {
 Status run(const RunArguments& arguments) {
   CheckedScenario checked = load(arguments);
   const bool over_udp = runs_over_udp(arguments, checked.scenario);
-  Progress progress(over_udp ? "running" : "simulating");
+  Progress progress(label_of_progress(over_udp));
   std::optional<DiskForecast> disk;
   std::optional<EngineAdvice> advice;
   const OnProgress on_progress = [&](double done) {
@@ -189,7 +194,7 @@ Status run(const RunArguments& arguments) {
     }
     progress.update(done);
   };
-  const RunOptions options{.engine = over_udp ? Engine::native : engine_for(arguments, checked.scenario),
+  const RunOptions options{.engine = engine_for(arguments, checked.scenario, over_udp),
                            .simgrid_options = arguments.cfg,
                            .progress = on_progress,
                            .native = {.jobs = static_cast<unsigned>(
@@ -199,7 +204,7 @@ Status run(const RunArguments& arguments) {
   check_engine(checked.scenario, options);
   const std::unique_ptr<RunWriter> writer = writer_for(arguments, checked, over_udp);
   if (checked.is_timed()) checked.scenario = as_it_ends(checked.timed(), options, simulate);
-  if (writer && !over_udp) disk.emplace(writer->draft());
+  if (writer) disk.emplace(writer->draft());
   const bool could_be_native = checked.is_timed() && !checked.timed().platform && arguments.cfg.empty();
   if (!arguments.engine && options.engine == Engine::simgrid && could_be_native)
     advice.emplace(checked.timed());
@@ -207,7 +212,6 @@ Status run(const RunArguments& arguments) {
   RunOutput outcome = !checked.is_timed()
                           ? run_in_steps(checked, options.progress, writer.get())
                           : run_in_time(checked, options, writer.get(), !arguments.json, over_udp);
-  if (over_udp) mark_as_measured(outcome, writer.get());
   if (const auto other = other_saved_result(arguments.scenario.path, checked, outcome.summary)) warn(*other);
   outcome.summary["warnings"] = outcome.warnings;
   if (!arguments.cfg.empty()) outcome.summary["cfg"] = arguments.cfg;

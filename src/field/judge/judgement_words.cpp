@@ -23,7 +23,7 @@ std::string blindness_in_words(const TimedScenario& scenario, const LogJudgement
     return "This algorithm promises no watcher, so there is no blind time to judge.";
   const bool has_zones = scenario.algorithm->zones() != nullptr;
   const Time blind = judgement.blindness.blind;
-  const std::string first =
+  std::string first =
       blind == Time{} ? fmt::format("By the logs' own times, {} blind.",
                                     has_zones ? "no zone was ever" : "the site was never")
                       : fmt::format("{} was blind for {}, in {} ({} of the time judged).",

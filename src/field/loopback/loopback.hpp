@@ -7,7 +7,7 @@
 namespace gapsim {
 
 /// Throws BadInput if processes on loopback cannot run the scenario, saying why.
-void check_loopback(const Scenario& scenario);
+void check_loopback(const Scenario& any);
 
 struct LoopbackRun {
   Summary summary;

@@ -72,8 +72,8 @@ std::string detail_of(const Algorithm& algorithm, NodeId id, const NodeStep& ste
 bool is_whole_detail(std::string_view detail);
 
 /// Both throw BadInput with what is amiss.
-Boot read_boot(const Algorithm& algorithm, NodeId id, std::string_view detail);
-NodeStep read_step(const Algorithm& algorithm, NodeId id, LogEvent event, std::string_view detail);
+Boot read_boot(const Algorithm& algorithm, NodeId id, std::string_view text);
+NodeStep read_step(const Algorithm& algorithm, NodeId id, LogEvent event, std::string_view text);
 
 /// From a time since 1970: `2027-01-02T12:00:00.000000000Z`.
 std::string format_utc(Time time);
