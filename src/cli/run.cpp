@@ -93,8 +93,8 @@ RunOutput run_in_time(const CheckedScenario& checked, RunOptions options, const 
   }
   const std::string_view engine = over_udp ? udp_engine : name_of(options.engine);
   RunOutput output{summary_json(scenario, summary, engine), narrate(checked, summary, engine),
-          strip_facts(strip, summary, scenario.limit.has_value()), "timeline.svg",
-          warnings_of(checked, summary)};
+                   strip_facts(strip, summary, scenario.limit.has_value()), "timeline.svg",
+                   warnings_of(checked, summary)};
   if (over_udp) mark_as_measured(output, writer);
   return output;
 }
