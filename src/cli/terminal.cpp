@@ -21,8 +21,15 @@ using namespace std::chrono_literals;
 constexpr std::string_view erase_line = "\r\033[K";
 
 /// These are atomic, and under no lock, since a child that is forked meanwhile would inherit that.
-std::atomic<std::chrono::steady_clock::time_point> last_shown{std::chrono::steady_clock::now()};
-std::atomic<bool> shows_heartbeat = false;
+struct Screen {
+  std::atomic<std::chrono::steady_clock::time_point> last_shown{std::chrono::steady_clock::now()};
+  std::atomic<bool> shows_heartbeat = false;
+};
+
+Screen& screen() {
+  static Screen only;
+  return only;
+}
 
 /// If standard error is gone there is nobody left to tell.
 void write_to_stderr(std::string_view text) {
@@ -30,8 +37,8 @@ void write_to_stderr(std::string_view text) {
 }
 
 void end_heartbeat() {
-  last_shown = std::chrono::steady_clock::now();
-  if (shows_heartbeat.exchange(false)) write_to_stderr(erase_line);
+  screen().last_shown = std::chrono::steady_clock::now();
+  if (screen().shows_heartbeat.exchange(false)) write_to_stderr(erase_line);
 }
 
 void to_stderr(std::string_view text) {
@@ -49,9 +56,9 @@ void beat(const std::stop_token& stop) {
   std::condition_variable_any woken;
   while (!woken.wait_for(lock, stop, 500ms, [&] { return stop.stop_requested(); })) {
     const auto silence =
-        std::chrono::floor<std::chrono::seconds>(std::chrono::steady_clock::now() - last_shown.load());
+        std::chrono::floor<std::chrono::seconds>(std::chrono::steady_clock::now() - screen().last_shown.load());
     if (silence < 2s) continue;
-    shows_heartbeat = true;
+    screen().shows_heartbeat = true;
     write_to_stderr(fmt::format("{}still working, for {}", erase_line, describe_duration(Time{silence})));
   }
 }
