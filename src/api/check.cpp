@@ -8,19 +8,28 @@ namespace gapsim::api {
 namespace {
 
 Question message_passing(const CheckOptions& options, const CheckedScenario& instance) {
-  if (options.crashes > most_checked_crashes) throw BadInput("crashes: expected 0 to " + std::to_string(most_checked_crashes));
-  if (options.any_start && (options.moves || options.random)) throw BadInput("moves and random are not for any_start");
+  if (options.crashes > most_checked_crashes)
+    throw BadInput("crashes: expected 0 to " + std::to_string(most_checked_crashes));
+  if (options.any_start && (options.moves || options.random))
+    throw BadInput("moves and random are not for any_start");
   if (options.walks && (!options.random || *options.walks == 0 || *options.walks > most_walks))
     throw BadInput("walks: expected 1 to " + std::to_string(most_walks) + ", and only with random");
-  const Messaging messaging{options.with_hold, options.capacity, static_cast<gapsim::Order>(options.order),
-                            options.timeouts ? static_cast<gapsim::Timeouts>(*options.timeouts) : usual_timeouts(instance),
-                            options.crashes, static_cast<Comeback>(options.restart), options.moves};
+  const Messaging messaging{
+      options.with_hold,
+      options.capacity,
+      static_cast<gapsim::Order>(options.order),
+      options.timeouts ? static_cast<gapsim::Timeouts>(*options.timeouts) : usual_timeouts(instance),
+      options.crashes,
+      static_cast<Comeback>(options.restart),
+      options.moves};
   if (options.any_start) return FromEveryStart{messaging};
-  return options.random ? FromLegitimate{messaging, RandomWalks{options.walks, options.seed}} : FromLegitimate{messaging};
+  return options.random ? FromLegitimate{messaging, RandomWalks{options.walks, options.seed}}
+                        : FromLegitimate{messaging};
 }
 
 Question question_of(const CheckOptions& options, const CheckedScenario& instance) {
-  if (options.model != Model::message_passing && (options.timeouts || options.crashes > 0 || options.moves || options.random))
+  if (options.model != Model::message_passing &&
+      (options.timeouts || options.crashes > 0 || options.moves || options.random))
     throw BadInput("timeouts, crashes, moves and random are for the message-passing model");
   const bool state_reading = options.model == Model::state_reading;
   const bool has_links = options.with_hold || options.any_start || options.capacity != 1;
@@ -50,7 +59,12 @@ CheckResult answers_of(const StateReadingResult& found) {
 }
 
 CheckResult answers_of(const MessagePassingResult& found) {
-  return {.states = found.states, .progress = found.progress, .starvation_free = found.starvation_free, .moves_covered = found.moves_covered, .walks = found.walks, .events = found.events};
+  return {.states = found.states,
+          .progress = found.progress,
+          .starvation_free = found.starvation_free,
+          .moves_covered = found.moves_covered,
+          .walks = found.walks,
+          .events = found.events};
 }
 
 CheckResult answers_of(const EveryStartResult& found) {
@@ -65,8 +79,8 @@ CheckResult answers_of(const EveryStartResult& found) {
 CheckResult check(const Scenario& scenario, const CheckOptions& options) {
   return translated([&] {
     const CheckedScenario instance = Inside::private_copy(scenario);
-    const CheckSubject subject{instance, Inside::paths_for_commands(scenario),
-                               question_of(options, instance), !Inside::has_own_algorithm(scenario)};
+    const CheckSubject subject{instance, Inside::paths_for_commands(scenario), question_of(options, instance),
+                               !Inside::has_own_algorithm(scenario)};
     const Check check =
         run_check(subject, {options.max_memory.value_or(default_memory_limit())}, [](double /*done*/) {});
     CheckResult result = std::visit([](const auto& found) { return answers_of(found); }, check.result);

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "lua/arithmetic.hpp"
 #include "cli/terminal.hpp"
+#include "lua/arithmetic.hpp"
 #include "quantities/quantities.hpp"
 #include "system/errors.hpp"
 #include "text/strings.hpp"
@@ -21,7 +21,8 @@ Document ScenarioArguments::open() const {
 
 std::vector<Option> InstanceArguments::options_with(std::initializer_list<Option> more) {
   std::vector<Option> options{
-      {"ALGORITHM", "", &algorithm, "One that `gapsim algorithms` lists, a .lua file, or a .json scenario that gives it and its network"},
+      {"ALGORITHM", "", &algorithm,
+       "One that `gapsim algorithms` lists, a .lua file, or a .json scenario that gives it and its network"},
       {"--nodes", "N", &nodes,
        "How many nodes, unless --topology fixes that. `check` also takes a range: 3..5"},
       {"--topology", "T", &topology,
@@ -29,8 +30,10 @@ std::vector<Option> InstanceArguments::options_with(std::initializer_list<Option
        "also takes all"},
       {"--k", "K", &k, "The range of x, which may be arithmetic in n, such as 2n-1 (default: n+1)"},
       {"--zones", "ZONES", &zones, "neighbourhoods, or JSON as for a scenario's `zones`"},
-      {"--parameter", "NAME=VALUE", &parameters, "Set a parameter, which may be arithmetic in n too; may repeat"},
-      {"--set", "KEY=VALUE", &sets, "Give the topology a key, such as topology.range=30, or a scenario any key; may repeat"}};
+      {"--parameter", "NAME=VALUE", &parameters,
+       "Set a parameter, which may be arithmetic in n too; may repeat"},
+      {"--set", "KEY=VALUE", &sets,
+       "Give the topology a key, such as topology.range=30, or a scenario any key; may repeat"}};
   options.insert(options.end(), more);
   return options;
 }
@@ -47,18 +50,23 @@ void InstanceArguments::open() {
   scenario = ScenarioArguments{algorithm, std::exchange(sets, {})}.open();
   // The other keys are read too, so that one that is misspelt is not passed over.
   const Json& json = scenario->json();
-  const bool lacks_duration = json.is_object() && !json.contains("duration") && json.value("model", Json()) != "state-reading";
+  const bool lacks_duration =
+      json.is_object() && !json.contains("duration") && json.value("model", Json()) != "state-reading";
   Document whole = lacks_duration ? scenario->with("duration", "1s", "the check") : *scenario;
   const bool lacks_size = json.is_object() && !json.contains("nodes") && nodes;
   if (lacks_size) whole = whole.with("nodes", json_or_text(nodes->substr(0, nodes->find(".."))), "--nodes");
   std::ignore = read_scenario(whole);
 }
 
-bool InstanceArguments::has_timeout() const { return scenario && !scenario->json().value("timeout", Json()).is_null(); }
+bool InstanceArguments::has_timeout() const {
+  return scenario && !scenario->json().value("timeout", Json()).is_null();
+}
 
 CheckedScenario InstanceArguments::load_quietly(Seed seed) const {
   if (!scenario && !nodes && !topology) throw BadInput("--nodes is required, unless --topology fixes the size");
-  const auto has_n = [](std::string_view text) { return value_in_n(text.substr(text.find('=') + 1), 1).has_value(); };
+  const auto has_n = [](std::string_view text) {
+    return value_in_n(text.substr(text.find('=') + 1), 1).has_value();
+  };
   if (!has_n(k.value_or("")) && std::ranges::none_of(parameters, has_n)) return load_for(seed, std::nullopt);
   const std::optional<NodeId> given = exact_number<NodeId>(nodes.value_or(""));
   return load_for(seed, given ? *given : load_for(seed, std::nullopt).algorithm().real_nodes());
@@ -66,7 +74,8 @@ CheckedScenario InstanceArguments::load_quietly(Seed seed) const {
 
 CheckedScenario InstanceArguments::load_for(Seed seed, std::optional<double> n) const {
   Json keys = scenario ? Json::object() : Json{{"algorithm", algorithm}, {"k", "auto"}, {"seed", seed}};
-  for (const char* key : {"format_version", "algorithm", "nodes", "k", "topology", "parameters", "zones", "seed"}) {
+  for (const char* key :
+       {"format_version", "algorithm", "nodes", "k", "topology", "parameters", "zones", "seed"}) {
     if (scenario && scenario->json().contains(key)) keys[key] = scenario->json()[key];
   }
   if (nodes) keys["nodes"] = json_or_text(*nodes);
@@ -85,7 +94,8 @@ CheckedScenario InstanceArguments::load_for(Seed seed, std::optional<double> n) 
     const std::size_t equals = assignment.find('=');
     if (equals == std::string_view::npos)
       throw BadInput(fmt::format("--parameter {}: expected NAME=VALUE, such as bias=0.3", assignment));
-    set_number(keys["parameters"], std::string(trimmed(assignment.substr(0, equals))), assignment.substr(equals + 1));
+    set_number(keys["parameters"], std::string(trimmed(assignment.substr(0, equals))),
+               assignment.substr(equals + 1));
   }
   Document document(compact(keys), "", "");
   for (const std::string& assignment : sets) {

@@ -78,7 +78,8 @@ SearchOptions options_of(const CheckArguments& arguments) {
 }
 
 std::string progress_words(const CheckSubject& subject, std::uint64_t count, std::size_t stage) {
-  const std::string found = counted(count, !subject.asks<FromLegitimate>() && stage < 3 ? "diagram node" : "state");
+  const std::string found =
+      counted(count, !subject.asks<FromLegitimate>() && stage < 3 ? "diagram node" : "state");
   if (subject.asks<FromEveryStart>()) return fmt::format("question {} of 3, {}", stage, found);
   if (!subject.asks<FromLegitimate>()) return found;
   return goes_by_moves(subject.instance.algorithm(), subject.messaging())
@@ -88,7 +89,9 @@ std::string progress_words(const CheckSubject& subject, std::uint64_t count, std
 
 Check search(const CheckSubject& subject, const InstanceArguments& instance, SearchOptions options) {
   Progress progress(subject.random_walks() != nullptr ? "walking" : "checking");
-  options.progress = [&](std::uint64_t count, std::size_t stage) { progress.note(progress_words(subject, count, stage)); };
+  options.progress = [&](std::uint64_t count, std::size_t stage) {
+    progress.note(progress_words(subject, count, stage));
+  };
   if (!subject.is_on_every_graph) return run_check(subject, options, progress.updater());
   const auto load = [&](std::span<const Edge> edges) {
     InstanceArguments own = instance;
@@ -107,7 +110,8 @@ std::optional<std::string> save(const Path& folder, const Check& check) {
   if (found == nullptr) return std::nullopt;
   write_file(folder / "counterexample.json", pretty(replay_scenario(check.subject, *found)));
   try {
-    draw(sequence_chart(read_scenario(Document::open(folder / "counterexample.json")).timed()), folder / "sequence.svg");
+    draw(sequence_chart(read_scenario(Document::open(folder / "counterexample.json")).timed()),
+         folder / "sequence.svg");
   } catch (const CouldNotFinish& error) {
     return error.what();
   }
@@ -116,9 +120,11 @@ std::optional<std::string> save(const Path& folder, const Check& check) {
 
 std::string reason_for_no_answer(const Check& check) {
   const auto* found = std::get_if<MessagePassingResult>(&check.result);
-  if (found == nullptr || !found->is_cut_short || !found->moves_covered) return "a question was too large to decide";
-  return found->search == Search::random ? "random walks prove nothing"
-                                         : "only runs of up to " + counted(*found->moves_covered, "move") + " were covered";
+  if (found == nullptr || !found->is_cut_short || !found->moves_covered)
+    return "a question was too large to decide";
+  return found->search == Search::random
+             ? "random walks prove nothing"
+             : "only runs of up to " + counted(*found->moves_covered, "move") + " were covered";
 }
 
 Status check_one(const CheckArguments& arguments, const InstanceArguments& instance) {
@@ -141,7 +147,8 @@ Status check_one(const CheckArguments& arguments, const InstanceArguments& insta
                  : "\n--out DIR saves this as a chart, and as a scenario that `gapsim run` replays.\n");
   }
   if (figure_failure) warn(*figure_failure);
-  if (found.is_undecided()) throw Inconclusive("inconclusive: nothing failed, but " + reason_for_no_answer(found));
+  if (found.is_undecided())
+    throw Inconclusive("inconclusive: nothing failed, but " + reason_for_no_answer(found));
   return found.holds() ? Status::done : Status::property_failed;
 }
 
@@ -162,11 +169,13 @@ PlannedTable plan_table(const CheckArguments& arguments) {
 }
 
 Contents table_contents(const Path& folder, std::span<const CheckRow> rows) {
-  const Json saved = Json::parse(read_input(folder / "checks.json", std::numeric_limits<std::size_t>::max()), nullptr, /*allow_exceptions=*/false);
+  const Json saved = Json::parse(read_input(folder / "checks.json", std::numeric_limits<std::size_t>::max()),
+                                 nullptr, /*allow_exceptions=*/false);
   const auto is_ours = [](const Json& row) { return row.contains("format_version"); };
   if (!saved.is_array() || saved.empty() || !std::ranges::all_of(saved, is_ours)) return Contents::none;
   const auto is_same = [](const Json& json, const CheckRow& row) { return asks_the_same(json, row.subject); };
-  return std::equal(saved.begin(), saved.end(), rows.begin(), rows.end(), is_same) ? Contents::same_result : Contents::other_result;
+  return std::equal(saved.begin(), saved.end(), rows.begin(), rows.end(), is_same) ? Contents::same_result
+                                                                                   : Contents::other_result;
 }
 
 /// The table in every format, and each row that was checked as a check of its own.
@@ -187,7 +196,8 @@ void save_table(ResultFolder& folder, std::span<const CheckRow> rows, const std:
 
 /// Gives the row its check, or the reason why it has none. Without a time, it is the one check that the user
 /// named.
-void fill(CheckRow& row, const InstanceArguments& instance, const SearchOptions& options, std::optional<Time> time) {
+void fill(CheckRow& row, const InstanceArguments& instance, const SearchOptions& options,
+          std::optional<Time> time) {
   const auto omit = [&](CheckRow::Omission omission, std::string_view reason) {
     row.omission = omission;
     row.reason = reason;
@@ -219,7 +229,8 @@ Status status_of(std::span<const CheckRow> rows) {
 
 Status check_several(const CheckArguments& arguments) {
   constexpr std::array<std::string_view, 3> formats{"text", "latex", "csv"};
-  const std::string_view format = formats.at(choice_argument("--format", arguments.format.value_or("text"), formats));
+  const std::string_view format =
+      formats.at(choice_argument("--format", arguments.format.value_or("text"), formats));
   const Time time = arguments.max_time ? duration_argument("--max-time", *arguments.max_time) : time_for_all;
   const auto deadline = std::chrono::steady_clock::now() + time;
   const SearchOptions options = options_of(arguments);
@@ -227,7 +238,8 @@ Status check_several(const CheckArguments& arguments) {
   std::vector<CheckRow>& rows = table.rows;
   std::optional<ResultFolder> folder;
   if (arguments.out)
-    folder.emplace(*arguments.out, check_table_folder, arguments.force, [&] { return table_contents(*arguments.out, rows); });
+    folder.emplace(*arguments.out, check_table_folder, arguments.force,
+                   [&] { return table_contents(*arguments.out, rows); });
 
   const CheckTableText layout(rows);
   const bool is_text = !arguments.json && format == "text";
@@ -243,7 +255,10 @@ Status check_several(const CheckArguments& arguments) {
     text += lines;
   }
   if (folder) save_table(*folder, rows, text + layout.foot());
-  print(arguments.json ? check_table_json(rows) : is_text ? layout.foot() : format == "csv" ? check_table_csv(rows) : check_table_latex(rows));
+  print(arguments.json    ? check_table_json(rows)
+        : is_text         ? layout.foot()
+        : format == "csv" ? check_table_csv(rows)
+                          : check_table_latex(rows));
   return status_of(rows);
 }
 
@@ -282,11 +297,13 @@ Command check_command() {
             "For message-passing: how many messages a link holds (default: 1)"},
            {"--order", "ORDER", &a->order, "And how they arrive: fifo (default), any or newest"},
            {"--timeouts", "WHEN", &a->timeouts,
-            "For message-passing: caches expire at any moment, only when accurate, or none (default: any, if the algorithm has time-outs)"},
+            "For message-passing: caches expire at any moment, only when accurate, or none (default: any, if "
+            "the algorithm has time-outs)"},
            {"--crashes", "F", &a->crashes, "For message-passing: nodes crash up to F times in a run"},
            {"--restart", "HOW", &a->restart, "And how they may come back: never, kept or blank (default)"},
            {"--moves", "M", &a->moves, "For message-passing: cover every run of at most M moves"},
-           {"--random", "[WALKS]", &a->random, "For message-passing: take random walks instead, on a network of any size (default: about 10s)"},
+           {"--random", "[WALKS]", &a->random,
+            "For message-passing: take random walks instead, on a network of any size (default: about 10s)"},
            {"--seed", "N", &a->seed, "Of those walks (default: 1)"},
            {"--jobs", "N", &a->jobs, "Threads, which do not change the result (default: the cores available)"},
            {"--faults", "F", &a->faults, "For state-reading: start legitimate, but with up to F nodes changed"},

@@ -19,7 +19,7 @@ enum class Status : int {
 };
 
 struct Option {
-  std::string name;  ///< `--flag`, or `WORD` for a positional.
+  std::string name;        ///< `--flag`, or `WORD` for a positional.
   std::string value_name;  ///< In brackets if it may be left out. The value is then empty.
   /// A plain string is required. A list repeats: as a positional it needs one value at least.
   std::variant<bool*, std::string*, std::optional<std::string>*, std::vector<std::string>*> target;

@@ -30,7 +30,9 @@ class DrawnAlgorithm final : public Algorithm {
     if (coins() == 0) return Algorithm::outcomes(rule, view);
     return {{0, view.self}, {0.5, apply(rule, view)}, {0.5, (view.self + 1) % k()}};
   }
-  [[nodiscard]] bool is_safe(const View& view) const override { return flaws_ == 0 || drawn(view, 3) % flaws_ != 0; }
+  [[nodiscard]] bool is_safe(const View& view) const override {
+    return flaws_ == 0 || drawn(view, 3) % flaws_ != 0;
+  }
   [[nodiscard]] State legitimate_start(NodeId id) const override { return (id + 1) % k(); }
 
  private:
@@ -148,7 +150,8 @@ TEST_CASE("the interned model reaches the states and caches that the plain one d
     const auto [algorithm, messaging] = drawn_check(seed, /*can_fail=*/false);
     const UntimedModel model{algorithm.get(), messaging};
     std::set<Snapshot> plain;
-    for (const auto& [world, moves] : reach_plainly(model)) plain.insert(live_part(algorithm->topology(), world));
+    for (const auto& [world, moves] : reach_plainly(model))
+      plain.insert(live_part(algorithm->topology(), world));
 
     const SearchOptions options;
     MoveSearch search(model, options);
@@ -169,14 +172,15 @@ TEST_CASE("searches by moves and random walks fail where the plain model does, a
     CAPTURE(seed);
     const auto [algorithm, messaging] = drawn_check(seed, /*can_fail=*/true);
     const UntimedModel model{algorithm.get(), messaging};
-    const bool fails = std::ranges::any_of(reach_plainly(model),
-                                           [&](const auto& entry) { return fails_plainly(model, entry.first); });
+    const bool fails = std::ranges::any_of(
+        reach_plainly(model), [&](const auto& entry) { return fails_plainly(model, entry.first); });
     const MessagePassingResult searched = check_message_passing(*algorithm, messaging);
     const MessagePassingResult walked = walk_at_random(*algorithm, messaging, 200, seed, 1, [](double) {});
     REQUIRE(searched.fails() == fails);
     CHECK(searched.holds() != fails);
     CHECK_FALSE(walked.holds());
-    for (const auto& run : {searched.counterexample, walked.counterexample}) CHECK((!run || is_failing_run(model, *run)));
+    for (const auto& run : {searched.counterexample, walked.counterexample})
+      CHECK((!run || is_failing_run(model, *run)));
     ++failures[fails ? searched.counterexample->failure : "none"];
     found_by_walks += walked.fails() ? 1U : 0U;
   }

@@ -66,8 +66,10 @@ void ask_without_faults(const Algorithm& algorithm, const Messaging& messaging, 
   const bool must_end = !result.moves_covered && !messaging.moves;
   if (result.moves_covered) options.memory_limit = std::min(options.memory_limit, memory_for_a_try);
   options.progress = SearchOptions().progress;
-  const std::optional<MessagePassingResult> found = check_if_possible(algorithm, messaging.without_faults(), options);
-  const MessagePassingResult calm = found.value_or(MessagePassingResult{.is_cut_short = true, .recurs = result.recurs});
+  const std::optional<MessagePassingResult> found =
+      check_if_possible(algorithm, messaging.without_faults(), options);
+  const MessagePassingResult calm =
+      found.value_or(MessagePassingResult{.is_cut_short = true, .recurs = result.recurs});
   result.is_cut_short |= must_end && calm.is_cut_short;
   // Any other failure is beyond the moves that were asked for.
   if (calm.counterexample && messaging.moves && !calm.counterexample->is_of_liveness()) return;

@@ -29,7 +29,8 @@ class JudgedRun {
   /// False if the event cannot happen. Its `outcome` may be any number, and becomes the place that it chose.
   bool take(Event& event);
 
-  /// The same but quicker. After it, only now() and messages() are right. Gives the rule that ran or 0, and nothing if it cannot happen.
+  /// The same but quicker. After it, only now() and messages() are right. Gives the rule that ran or 0, and
+  /// nothing if it cannot happen.
   std::optional<Rule> take_unjudged(Event& event);
   void lose(LinkId link, std::size_t slot);
 

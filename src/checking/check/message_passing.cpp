@@ -104,7 +104,8 @@ MessagePassingResult check_message_passing(const Algorithm& algorithm, const Mes
   return result;
 }
 
-std::optional<MessagePassingResult> check_if_possible(const Algorithm& algorithm, const Messaging& messaging, const SearchOptions& options) try {
+std::optional<MessagePassingResult> check_if_possible(const Algorithm& algorithm, const Messaging& messaging,
+                                                      const SearchOptions& options) try {
   return check_message_passing(algorithm, messaging, options);
 } catch (const Inconclusive&) {
   return std::nullopt;

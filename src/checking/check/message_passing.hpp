@@ -76,7 +76,8 @@ MessagePassingResult check_message_passing(const Algorithm& algorithm, const Mes
                                            const SearchOptions& options = {});
 
 /// The same, or nothing if it is too large.
-std::optional<MessagePassingResult> check_if_possible(const Algorithm& algorithm, const Messaging& messaging, const SearchOptions& options);
+std::optional<MessagePassingResult> check_if_possible(const Algorithm& algorithm, const Messaging& messaging,
+                                                      const SearchOptions& options);
 
 /// Whether that leaves the question to check_by_moves(), since the packed model cannot take it.
 bool goes_by_moves(const Algorithm& algorithm, const Messaging& messaging);

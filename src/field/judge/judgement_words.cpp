@@ -23,13 +23,13 @@ std::string blindness_in_words(const TimedScenario& scenario, const LogJudgement
     return "This algorithm promises no watcher, so there is no blind time to judge.";
   const bool has_zones = scenario.algorithm->zones() != nullptr;
   const Time blind = judgement.blindness.blind;
-  std::string first =
-      blind == Time{} ? fmt::format("By the logs' own times, {} blind.",
-                                    has_zones ? "no zone was ever" : "the site was never")
-                      : fmt::format("{} was blind for {}, in {} ({} of the time judged).",
-                                    has_zones ? "Some zone" : "The site", describe_duration(blind),
-                                    counted(judgement.blindness.gaps.size(), "gap"),
-                                    percent(in_seconds(blind) / in_seconds(judgement.window.length())));
+  std::string first = blind == Time{}
+                          ? fmt::format("By the logs' own times, {} blind.",
+                                        has_zones ? "no zone was ever" : "the site was never")
+                          : fmt::format("{} was blind for {}, in {} ({} of the time judged).",
+                                        has_zones ? "Some zone" : "The site", describe_duration(blind),
+                                        counted(judgement.blindness.gaps.size(), "gap"),
+                                        percent(in_seconds(blind) / in_seconds(judgement.window.length())));
   if (judgement.clock_error == Time{}) return first;
   const std::string error = describe_duration(judgement.clock_error);
   if (judgement.at_most.blind == blind)

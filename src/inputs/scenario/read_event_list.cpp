@@ -38,7 +38,8 @@ void read_expiries(const Field& list, const TimedScenario& scenario, EventList& 
     const std::optional<LinkId> link = read_link(item, scenario.algorithm.get());
     if (!at || !link) continue;
     const Topology& topology = scenario.topology();
-    listed.events.push_back({*at, topology.receiver(*link), TimedEvent::Kind::expiry, topology.port_of(topology.reverse(*link))});
+    listed.events.push_back(
+        {*at, topology.receiver(*link), TimedEvent::Kind::expiry, topology.port_of(topology.reverse(*link))});
   }
 }
 

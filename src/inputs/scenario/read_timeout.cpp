@@ -45,8 +45,8 @@ std::optional<Time> read_timeout(const Field& root, const TimedScenario& scenari
   const std::optional<Time> timeout = field.duration(positive_duration, usual);
   if (timeout && *timeout <= timer.period + timer.jitter)
     field.warn("it is no longer than the timer's period, so caches expire although nothing is wrong");
-  if (declared.periods.hold > 0 && !declared.reads_zones && !scenario.platform && scenario.send != SendPolicy::scripted &&
-      scenario.hold <= round_trip_across(scenario)) {
+  if (declared.periods.hold > 0 && !declared.reads_zones && !scenario.platform &&
+      scenario.send != SendPolicy::scripted && scenario.hold <= round_trip_across(scenario)) {
     root["hold"].warn(
         fmt::format("a round trip across this network takes about {}. With a hold that is no longer, turns are "
                     "unequal and the network may never count as stabilized",

@@ -33,7 +33,9 @@ SequenceChart::SequenceChart(const TimedScenario& scenario)
 void SequenceChart::choose_columns() {
   constexpr NodeId most_of_all = 8;
   const Topology& topology = scenario_->topology();
-  const auto add_ends = [&](LinkId link) { columns_.insert({{topology.sender(link), 0}, {topology.receiver(link), 0}}); };
+  const auto add_ends = [&](LinkId link) {
+    columns_.insert({{topology.sender(link), 0}, {topology.receiver(link), 0}});
+  };
   for (const TimedEvent& event : scenario_->listed.events) {
     columns_[event.node];
     if (event.kind != TimedEvent::Kind::move) add_ends(topology.link_from(event.node, event.port));
@@ -54,13 +56,16 @@ void SequenceChart::on_gap(const Gap& gap) { sequence_.add_gap(gap.from, gap.to,
 void SequenceChart::on_cache_update(const CacheUpdate& update, const View& /*view*/) {
   if (update.state != absent || !columns_.contains(update.node)) return;
   const NodeId other = scenario_->topology().neighbour(update.node, update.port);
-  sequence_.add_fault(columns_[update.node], update.time, "times out on " + describe_node(*scenario_->algorithm, other));
+  sequence_.add_fault(columns_[update.node], update.time,
+                      "times out on " + describe_node(*scenario_->algorithm, other));
 }
 
 void SequenceChart::on_fault_effect(const FaultEffect& effect, const View& /*view*/) {
   if (!columns_.contains(effect.node) || effect.down == down_since_.contains(effect.node)) return;
   const NodeId column = columns_[effect.node];
-  sequence_.add_fault(column, effect.time, effect.down ? "crashes" : "restarts: " + format_state(*scenario_->algorithm, effect.state));
+  sequence_.add_fault(
+      column, effect.time,
+      effect.down ? "crashes" : "restarts: " + format_state(*scenario_->algorithm, effect.state));
   if (effect.down) {
     down_since_[effect.node] = effect.time;
   } else {
@@ -83,8 +88,8 @@ void SequenceChart::on_message(LinkId link, const Message& message) {
   const auto sender = columns_.find(scenario_->topology().sender(link));
   const auto receiver = columns_.find(scenario_->topology().receiver(link));
   if (sender == columns_.end() || receiver == columns_.end()) return;
-  sequence_.add_message({sender->second, receiver->second}, message.entered, message.due,
-                        message.is_lost(), format_state(*scenario_->algorithm, message.state));
+  sequence_.add_message({sender->second, receiver->second}, message.entered, message.due, message.is_lost(),
+                        format_state(*scenario_->algorithm, message.state));
 }
 
 bool SequenceChart::suits(const TimedScenario& scenario) {
@@ -110,7 +115,9 @@ void Sequence::add_fault(NodeId node, Time time, std::string_view words) {
   faults += fmt::format("{} {} \"{}\"\n", node, ms(time), text);
 }
 
-void Sequence::add_downtime(NodeId node, Time from, Time to) { downtimes += fmt::format("{} {} {}\n", node, ms(from), ms(to)); }
+void Sequence::add_downtime(NodeId node, Time from, Time to) {
+  downtimes += fmt::format("{} {} {}\n", node, ms(from), ms(to));
+}
 
 /// A lost message stops short with a cross. One that is under way at the end just stops, whatever its fate.
 void Sequence::add_message(Edge ends, Time sent, Time due, bool is_lost, std::string_view state) {
@@ -170,7 +177,8 @@ Figure Sequence::figure() const {
                            "1)):2:3 with boxxyerror linecolor rgb colour({0}) title {1}",
                            token, gnuplot_text("token " + tokens[token])));
   }
-  plot(downtimes, "$downtimes using 1:2:($1 - 0.05):($1 + 0.05):2:3 with boxxyerror linecolor rgb 0x999999 title 'down'");
+  plot(downtimes,
+       "$downtimes using 1:2:($1 - 0.05):($1 + 0.05):2:3 with boxxyerror linecolor rgb 0x999999 title 'down'");
   const std::string states =
       " using ($1 + near($3) * $3):($2 + near($3) * $4):5 with labels boxed font small notitle";
   plot(delivered, "$delivered using 1:2:3:4 with vectors arrowstyle 1 notitle, $delivered" + states);
@@ -183,7 +191,8 @@ Figure Sequence::figure() const {
        "$in_flight" +
            states);
   plot(moves, "$moves using ($1 + 0.07):2:3 with labels left offset 0,-0.6 textcolor rgb colour(0) notitle");
-  plot(faults, "$faults using 1:2 with points pointtype 13 linecolor rgb gap_colour notitle, "
+  plot(faults,
+       "$faults using 1:2 with points pointtype 13 linecolor rgb gap_colour notitle, "
        "$faults using ($1 + 0.07):2:3 with labels left offset 0,0.4 textcolor rgb gap_colour notitle");
   figure.add("  NaN notitle");
   return figure;

@@ -14,8 +14,9 @@ struct Sequence {
   std::vector<std::string> tokens;
   std::string gap_title = "unsafe";
   Time duration{};
-  std::size_t events = 0;                                     ///< It is as tall as so many need.
-  std::string bars, gaps, moves, delivered, lost, in_flight, faults, downtimes;  ///< Rows of data, which begin with a node.
+  std::size_t events = 0;  ///< It is as tall as so many need.
+  std::string bars, gaps, moves, delivered, lost, in_flight, faults,
+      downtimes;  ///< Rows of data, which begin with a node.
 
   void add_holding(NodeId node, const Holding& holding);
   void add_gap(Time from, Time to, std::string_view cause);
@@ -41,7 +42,7 @@ class SequenceChart final : public Observer {
   [[nodiscard]] bool wants_messages() const override { return true; }
   void on_tokens(Time from, NodeId node, TokenSet tokens) override { holdings_.on_tokens(from, node, tokens); }
   void on_unsafe(const Gap& interval) override { on_gap(interval); }
-  void on_end(Time end) override ;
+  void on_end(Time end) override;
   void on_gap(const Gap& gap) override;
   void on_cache_update(const CacheUpdate& update, const View& view) override;
   void on_fault_effect(const FaultEffect& effect, const View& view) override;

@@ -41,7 +41,8 @@ std::string network_coverage(const CheckSubject& subject) {
   for (const auto& [name, value] : algorithm.setting().parameters)
     values.push_back(fmt::format("{} = {}", printable(name), value));
   if (algorithm.zones() != nullptr)
-    values.push_back(subject.is_on_every_graph ? "the given zones" : counted(algorithm.zones()->size(), "zone"));
+    values.push_back(subject.is_on_every_graph ? "the given zones"
+                                               : counted(algorithm.zones()->size(), "zone"));
   return fmt::format("This covers {}{}{}, and no other network.", network_checked(subject),
                      values.empty() ? "" : ", with ", fmt::join(values, ", "));
 }
@@ -62,22 +63,27 @@ std::string counter_coverage(std::span<const CounterCap> caps) {
       caps_words(caps));
 }
 
-std::string crashes_words(unsigned crashes) { return fmt::format("{} crash{}", grouped(crashes), crashes == 1 ? "" : "es"); }
+std::string crashes_words(unsigned crashes) {
+  return fmt::format("{} crash{}", grouped(crashes), crashes == 1 ? "" : "es");
+}
 
 std::string link_coverage(const CheckSubject& subject) {
   constexpr std::array<std::string_view, 3> expiries{
       "no cache expires", "a cache expires only if that neighbour is down and its link is empty",
       "any cache may expire at any moment"};
-  constexpr std::array<std::string_view, 3> restarts{"never comes back", "may come back with its state", "may come back blank"};
+  constexpr std::array<std::string_view, 3> restarts{"never comes back", "may come back with its state",
+                                                     "may come back blank"};
   const UntimedModel model{&subject.instance.algorithm(), subject.messaging()};
   const auto& [with_hold, capacity, order, timeouts, crashes, restart, moves] = model.messaging;
-  std::string text = fmt::format(
-      "A link holds {} and never duplicates one. {}, and {}.", counted(capacity, "message"),
-      crashes == 0 ? "No node crashes" : fmt::format("A run has up to {}", crashes_words(crashes)),
-      expiries.at(static_cast<std::size_t>(timeouts)));
+  std::string text =
+      fmt::format("A link holds {} and never duplicates one. {}, and {}.", counted(capacity, "message"),
+                  crashes == 0 ? "No node crashes" : fmt::format("A run has up to {}", crashes_words(crashes)),
+                  expiries.at(static_cast<std::size_t>(timeouts)));
   if (crashes > 0)
     text += fmt::format("\nA node that is down {}{}.", restarts.at(static_cast<std::size_t>(restart)),
-                        model.has_absence() || !model.algorithm->declared().has_safe ? "" : ", and `safe` still sees its last state");
+                        model.has_absence() || !model.algorithm->declared().has_safe
+                            ? ""
+                            : ", and `safe` still sees its last state");
   if (subject.asks<FromEveryStart>() && model.messaging.has_faults())
     text += "\nWhether it settles is asked only of runs with no crash and no expiry.";
   if (subject.asks<FromLegitimate>() && model.algorithm->declared().battery_variable)

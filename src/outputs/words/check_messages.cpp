@@ -41,13 +41,16 @@ std::string liveness_words(const Check& check, const MessagePassingResult& resul
   std::vector<std::string> open;
   if (result.progress == true) text += "It never freezes: from each state a further move can be reached.\n";
   if (result.starvation_free == true) text += what_each_node_can(check);
-  if (result.search != Search::packed && declared.must_move() && !result.starvation_free) open = {"whether it can freeze or starve a node"};
+  if (result.search != Search::packed && declared.must_move() && !result.starvation_free)
+    open = {"whether it can freeze or starve a node"};
   for (std::size_t place = 0; place < result.recurs.size(); ++place) {
     if (result.recurs[place] == true)
-      text += fmt::format("From each state, each node can meet `{}` again. That does not show that it will.\n", declared.recurs[place]);
+      text += fmt::format("From each state, each node can meet `{}` again. That does not show that it will.\n",
+                          declared.recurs[place]);
     if (!result.recurs[place]) open.push_back(fmt::format("whether `{}` recurs", declared.recurs[place]));
   }
-  if (!text.empty() && check.subject.messaging().has_faults()) text = "In the runs with no crash and no expiry:\n" + text;
+  if (!text.empty() && check.subject.messaging().has_faults())
+    text = "In the runs with no crash and no expiry:\n" + text;
   if (open.empty()) return text;
   return text + fmt::format("It is left open {}. That takes a search that ends.\n", listed(open));
 }
@@ -57,21 +60,26 @@ std::string reach_words(const Check& check, const MessagePassingResult& result) 
   const std::string ruled_out = violations_ruled_out(check.subject);
   if (result.search == Search::random) {
     const std::optional<std::uint64_t> most = check.subject.messaging().moves;
-    return fmt::format("Undecided: {} in {}{}, with {} in all.\nThat is no proof. A failure may lie on a walk that was not taken.\n",
-                       ruled_out, counted(result.walks, "random walk"),
-                       most ? " of at most " + counted(*most, "move") : "", counted(result.events, "event"));
+    return fmt::format(
+        "Undecided: {} in {}{}, with {} in all.\nThat is no proof. A failure may lie on a walk that was not "
+        "taken.\n",
+        ruled_out, counted(result.walks, "random walk"), most ? " of at most " + counted(*most, "move") : "",
+        counted(result.events, "event"));
   }
   if (result.moves_covered)
     return fmt::format("{}: {} in any run of at most {} ({} stored).\n{}\n",
-                       result.is_cut_short ? "Undecided" : "Holds", ruled_out, counted(*result.moves_covered, "move"), counted(result.stored, "state"),
-                       result.is_cut_short ? "The search reached its limit there. A larger --max-memory may go deeper, and --random tries far longer runs."
+                       result.is_cut_short ? "Undecided" : "Holds", ruled_out,
+                       counted(*result.moves_covered, "move"), counted(result.stored, "state"),
+                       result.is_cut_short ? "The search reached its limit there. A larger --max-memory may go "
+                                             "deeper, and --random tries far longer runs."
                                            : "A longer run may fail.");
   if (result.search == Search::by_moves)
     return fmt::format("{}: {} in any run from the usual start, however many moves it has ({} stored).\n{}",
                        result.is_cut_short ? "Undecided" : "Holds", ruled_out, counted(result.stored, "state"),
                        result.is_cut_short ? "The rest of the search reached its limit.\n" : "");
-  return fmt::format("Holds: {} in any of the {} ({} stored) that sends, losses and\ndeliveries reach from the usual start.\n",
-                     ruled_out, states_words(result.states), grouped(result.stored));
+  return fmt::format(
+      "Holds: {} in any of the {} ({} stored) that sends, losses and\ndeliveries reach from the usual start.\n",
+      ruled_out, states_words(result.states), grouped(result.stored));
 }
 
 std::string what_holds(const Check& check, const MessagePassingResult& result) {
@@ -81,13 +89,15 @@ std::string what_holds(const Check& check, const MessagePassingResult& result) {
     text += fmt::format("The same holds from every legitimate configuration: {}, which lead to {}.\n",
                         counted(result.starts, "start"), states_words(result.states_from_all));
   } else {
-    text += result.search == Search::packed ? "It covered that one start only. The other legitimate configurations were not listed.\n"
-                                            : "Every run began at the usual start.\n";
+    text += result.search == Search::packed
+                ? "It covered that one start only. The other legitimate configurations were not listed.\n"
+                : "Every run began at the usual start.\n";
   }
   if (!is_legitimate(algorithm, legitimate_configuration(algorithm)))
     text += "The usual start is counted, but it is not legitimate.\n";
   if (algorithm.has_tokens())
-    text += fmt::format("Each state {} {}. ", result.moves_covered ? "that it met had" : "has", counted(result.min_holders, result.max_holders, "holder"));
+    text += fmt::format("Each state {} {}. ", result.moves_covered ? "that it met had" : "has",
+                        counted(result.min_holders, result.max_holders, "holder"));
   if (!algorithm.has_tokens() && result.stored == 1 && algorithm.declared().silent && !result.moves_covered)
     text += "No node ever moves from the usual start. ";
   text += "This says nothing of other starts.\n";
@@ -96,8 +106,10 @@ std::string what_holds(const Check& check, const MessagePassingResult& result) {
 
 /// How a run was found that may not be the shortest.
 std::string origin_words(const MessagePassingResult& result, const Counterexample& found) {
-  const std::string walk = result.search != Search::random ? ""
-          : fmt::format(" Random walk {} found it, after {} in all.", grouped(result.walks), counted(result.events, "event"));
+  const std::string walk = result.search != Search::random
+                               ? ""
+                               : fmt::format(" Random walk {} found it, after {} in all.",
+                                             grouped(result.walks), counted(result.events, "event"));
   return (found.starving ? "" : " None of them can be left out.") + walk;
 }
 
@@ -155,16 +167,17 @@ std::string settling_lines(const Check& check, const EveryStartResult& result) {
 std::string findings(const Check& check, const MessagePassingResult& result, bool with_events) {
   const std::optional<Counterexample>& found = result.counterexample;
   if (!found) return what_holds(check, result);
-  const std::string_view from = found->start ? ", from another legitimate configuration than the usual start" : "";
+  const std::string_view from =
+      found->start ? ", from another legitimate configuration than the usual start" : "";
   if (!found->is_shortest)
-    return fmt::format("Fails: {} after {}{}.{}\n\n{}", found->failure, counted(found->events.size(), "event"), from,
-                       found->events.empty() ? "" : origin_words(result, *found), story_text(check, *found, with_events));
+    return fmt::format("Fails: {} after {}{}.{}\n\n{}", found->failure, counted(found->events.size(), "event"),
+                       from, found->events.empty() ? "" : origin_words(result, *found),
+                       story_text(check, *found, with_events));
   const bool can_also_freeze = result.progress == false && found->failure != no_progress;
   const bool is_shortest_of_its_kind = can_also_freeze || found->starving || found->start;
   return fmt::format("Fails: {} after {}{}. No shorter run fails{}{}{}.\n\n{}", found->failure,
-                     counted(found->events.size(), "event"),
-from,
-                     is_shortest_of_its_kind ? " so" : "", found->start ? "" : " from the usual start",
+                     counted(found->events.size(), "event"), from, is_shortest_of_its_kind ? " so" : "",
+                     found->start ? "" : " from the usual start",
                      can_also_freeze ? ", but it can also freeze" : "", story_text(check, *found, with_events));
 }
 

@@ -39,11 +39,13 @@ std::string question_words(const CheckRow& row) {
 
 std::string result_words(const CheckRow& row) {
   if (!row.check) return omission_words(row.omission);
-  if (const auto* found = std::get_if<MessagePassingResult>(&row.check->result); found != nullptr && !row.check->fails()) {
+  if (const auto* found = std::get_if<MessagePassingResult>(&row.check->result);
+      found != nullptr && !row.check->fails()) {
     const std::string_view verdict = row.check->holds() ? "holds" : "undecided";
     if (found->search == Search::random) return fmt::format("undecided: {}", counted(found->walks, "walk"));
     if (found->moves_covered)
-      return fmt::format("{} {}", row.check->holds() ? "holds for" : "undecided past", counted(*found->moves_covered, "move"));
+      return fmt::format("{} {}", row.check->holds() ? "holds for" : "undecided past",
+                         counted(*found->moves_covered, "move"));
     return fmt::format("{}{}", verdict, row.check->holds() && !found->has_every_start ? " from one start" : "");
   }
   if (!row.check->fails()) return row.check->holds() ? "holds" : "undecided";
@@ -102,9 +104,10 @@ std::vector<std::string> notes_on(const CheckRow& row, bool has_details) {
   std::vector<std::string> notes;
   const bool has_caches = !row.subject.asks<StateReading>();
   if (row.check->is_undecided())
-    notes.emplace_back(
-        row.subject.random_walks() != nullptr ? "Undecided: random walks that find nothing prove nothing."
-        : "Undecided: nothing failed within the row's limits. Its own command has more, and may find a failure.");
+    notes.emplace_back(row.subject.random_walks() != nullptr
+                           ? "Undecided: random walks that find nothing prove nothing."
+                           : "Undecided: nothing failed within the row's limits. Its own command has more, and "
+                             "may find a failure.");
   if (shows_only_termination(*row.check))
     notes.emplace_back(
         "It has no specification, such as `safe` or `correct`, so `holds` says only that it ends.");
@@ -120,7 +123,8 @@ std::vector<std::string> notes_on(const CheckRow& row, bool has_details) {
         "Several rules of one node can be enabled at once. The checks with caches take only the first.");
   if (has_caches)
     notes.emplace_back(
-        "In the checks with caches no message is duplicated, and unless a row says so, no node crashes and no cache expires.");
+        "In the checks with caches no message is duplicated, and unless a row says so, no node crashes and no "
+        "cache expires.");
   return notes;
 }
 
@@ -202,14 +206,27 @@ std::string check_table_latex(std::span<const CheckRow> rows) {
 }
 
 std::string check_table_csv(std::span<const CheckRow> rows) {
-  constexpr std::array keys{"nodes", "k", "graphs", "holds", "worst_case_steps", "worst_case_moves", "worst_case_rounds",
-                            "worst_expected_steps", "configurations", "states", "moves_covered", "walks"};
+  constexpr std::array keys{"nodes",
+                            "k",
+                            "graphs",
+                            "holds",
+                            "worst_case_steps",
+                            "worst_case_moves",
+                            "worst_case_rounds",
+                            "worst_expected_steps",
+                            "configurations",
+                            "states",
+                            "moves_covered",
+                            "walks"};
   std::string text = fmt::format("check,result,{},command\n", fmt::join(keys, ","));
   for (const CheckRow& row : rows) {
     const Json json = row.check ? check_json(*row.check) : subject_json(row.subject);
-    const auto cell = [&](const char* key) { return json.value(key, Json()).is_null() ? "" : compact(json[key]); };
+    const auto cell = [&](const char* key) {
+      return json.value(key, Json()).is_null() ? "" : compact(json[key]);
+    };
     text += fmt::format("{},{},{},{}\n", csv_cell(question_words(row)), csv_cell(result_words(row)),
-                        joined(mapped(keys, cell), ","), has_command(row) ? csv_cell(check_command_line(row.subject)) : "");
+                        joined(mapped(keys, cell), ","),
+                        has_command(row) ? csv_cell(check_command_line(row.subject)) : "");
   }
   return text;
 }

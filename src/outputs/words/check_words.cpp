@@ -31,7 +31,8 @@ std::string instance_arguments(const CheckSubject& subject, bool of_all = false)
   if (of_all ? has_one_k(subject) : algorithm.declared().k != UseOfK::none)
     text += fmt::format(" --k {}", algorithm.k());
   if (keys.contains("zones"))
-    text += " --zones " + shell_word(keys["zones"].is_string() ? keys["zones"].get<std::string>() : compact(keys["zones"]));
+    text += " --zones " +
+            shell_word(keys["zones"].is_string() ? keys["zones"].get<std::string>() : compact(keys["zones"]));
   for (const auto& [name, value] : algorithm.setting().parameters)
     text += " --parameter " + shell_word(fmt::format("{}={}", name, value));
   return text;
@@ -122,8 +123,7 @@ std::string failure_words(const Algorithm& algorithm, const Claim& claim, const 
       fmt::runtime(witness.schedule.empty() ? claim.failure_at_once : claim.failure_in_steps),
       fmt::arg("whole", ring_or_network(algorithm)),
       fmt::arg("coins", has_coins ? ", or others like it, whatever the coins show" : ""),
-      fmt::arg("starving",
-               starving ? "N" + starving_words(algorithm, *starving).substr(1) : ""));
+      fmt::arg("starving", starving ? "N" + starving_words(algorithm, *starving).substr(1) : ""));
 }
 
 std::string findings(const Check& check, const StateReadingResult& result, bool /*with_events*/) {
@@ -174,9 +174,9 @@ std::string preface(const Check& check) {
     text += link_coverage(check.subject) + "\n";
   if (check.graphs > 0 && !check.subject.asks<StateReading>())
     text += fmt::format("Of the {}, {}. Its edges are {}.\n", counted(check.graphs, "connected graph"),
-                        check.fails()                     ? "this is the first that fails"
+                        check.fails()   ? "this is the first that fails"
                         : check.holds() ? "none fails. The figures are those of one"
-                                                          : "none was seen to fail, but this one is undecided",
+                                        : "none was seen to fail, but this one is undecided",
                         edges_text(algorithm));
   if (check.correctness && check.is_incorrect())
     text += fmt::format("Fails: the configuration {} is legitimate, and not correct. Apart from that:\n\n",
@@ -237,7 +237,8 @@ std::string model_arguments(const CheckSubject& subject) {
   if (crashes > 0) text += fmt::format(" --crashes {} --restart {}", crashes, name_of(restart));
   if (moves) text += fmt::format(" --moves {}", *moves);
   if (const RandomWalks* random = subject.random_walks())
-    text += fmt::format(" --random{} --seed {}", random->walks ? fmt::format(" {}", *random->walks) : "", random->seed);
+    text += fmt::format(" --random{} --seed {}", random->walks ? fmt::format(" {}", *random->walks) : "",
+                        random->seed);
   return subject.asks<FromEveryStart>() ? text + " --start any" : text;
 }
 

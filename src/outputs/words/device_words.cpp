@@ -20,20 +20,19 @@ std::string describe_message_costs(const Device& device) {
 
 /// With the defaults, which all make a battery last longer or a holder see sooner.
 std::string describe_power(const Device& device) {
-  return fmt::format(
-      "{} awake, {} asleep, {}, {}", describe_watts(device.awake_watts), describe_watts(device.asleep_watts),
-      describe_message_costs(device),
-      device.wake_up == Time{} ? "wakes at once"
-                               : fmt::format("wakes {}in {}", device.quiet_waking ? "quietly " : "",
-                                             format_duration(device.wake_up)));
+  return fmt::format("{} awake, {} asleep, {}, {}", describe_watts(device.awake_watts),
+                     describe_watts(device.asleep_watts), describe_message_costs(device),
+                     device.wake_up == Time{}
+                         ? "wakes at once"
+                         : fmt::format("wakes {}in {}", device.quiet_waking ? "quietly " : "",
+                                       format_duration(device.wake_up)));
 }
 
 std::string describe_supply(const Device& device) {
   if (device.on_mains) return "mains";
   const double watt_hours = device.battery_joules / 3600;
-  return "a battery of " + (watt_hours >= 1
-                                ? short_number(watt_hours, 4) + "Wh"
-                                : describe_joules(device.battery_joules));
+  return "a battery of " +
+         (watt_hours >= 1 ? short_number(watt_hours, 4) + "Wh" : describe_joules(device.battery_joules));
 }
 
 std::string describe_source(const Harvest& harvest) {

@@ -91,20 +91,20 @@ Json result_json(const Check& check, const MessagePassingResult& result) {
   const std::optional<Counterexample>& found = result.counterexample;
   const Starving* starving = found && found->starving ? &*found->starving : nullptr;
   Json json{{"search", search_names.at(static_cast<std::size_t>(result.search))},
- {"moves_covered", or_null(result.moves_covered)},
- {"states", result.states},
-          {"stored_states", result.stored},
-          {"min_holders", holders(result.min_holders)},
-          {"max_holders", holders(result.max_holders)},
-          {"failure", found ? Json(found->failure) : Json()},
-          {"counterexample_events", found ? Json(found->events.size()) : Json()},
-          {"progress", or_null(result.progress)},
-          {"starvation_free", or_null(result.starvation_free)},
-          {"starving_node", starving != nullptr ? Json(starving->node) : Json()},
-          {"starves_of", starving != nullptr ? need_json(algorithm, *starving) : Json()},
-          {"starts", result.starts},
-          {"every_legitimate_start", result.has_every_start},
-          {"states_from_all", result.states_from_all}};
+            {"moves_covered", or_null(result.moves_covered)},
+            {"states", result.states},
+            {"stored_states", result.stored},
+            {"min_holders", holders(result.min_holders)},
+            {"max_holders", holders(result.max_holders)},
+            {"failure", found ? Json(found->failure) : Json()},
+            {"counterexample_events", found ? Json(found->events.size()) : Json()},
+            {"progress", or_null(result.progress)},
+            {"starvation_free", or_null(result.starvation_free)},
+            {"starving_node", starving != nullptr ? Json(starving->node) : Json()},
+            {"starves_of", starving != nullptr ? need_json(algorithm, *starving) : Json()},
+            {"starts", result.starts},
+            {"every_legitimate_start", result.has_every_start},
+            {"states_from_all", result.states_from_all}};
   if (!algorithm.declared().recurs.empty())
     json["recurs"] = recurs_json(algorithm, [&](std::size_t place) { return result.recurs.at(place); });
   if (result.search != Search::random) return json;
@@ -121,11 +121,13 @@ Json result_json(const Check& check, const EveryStartResult& result) {
             {"loop_events", has_loop ? Json(result.counterexample->loop) : Json()},
             {"holds_once_settled", result.once_settled ? Json(result.once_settled->holds()) : Json()}};
   const Json settled = result.once_settled ? result_json(check, *result.once_settled) : Json::object();
-  for (const char* key : {"failure", "counterexample_events", "progress", "starvation_free", "starving_node",
-                          "starves_of", "starts", "every_legitimate_start", "states_from_all", "search", "moves_covered"})
+  for (const char* key :
+       {"failure", "counterexample_events", "progress", "starvation_free", "starving_node", "starves_of",
+        "starts", "every_legitimate_start", "states_from_all", "search", "moves_covered"})
     json[key] = settled.value(key, Json());
   if (const Algorithm& algorithm = check.subject.instance.algorithm(); !algorithm.declared().recurs.empty())
-    json["recurs"] = settled.value("recurs", recurs_json(algorithm, [](std::size_t /*place*/) { return std::optional<bool>(); }));
+    json["recurs"] = settled.value(
+        "recurs", recurs_json(algorithm, [](std::size_t /*place*/) { return std::optional<bool>(); }));
   if (check.subject.asks<ReadWrite>()) json.erase("probability_one");
   return json;
 }
@@ -203,11 +205,13 @@ Json subject_json(const CheckSubject& subject) {
 
 bool asks_the_same(Json saved, const CheckSubject& subject) {
   const Json asked = subject_json(subject);
-  if (saved.contains("with_hold") && !saved.contains("timeouts")) saved.update({{"timeouts", "none"}, {"crashes", 0}});
+  if (saved.contains("with_hold") && !saved.contains("timeouts"))
+    saved.update({{"timeouts", "none"}, {"crashes", 0}});
   const auto is_same = [&](const char* key) { return saved.value(key, Json()) == asked.value(key, Json()); };
   return std::ranges::all_of(
-      std::array{"algorithm", "nodes", "k", "model", "topology", "parameters", "zones", "tour", "daemon", "faults",
-                 "fair", "with_hold", "capacity", "order", "timeouts", "crashes", "restart", "moves", "random", "seed", "start"},
+      std::array{"algorithm", "nodes",   "k",       "model", "topology",  "parameters", "zones",
+                 "tour",      "daemon",  "faults",  "fair",  "with_hold", "capacity",   "order",
+                 "timeouts",  "crashes", "restart", "moves", "random",    "seed",       "start"},
       is_same);
 }
 

@@ -48,18 +48,21 @@ MessagePassingResult answers_in(const Json& saved, const Declaration& declared) 
       .walks = count_in(saved, "walks"),
       .events = count_in(saved, "events")};
   if (!saved.value("moves_covered", Json()).is_null()) result.moves_covered = saved["moves_covered"];
-  for (const std::string& name : declared.recurs) result.recurs.push_back(answer_in(saved.at("recurs"), name.c_str()));
+  for (const std::string& name : declared.recurs)
+    result.recurs.push_back(answer_in(saved.at("recurs"), name.c_str()));
   std::vector<std::string_view> failures{no_progress, starvation, no_recurrence};
   for (const ViolationWords& each : violations) failures.push_back(each.name);
   for (const std::string_view failure : failures) {
-    if (saved.at("failure") == failure) result.counterexample = {.failure = failure, .is_shortest = result.search == Search::packed};
+    if (saved.at("failure") == failure)
+      result.counterexample = {.failure = failure, .is_shortest = result.search == Search::packed};
   }
   if (result.counterexample && !saved.value("starving_node", Json()).is_null())
     result.counterexample->starving =
         Starving{saved["starving_node"], saved.value("starves_of", Json()) == "tokens"};
   if (result.counterexample && result.counterexample->failure == no_recurrence) {
     const std::vector<std::string_view> names(declared.recurs.begin(), declared.recurs.end());
-    result.counterexample->starving = {.node = saved.at("starving_node"), .condition = named<std::size_t>(names, saved.at("starves_of"))};
+    result.counterexample->starving = {.node = saved.at("starving_node"),
+                                       .condition = named<std::size_t>(names, saved.at("starves_of"))};
   }
   return result;
 }
@@ -87,7 +90,8 @@ MessagePassingResult message_passing_in(const Json& saved, const Path& folder, c
   MessagePassingResult result = answers_in(saved, declared);
   result.states = count_in(saved, "states");
   result.stored = count_in(saved, "stored_states");
-  result.is_cut_short = !result.counterexample && saved.at("holds").is_null() && result.search != Search::packed;
+  result.is_cut_short =
+      !result.counterexample && saved.at("holds").is_null() && result.search != Search::packed;
   result.min_holders = holders_in(saved, "min_holders");
   result.max_holders = holders_in(saved, "max_holders");
   if (result.counterexample) read_events(*result.counterexample, folder);
@@ -207,8 +211,7 @@ Check read_check(const Path& folder) {
   }
   std::visit([&](auto& result) { result.has_choice = saved.contains("several_rules_enabled"); }, check.result);
   for (const Rule rule : saved.value("rules_never_enabled", std::vector<Rule>())) {
-    if (rule >= 1 && rule <= declared.rules.size())
-      check.dead_rules |= rule_if(true, rule);
+    if (rule >= 1 && rule <= declared.rules.size()) check.dead_rules |= rule_if(true, rule);
   }
   return check;
 }

@@ -45,7 +45,8 @@ std::string replay_name(const CheckSubject& subject, const Counterexample& count
   const std::string_view links = reorders ? ", where links reorder" : "";
   return counterexample.loop > 0
              ? fmt::format("A fair run of {} that never settles{}", instance, links)
-             : fmt::format("A {}run of {} to a failure: {}{}", counterexample.is_shortest ? "shortest " : "", instance, counterexample.failure, links);
+             : fmt::format("A {}run of {} to a failure: {}{}", counterexample.is_shortest ? "shortest " : "",
+                           instance, counterexample.failure, links);
 }
 
 /// Nothing but the listed events may happen, whatever the algorithm's defaults are.
@@ -54,7 +55,8 @@ Json keys_of_model(const UntimedModel& model, std::size_t events) {
   Json keys{{"duration", time_of(events + 2)}, {"send", "scripted"}};
   if (model.algorithm->declared().periods.hold > 0) keys["hold"] = "0ms";
   if (model.has_absence()) keys["timeout"] = format_duration(std::chrono::minutes{events / 60'000 + 2});
-  if (messaging.capacity > 1) keys["links"] = {{"capacity", messaging.capacity}, {"order", name_of(messaging.order)}};
+  if (messaging.capacity > 1)
+    keys["links"] = {{"capacity", messaging.capacity}, {"order", name_of(messaging.order)}};
   return keys;
 }
 
@@ -62,12 +64,15 @@ Json keys_of_model(const UntimedModel& model, std::size_t events) {
 Json crashes_json(const UntimedModel& model, std::span<const Event> events) {
   const Algorithm& algorithm = *model.algorithm;
   Json faults = Json::array();
-  std::map<NodeId, std::pair<std::size_t, std::size_t>> last;  // By real node: the fault's place, and its event.
+  std::map<NodeId, std::pair<std::size_t, std::size_t>>
+      last;  // By real node: the fault's place, and its event.
   for (std::size_t number = 1; number <= events.size(); ++number) {
     const NodeId node = algorithm.real_node(events[number - 1].node);
     if (events[number - 1].kind == Event::Kind::crash) {
       last[node] = {faults.size(), number};
-      faults.push_back({{"at", time_of(number)}, {"kind", "crash"}, {"nodes", Json::array({real_node_json(algorithm, node)})}});
+      faults.push_back({{"at", time_of(number)},
+                        {"kind", "crash"},
+                        {"nodes", Json::array({real_node_json(algorithm, node)})}});
     } else if (events[number - 1].kind == Event::Kind::restart) {
       const auto [place, since] = last.at(node);
       faults[place].update({{"for", time_of(number - since)}, {"restart", name_of(model.messaging.restart)}});
@@ -88,7 +93,8 @@ Json replay_scenario(const CheckSubject& subject, const Counterexample& countere
   scenario.update(instance_keys(subject.instance));
   const UntimedModel model{&algorithm, subject.messaging()};
   scenario.update(keys_of_model(model, counterexample.events.size()));
-  if (const Json crashes = crashes_json(model, counterexample.events); !crashes.empty()) scenario["faults"] = crashes;
+  if (const Json crashes = crashes_json(model, counterexample.events); !crashes.empty())
+    scenario["faults"] = crashes;
 
   // For each link and message: where its delay goes, and when it was sent.
   std::map<LinkId, std::vector<std::pair<Json::json_pointer, std::size_t>>> sent;
@@ -119,12 +125,15 @@ Json replay_scenario(const CheckSubject& subject, const Counterexample& countere
       const auto& [place, at] = sent.at(topology.link_into(node, port)).at(message);
       scenario[place]["delay"] = time_of(number - at);
     } else if (kind == Event::Kind::expiry) {
-      script["expiries"].push_back({{"at", time_of(number)}, {"from", stop_json(algorithm, topology.neighbour(node, port))}, {"to", stop_json(algorithm, node)}});
+      script["expiries"].push_back({{"at", time_of(number)},
+                                    {"from", stop_json(algorithm, topology.neighbour(node, port))},
+                                    {"to", stop_json(algorithm, node)}});
     } else if (kind == Event::Kind::rule) {
       script["moves"].push_back({{"at", time_of(number)}, {"node", stop_json(algorithm, node)}});
     }
     if (outcome)
-      script["coins"].push_back({{"at", time_of(number)}, {"node", stop_json(algorithm, node)}, {"outcome", *outcome + 1}});
+      script["coins"].push_back(
+          {{"at", time_of(number)}, {"node", stop_json(algorithm, node)}, {"outcome", *outcome + 1}});
   }
   return scenario;
 }
@@ -147,7 +156,8 @@ Counterexample counterexample_in(const TimedScenario& replay, std::string_view f
   }
   for (const TimedEvent& event : replay.listed.events) {
     const Event::Kind other = event.kind == TimedEvent::Kind::expiry ? Event::Kind::expiry : Event::Kind::rule;
-    by_time[event.at] = {event.delay ? Event::Kind::send : other, event.node, event.kind == TimedEvent::Kind::move ? 0 : event.port};
+    by_time[event.at] = {event.delay ? Event::Kind::send : other, event.node,
+                         event.kind == TimedEvent::Kind::move ? 0 : event.port};
     if (event.delay) add_delivery(topology.link_from(event.node, event.port), event.at + *event.delay);
   }
   for (const FaultLaw& law : replay.faults) {

@@ -25,7 +25,8 @@ inline const FolderKind run_folder{
      "narrative.json", "device-logs.csv", "measured-links.csv"},
     {"timeline", "convergence", "sequence", "network", "batteries"}};
 inline const FolderKind check_folder{"check.json", {"check.txt", "counterexample.json"}, {"sequence"}};
-inline const FolderKind check_table_folder{"checks.json", {"checks.txt", "checks.csv", "checks.tex", "rows"}, {}};
+inline const FolderKind check_table_folder{
+    "checks.json", {"checks.txt", "checks.csv", "checks.tex", "rows"}, {}};
 inline const FolderKind sweep_folder{
     "sweep.db",
     {"sweep.db-journal", "sweep.db-wal", "sweep.db-shm", "scenario.json", "runs.csv", "cells.csv", "cells.tex",
