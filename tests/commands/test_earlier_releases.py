@@ -1,6 +1,6 @@
 """What a release saved opens in every later one, and its scenarios keep their results.
 
-Never regenerate what is in data/format-1, data/format-2 or data/fingerprints.json. A new format gets a folder beside it.
+Never regenerate what is in data/format-* or data/fingerprints.json. A new format gets a folder beside it.
 """
 
 import json
@@ -336,3 +336,44 @@ def test_a_check_of_format_2(format_2, name, words):
         words in Path(f"checks/{name}/check.txt").read_text()
         and words in Path(f"checks/{name}/report.html").read_text()
     )
+
+
+@pytest.fixture
+def format_3():
+    shutil.copytree(DATA / "format-3", ".", dirs_exist_ok=True)
+
+
+def test_a_run_of_format_3(format_3):
+    gapsim("report", "runs/zones")
+    assert "no longer replays" not in Path("runs/zones/report.html").read_text()
+    again = gapsim("run", "runs/zones/scenario.json", "--out", "again", "--json", "--no-plot").stdout
+    assert keeps(json.loads(again), json.loads(Path("runs/zones/summary.json").read_text()))
+    for table in set(Path("runs/zones").glob("*.csv")) - set(Path("runs/zones").glob("input-*")):
+        assert all(keeps(*pair) for pair in zip(rows(f"again/{table.name}"), rows(table), strict=True))
+
+
+@pytest.mark.parametrize("name, words", [("udp", "never went blind"), ("judged", "the site was never blind")])
+def test_a_measured_run_of_format_3(format_3, name, words):
+    gapsim("plot", f"runs/{name}")
+    gapsim("report", f"runs/{name}")
+    assert words in Path(f"runs/{name}/report.html").read_text()
+
+
+def test_device_logs_of_format_3(format_3):
+    judged = gapsim("judge", "runs/udp/scenario.json", "runs/udp/device-logs.csv", "--to", "900ms", "--json").stdout
+    assert keeps(json.loads(judged), {"conforms": True, "blind_time_s": 0})
+
+
+def test_a_sweep_of_format_3(format_3):
+    gapsim("report", "sweeps/targets")
+    assert "Choose 1 watcher" in Path("sweeps/targets/report.html").read_text()
+    gapsim("merge", "sweeps/targets", "--out", "merged", "--no-plot")
+    for table in ("runs.csv", "cells.csv"):
+        assert all(keeps(*pair) for pair in zip(rows(f"merged/{table}"), rows(f"sweeps/targets/{table}"), strict=True))
+    assert " 0 to do" in gapsim("sweep", "sweeps/targets/scenario.json", "--out", "sweeps/targets", "--no-plot").stderr
+
+
+@pytest.mark.parametrize("name, words", [("crash", "Node 0 crashes"), ("moves", "at most 1 move")])
+def test_a_check_of_format_3(format_3, name, words):
+    gapsim("report", f"checks/{name}")
+    assert words in Path(f"checks/{name}/report.html").read_text()
