@@ -1,5 +1,5 @@
 # `make` builds the library, and `make check` runs the test vectors. For a board, name its compilers:
-#   make CC=arm-none-eabi-gcc CXX=arm-none-eabi-g++ AR=arm-none-eabi-ar TARGET_ARCH='-mcpu=cortex-m3 -mthumb'
+#   make clean all CC=arm-none-eabi-gcc CXX=arm-none-eabi-g++ AR=arm-none-eabi-ar TARGET_ARCH='-mcpu=cortex-m3 -mthumb'
 
 CFLAGS ?= -Os -Wall -Wextra
 CXXFLAGS ?= -Os -Wall -Wextra

@@ -78,8 +78,7 @@ SearchOptions options_of(const CheckArguments& arguments) {
 }
 
 std::string progress_words(const CheckSubject& subject, std::uint64_t count, std::size_t stage) {
-  const std::string found =
-      counted(count, !subject.asks<FromLegitimate>() && stage < 3 ? "diagram node" : "state");
+  std::string found = counted(count, !subject.asks<FromLegitimate>() && stage < 3 ? "diagram node" : "state");
   if (subject.asks<FromEveryStart>()) return fmt::format("question {} of 3, {}", stage, found);
   if (!subject.asks<FromLegitimate>()) return found;
   return goes_by_moves(subject.instance.algorithm(), subject.messaging())

@@ -90,3 +90,11 @@ def test_a_range_of_sizes_is_saved_with_each_of_its_checks():
     assert "a different result" in gapsim(*command, "3..4", status=2).stderr
     gapsim(*command, "3..4", "--force", status=1)
     assert sorted(path.name for path in Path("o/rows").iterdir()) == ["1", "2"]
+
+
+def test_a_table_says_what_it_left_open_and_how_nodes_restart():
+    flags = ["--nodes", "2..3", *LINE, "--model", "message-passing", "--crashes", 1, "--restart", "never"]
+    text = gapsim("check", dozing("true"), *flags).stdout
+    assert "1 crash, no restart" in text and "only safety is checked" in text
+    bounded = gapsim("check", "mine.lua", *flags[:6], "--moves", 1, "--format", "csv").stdout
+    assert "holds for 1 move, recurs undecided" in bounded

@@ -170,3 +170,24 @@ def test_what_is_refused(old, new, cause):
 def test_a_log_that_is_too_short_or_given_twice():
     assert "no time to judge" in gapsim("judge", write(SITE), log(STORY[:4]), status=2).stderr
     assert "overlap in time" in gapsim("judge", "ring.json", log(), "all.csv", status=2).stderr
+
+
+def test_the_headline_says_what_rests_on_a_silent_log():
+    story = [(0, 0, "boot"), (1, 0, "sees"), (4, 0, "alive"), (84, 0, "alive"), (88, 0, "alive"), (92, 0, "alive")]
+    result = judge(write(SITE), log(story))
+    assert (result["blind_time_s"], result["blind_time_if_silent_s"]) == (0, 80)
+    assert "If they did not, the blind time is 80 s" in gapsim("judge", "ring.json", "all.csv").stdout
+    assert judge("ring.json", log())["blind_time_if_silent_s"] == 8
+
+
+@pytest.mark.parametrize("row", [b"7,0,sl\xff\xff\xff\xff\xff", b"7,0,sl\0\0\0\0\0", b"5,0,stops"])
+def test_a_node_does_not_see_beyond_erased_flash_or_its_own_stop(row):
+    later = "".join(f"{second},0,alive\n" for second in range(9, 26, 4)).encode()
+    Path("all.csv").write_bytes(b"time_s,node,event\n0,0,boot\n1,0,sees\n5,0,alive\n" + row + b"\n" + later)
+    assert judge(write(SITE), "all.csv")["blind_time_s"] == 15
+
+
+def test_failed_hooks_and_wrong_keys_are_told():
+    log(header="time_s,node,event,detail", old="41,0,alive", new="40,0,hook,on-wake failed\n41,0,alive,wrong_tag=3")
+    said = gapsim("judge", write(SITE), "all.csv").stdout
+    assert "A hook failed, as its log says, at 0." in said and "under another key were refused by 0." in said

@@ -17,8 +17,10 @@ Time days_towards(Time time, Time other) { return std::chrono::round<std::chrono
 /// Ignoring it could count a camera that is off as seeing.
 void refuse_lookalike(const std::string& event, std::size_t line) {
   const auto has = [&](std::string_view part) { return event.find(part) != std::string::npos; };
-  if (has("sleep") || has("boot") || nearest(event, std::span(event_names).first(3)) ||
-      is_one_of(event, {"off", "down", "start", "starts", "restart", "reset", "crash", "shutdown", "blind"}))
+  if (has("sleep") || has("boot") || has("reset") || has("_off") ||
+      nearest(event, std::span(event_names).first(3)) ||
+      is_one_of(event, {"off", "down", "start", "starts", "restart", "crash", "panic", "watchdog", "standby",
+                        "shutdown", "blind"}))
     refuse(line,
            fmt::format("found the event {}, which may say whether the node sees; write boot, sees or sleeps",
                        quoted_cell(event)));
@@ -56,11 +58,11 @@ void put_in_order(std::vector<LogRow>& rows, Time clock_error, DeviceLogs& logs)
       logs.cut_lines.push_back(before.place);
       before.time = row->time;
     } else {
-      refuse(
-          row->place.line,
-          fmt::format("this node's time runs backwards by {} since line {}. Sort the rows, or if its clock was "
-                      "set, remove those from before that",
-                      describe_duration(before.time - row->time), before.place.line));
+      refuse(row->place.line,
+             fmt::format("this node's time runs backwards by {} since line {}. All rows need one clock, which "
+                         "a reboot does not reset. "
+                         "Sort the rows, or if its clock was set, remove those from before that",
+                         describe_duration(before.time - row->time), before.place.line));
     }
   }
 }
@@ -137,7 +139,8 @@ DeviceLogs read_device_logs(std::span<const Path> files, const TimedScenario& sc
 std::vector<std::span<const LogRow>> stretches_of(std::span<const LogRow> rows) {
   std::vector<std::span<const LogRow>> stretches;
   for (auto first = rows.begin(), row = first; row != rows.end();) {
-    const bool ends = (row++)->is_before_break || row == rows.end();
+    const bool breaks = row->is_before_break || row->event == LogEvent::stops;
+    const bool ends = ++row == rows.end() || breaks;
     if (ends || row->event == LogEvent::boot || row->event == LogEvent::resumes)
       stretches.emplace_back(std::exchange(first, row), row);
   }

@@ -8,12 +8,17 @@
 namespace gapsim {
 namespace {
 
-std::vector<NodeSpan> times_of_seeing(const DeviceLogs& logs) {
+/// A longer silence than the given one is left out.
+std::vector<NodeSpan> times_of_seeing(const DeviceLogs& logs, Time longest_silence = never) {
   std::vector<NodeSpan> spans;
   for (NodeId node = 0; node < logs.rows.size(); ++node) {
     for (const std::span<const LogRow> rows : stretches_of(logs.rows[node])) {
       Time since = never;
+      Time before = rows.front().time;
       for (const LogRow& row : rows) {
+        if (since != never && row.time - before > longest_silence)
+          spans.push_back({node, {std::exchange(since, row.time), before}, /*breaks_off=*/true});
+        before = row.time;
         if (row.event == LogEvent::sees) since = std::min(since, row.time);
         if (row.event == LogEvent::sleeps) spans.push_back({node, {std::exchange(since, never), row.time}});
       }
@@ -185,6 +190,8 @@ LogJudgement judge_logs(const TimedScenario& scenario, const DeviceLogs& logs, c
     span.when.to -= options.clock_error;
   }
   judgement.at_most = BlindTimes(judgement.judged).of(within(window, seeing), window.length());
+  const std::vector<NodeSpan> attested = times_of_seeing(logs, grace_of(scenario) + options.clock_error);
+  judgement.blind_if_silent = BlindTimes(judgement.judged).of(within(window, attested), window.length()).blind;
   warn_of_silences(scenario, logs, judgement);
   return judgement;
 }

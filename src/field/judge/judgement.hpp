@@ -32,6 +32,7 @@ struct LogJudgement {
   std::vector<NodeSpan> unlogged;
   Blindness blindness;
   Blindness at_most;
+  Time blind_if_silent{};  ///< If no node saw while it wrote nothing for longer than the grace.
 
   Conformance conformance;
   std::vector<MeasuredLink> links;

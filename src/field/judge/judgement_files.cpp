@@ -25,6 +25,7 @@ Json blindness_as_json(const LogJudgement& judgement) {
   const std::optional<ZoneId> worst = Summary{.zones = found.zones}.worst_zone();
   Json json{{"blind_time_s", in_seconds(found.blind)},
             {"blind_time_at_most_s", in_seconds(judgement.at_most.blind)},
+            {"blind_time_if_silent_s", in_seconds(judgement.blind_if_silent)},
             {"blind_fraction", share(found.blind)},
             {"gap_count", found.gaps.size()},
             {"worst_zone", worst ? Json((*judgement.judged.algorithm->zones())[*worst].name) : Json()},

@@ -30,6 +30,11 @@ std::string blindness_in_words(const TimedScenario& scenario, const LogJudgement
                                         has_zones ? "Some zone" : "The site", describe_duration(blind),
                                         counted(judgement.blindness.gaps.size(), "gap"),
                                         percent(in_seconds(blind) / in_seconds(judgement.window.length())));
+  if (judgement.blind_if_silent > blind)
+    return fmt::format(
+        "{} But that counts nodes as seeing while their logs were silent. If they did not, the blind time is "
+        "{}.",
+        first, describe_duration(judgement.blind_if_silent));
   if (judgement.clock_error == Time{}) return first;
   const std::string error = describe_duration(judgement.clock_error);
   if (judgement.at_most.blind == blind)
@@ -87,6 +92,20 @@ Fact loss_fact(const Algorithm& algorithm, std::span<const MeasuredLink> links) 
                               counted(links.size(), "link"), lost > 0 ? printable(most) : "")};
 }
 
+/// What gapsim's own nodes have logged of their troubles.
+std::vector<std::string> trouble_notes(const Algorithm& algorithm, const DeviceLogs& logs) {
+  std::vector<std::string> notes;
+  const auto note = [&](std::string_view lead, const auto& shows_it) {
+    std::vector<NodeId> nodes = numbers_below(static_cast<NodeId>(logs.rows.size()));
+    std::erase_if(nodes, [&](NodeId node) { return std::ranges::none_of(logs.rows[node], shows_it); });
+    if (!nodes.empty()) notes.push_back(fmt::format("{} {}.", lead, names_of(algorithm, nodes)));
+  };
+  note("A hook failed, as its log says, at", [](const LogRow& row) { return row.event == LogEvent::hook; });
+  note("Datagrams under another key were refused by",
+       [](const LogRow& row) { return row.detail.find("wrong_tag=") != std::string::npos; });
+  return notes;
+}
+
 }  // namespace
 
 std::string describe_departure(const Algorithm& algorithm, const DeviceLogs& logs, const Departure& departure) {
@@ -119,6 +138,7 @@ Narrative narrate(const TimedScenario& scenario, const DeviceLogs& logs, const L
         fmt::format("Later so did {}. Is this the scenario that they ran?",
                     names_of(algorithm, mapped(std::span(departures).subspan(1), &Departure::node))));
   }
+  std::ranges::move(trouble_notes(algorithm, logs), std::back_inserter(narrative.notes));
   if (!without_log.empty())
     narrative.notes.push_back(
         fmt::format("There is no log of {}, and a node without one never counts as seeing.",

@@ -7,7 +7,7 @@
 namespace gapsim {
 namespace {
 
-/// Stands for the zeros that a file system leaves where power failed.
+/// Stands for what is left where power failed: zeros in a file, or the ones of erased flash.
 constexpr char lost_bytes = '\x1a';
 
 struct DeviceColumns {
@@ -196,10 +196,12 @@ LogFile read_log_file(std::string_view text, std::uint32_t number, const NodeNam
 }
 
 std::string with_lost_bytes_marked(std::string bytes) {
-  // UTF-16 has three zeros in a row at most.
-  const std::string zeros(4, '\0');
-  for (std::size_t from = 0; (from = bytes.find(zeros, from)) != std::string::npos;)
-    bytes.replace(from, bytes.find_first_not_of('\0', from) - from, 1, lost_bytes);
+  // UTF-16 has three equal bytes in a row at most.
+  for (const char blank : {'\0', '\xff'}) {
+    const std::string run(4, blank);
+    for (std::size_t from = 0; (from = bytes.find(run, from)) != std::string::npos;)
+      bytes.replace(from, bytes.find_first_not_of(blank, from) - from, 1, lost_bytes);
+  }
   return bytes;
 }
 

@@ -213,6 +213,12 @@ std::string unit_since_1970(double number) {
   return "";
 }
 
+std::string advice_on_unit(double opening, const LogOptions& options) {
+  if (!may_be_spreadsheet_days(opening)) return ". Give the unit with " + options.flag("units.time", "s");
+  return fmt::format(". If these are a spreadsheet's days, {}; if seconds, {}", options.flag("units.time", "d"),
+                     options.flag("units.time", "s"));
+}
+
 LogTimes read_numbers(const Cells& cells, std::string unit, Numerals& numerals, const LogReading& reading,
                       std::string_view context) {
   LogTimes read{{}, unit.empty() ? "with its unit" : "in " + unit};
@@ -239,12 +245,7 @@ LogTimes read_numbers(const Cells& cells, std::string unit, Numerals& numerals, 
              fmt::format("found the time {}; expected a number with its unit there or in the header, as in "
                          "time_s{}{}",
                          quoted_cell(cells.text(i)), context,
-                         length ? ""
-                         : may_be_spreadsheet_days(opening)
-                             ? fmt::format(". If these are a spreadsheet's days, {}; if seconds, {}",
-                                           reading.options.flag("units.time", "d"),
-                                           reading.options.flag("units.time", "s"))
-                             : ". Give the unit with " + reading.options.flag("units.time", "s")));
+                         length ? "" : advice_on_unit(opening, reading.options)));
     }
     if (i == 0) first = *time;
     // Cut off past the longest time, which is then refused.

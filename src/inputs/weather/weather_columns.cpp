@@ -26,7 +26,7 @@ std::string plain_unit(std::string_view unit) {
 /// The end of the name that is a unit of power or of energy, with or without an area. Empty if there is none.
 std::string unit_in(std::span<const std::string> words) {
   for (std::size_t first = 0; first < words.size(); ++first) {
-    const std::string unit = plain_unit(joined(words.subspan(first), ""));
+    std::string unit = plain_unit(joined(words.subspan(first), ""));
     const std::string_view own = std::string_view(unit).substr(0, unit.size() - (unit.ends_with("m2") ? 2 : 0));
     if (is_one_of(own, {"w", "mw", "uw", "kw", "wh", "mwh", "kwh", "j", "kj", "mj"}) || own.ends_with("wc"))
       return unit;

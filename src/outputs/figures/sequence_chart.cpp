@@ -26,7 +26,8 @@ SequenceChart::SequenceChart(const TimedScenario& scenario)
     sequence_.nodes.push_back(describe_node(*scenario.algorithm, id));
   }
   if (columns_.size() < scenario.algorithm->n()) sequence_.title += " (only the nodes that take part)";
-  if (scenario.algorithm->has_tokens()) sequence_.gap_title = "gap";
+  if (scenario.algorithm->has_tokens())
+    sequence_.gap_title = scenario.algorithm->declared().has_safe ? "gap or unsafe" : "gap";
 }
 
 /// Of a large network, only the nodes that some listed event names.

@@ -17,7 +17,7 @@ std::string violations_ruled_out(const CheckSubject& subject) {
   if (algorithm.declared().holders.min > 0) ruled_out.emplace_back("gap");
   if (algorithm.declared().has_safe) ruled_out.emplace_back("unsafe node");
   const Messaging& messaging = subject.messaging();
-  const bool always_asks = messaging.crashes == 0 && (algorithm.must_watch() || !messaging.has_faults());
+  const bool always_asks = messaging.crashes == 0 && !(algorithm.declared().has_safe && messaging.has_faults());
   if (!ruled_out.empty() && always_asks) ruled_out.emplace_back("model gap");
   if (algorithm.has_tokens()) ruled_out.emplace_back("excess");
   return ruled_out.empty() ? "with no tokens and no `safe`, nothing can fail" : "no " + one_of(ruled_out);
@@ -72,7 +72,8 @@ std::string reach_words(const Check& check, const MessagePassingResult& result) 
                        counted(*result.moves_covered, "move"), counted(result.stored, "state"),
                        result.is_cut_short ? "The search reached its limit there. A larger --max-memory may go "
                                              "deeper, and --random tries far longer runs."
-                                           : "A longer run may fail.");
+                                           : "A longer run may fail. Fewer nodes let the search go deeper, and "
+                                             "--random tries far longer runs.");
   if (result.search == Search::by_moves)
     return fmt::format("{}: {} in any run from the usual start, however many moves it has ({} stored).\n{}",
                        result.is_cut_short ? "Undecided" : "Holds", ruled_out, counted(result.stored, "state"),

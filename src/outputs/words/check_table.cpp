@@ -33,21 +33,28 @@ std::string question_words(const CheckRow& row) {
   if (messaging.timeouts != Timeouts::none)
     words += messaging.timeouts == Timeouts::any ? ", time-outs" : ", accurate time-outs";
   if (messaging.crashes > 0) words += ", " + crashes_words(messaging.crashes);
+  if (messaging.crashes > 0 && messaging.restart != Comeback::blank)
+    words += messaging.restart == Comeback::kept ? ", state kept" : ", no restart";
   if (subject.random_walks() != nullptr) words += ", random walks";
   return words;
 }
 
+/// Of a search that found no failure.
+std::string words_for_reach(const MessagePassingResult& found, bool holds) {
+  if (found.search == Search::random) return fmt::format("undecided: {}", counted(found.walks, "walk"));
+  const bool recurs_is_open = std::ranges::count(found.recurs, std::optional<bool>()) > 0;
+  if (found.moves_covered)
+    return fmt::format("{} {}{}", holds ? "holds for" : "undecided past", counted(*found.moves_covered, "move"),
+                       recurs_is_open ? ", recurs undecided" : "");
+  if (!holds) return "undecided";
+  return found.has_every_start ? "holds" : "holds from one start";
+}
+
 std::string result_words(const CheckRow& row) {
   if (!row.check) return omission_words(row.omission);
-  if (const auto* found = std::get_if<MessagePassingResult>(&row.check->result);
-      found != nullptr && !row.check->fails()) {
-    const std::string_view verdict = row.check->holds() ? "holds" : "undecided";
-    if (found->search == Search::random) return fmt::format("undecided: {}", counted(found->walks, "walk"));
-    if (found->moves_covered)
-      return fmt::format("{} {}", row.check->holds() ? "holds for" : "undecided past",
-                         counted(*found->moves_covered, "move"));
-    return fmt::format("{}{}", verdict, row.check->holds() && !found->has_every_start ? " from one start" : "");
-  }
+  const auto* with_messages = std::get_if<MessagePassingResult>(&row.check->result);
+  if (with_messages != nullptr && !row.check->fails())
+    return words_for_reach(*with_messages, row.check->holds());
   if (!row.check->fails()) return row.check->holds() ? "holds" : "undecided";
   std::vector<std::string_view> failures;
   if (const auto* found = std::get_if<StateReadingResult>(&row.check->result)) {
@@ -121,6 +128,10 @@ std::vector<std::string> notes_on(const CheckRow& row, bool has_details) {
   if (has_caches && std::visit([](const auto& found) { return found.has_choice; }, row.check->result))
     notes.emplace_back(
         "Several rules of one node can be enabled at once. The checks with caches take only the first.");
+  if (row.subject.asks<FromLegitimate>() && row.subject.messaging().has_faults() && !row.check->fails())
+    notes.emplace_back(
+        "With time-outs or crashes, only safety is checked. Freezing, starvation and `recurs` are asked of "
+        "runs with neither.");
   if (has_caches)
     notes.emplace_back(
         "In the checks with caches no message is duplicated, and unless a row says so, no node crashes and no "

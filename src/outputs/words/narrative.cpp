@@ -155,16 +155,22 @@ std::string verdict(const Summary& summary, const Declaration& declared) {
                      had_more ? "but had more while it recovered from faults" : "in this run", short_of);
 }
 
-std::vector<std::string> notes(const TimedScenario& scenario, const Summary& summary) {
+std::vector<std::string> notes_on_conditions(const TimedScenario& scenario, const Summary& summary) {
   const Declaration& declared = scenario.algorithm->declared();
-  const bool releases_at_once =
-      declared.releases == rule_if(true, static_cast<Rule>(declared.rules.size())) * 2 - 1;
   std::vector<std::string> notes;
   for (std::size_t condition = 0; condition < summary.never_met.size(); ++condition) {
     if (const std::vector<NodeId>& nodes = summary.never_met[condition]; !nodes.empty())
       notes.push_back(fmt::format(R"(The condition "{}" should recur, but {} never met it.)",
                                   declared.recurs[condition], listed_nodes(nodes, *scenario.algorithm)));
   }
+  return notes;
+}
+
+std::vector<std::string> notes(const TimedScenario& scenario, const Summary& summary) {
+  const Declaration& declared = scenario.algorithm->declared();
+  const bool releases_at_once =
+      declared.releases == rule_if(true, static_cast<Rule>(declared.rules.size())) * 2 - 1;
+  std::vector<std::string> notes = notes_on_conditions(scenario, summary);
   if (summary.stalls.at_all) {
     notes.push_back(
         fmt::format("Stalled: no node moved for {} from {}, {} of the run. Nothing was handed over then.",

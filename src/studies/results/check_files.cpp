@@ -44,6 +44,15 @@ Json need_json(const Algorithm& algorithm, const Starving& starving) {
   return starving.of_token ? "tokens" : "moves";
 }
 
+Json recurs_in_state_reading(const Algorithm& algorithm, const StateReadingResult& result, bool is_known) {
+  // Where a counter was cut off, a failure of one condition leaves the others open.
+  const bool is_open =
+      !is_known || (result.failures.contains("recurs") && result.undecided.contains("closure"));
+  return recurs_json(algorithm, [&](std::size_t place) {
+    return result.unmet.contains(place) ? false : is_open ? std::nullopt : std::optional(true);
+  });
+}
+
 Json result_json(const Check& check, const StateReadingResult& result) {
   const Algorithm& algorithm = check.subject.instance.algorithm();
   const auto holders = [&](NodeId count) {
@@ -62,13 +71,7 @@ Json result_json(const Check& check, const StateReadingResult& result) {
     const bool fails = result.failures.contains(claim.key);
     const bool is_known = result.decides(claim, algorithm.declared()) && !result.undecided.contains(claim.key);
     json[std::string(claim.key)] = is_known ? Json(!fails) : Json();
-    if (claim.key == "recurs") {
-      // Where a counter was cut off, a failure of one condition leaves the others open.
-      const bool is_open = !is_known || (fails && result.undecided.contains("closure"));
-      json["recurs"] = recurs_json(algorithm, [&](std::size_t place) {
-        return result.unmet.contains(place) ? false : is_open ? std::nullopt : std::optional(true);
-      });
-    }
+    if (claim.key == "recurs") json["recurs"] = recurs_in_state_reading(algorithm, result, is_known);
     if (fails) failures[std::string(claim.key)] = witness_json(check, claim.key, result.failures.at(claim.key));
   }
   add_worst_runs(check, result, json);

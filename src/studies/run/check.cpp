@@ -17,7 +17,10 @@ void add_side_questions(const Algorithm& algorithm, Check& check) try {
     check.correctness.emplace();
     check.correctness = check_correctness(algorithm);
   }
-  if (check.subject.random_walks() == nullptr) check.dead_rules = dead_rules(algorithm);
+  // A rule that no configuration enables may be for an expired cache.
+  const bool may_expire = check.subject.asks<FromLegitimate>() && check.subject.messaging().has_faults() &&
+                          algorithm.declared().reads_present;
+  if (check.subject.random_walks() == nullptr && !may_expire) check.dead_rules = dead_rules(algorithm);
 } catch (const OutOfTime&) {
   if (check.holds_in_its_model()) throw;
 }

@@ -53,7 +53,7 @@ std::vector<Axis> read_axes(const Field& vary) {
 std::string read_against(const Field& field, const Plan& plan) {
   if (!field.given()) return "";
   std::vector<std::string_view> names = metric_names();
-  const std::string name = field.written();
+  std::string name = field.written();
   if (name.starts_with(measure_prefix) || std::ranges::count(names, lower_case(trimmed(name))) > 0)
     return read_metric(field, "");
   for (const auto& [axis, place] : plan.settings(0)) names.push_back(axis->key);

@@ -40,7 +40,7 @@ class TickList {
   void list_next() {
     // Those that have ticked go behind the rest. They keep nearly the same order, which makes a short list
     // quick to sort.
-    std::ranges::rotate(list_, list_.begin() + static_cast<std::ptrdiff_t>(taken_));
+    std::rotate(list_.begin(), list_.begin() + static_cast<std::ptrdiff_t>(taken_), list_.end());
     for (Tick& tick : list_) tick.time = nexts_[tick.node];
     boost::sort::pdqsort_branchless(list_.begin(), list_.end(),
                                     [](Tick one, Tick other) { return one.time < other.time; });
