@@ -160,6 +160,7 @@ add_folder(. field ON words WITH PkgConfig::sodium)
 
 # Compiled apart, so that the library takes in nothing that calls SimGrid or SQLite.
 set_source_files_properties(src/studies/run/simulate.cpp src/studies/sweep/risks.cpp src/studies/sweep/all_down.cpp
+                            src/studies/sweep/down_chance.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 target_include_directories(gapsim_random SYSTEM PRIVATE ${Random123_INCLUDE_DIR})
