@@ -19,9 +19,10 @@ class Ledger final : public Observer {
   void on_fault_effect(const FaultEffect& effect, const View& /*view*/) override {
     const NodeId node = scenario_->algorithm->real_node(effect.node);
     down_[node][effect.time] = effect.down;
-    if (effect.down && effect.fault < scenario_->faults.size() &&
-        scenario_->faults[effect.fault].is_permanent())
-      died_at_.emplace(node, effect.time);
+    if (!effect.down || effect.fault >= scenario_->faults.size()) return;
+    // A node that is down is also told of an outage that lasts for good.
+    const FaultLaw& law = scenario_->faults[effect.fault];
+    if (law.is_permanent() && law.fault.kind == FaultKind::crash) died_at_.emplace(node, effect.time);
   }
 
   /// In picojoules, of which the random scenarios' powers and energies make whole numbers.
