@@ -1,5 +1,7 @@
 #include "figures/lanes.hpp"
 
+#include <fmt/format.h>
+
 #include "system/lists.hpp"
 #include "text/wording.hpp"
 #include "words/run_facts.hpp"

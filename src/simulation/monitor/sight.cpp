@@ -1,5 +1,7 @@
 #include "monitor/sight.hpp"
 
+#include <utility>
+
 #include "system/lists.hpp"
 
 namespace gapsim {
