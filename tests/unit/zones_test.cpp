@@ -77,7 +77,7 @@ class ZoneRecount final : public Observer {
 TEST_CASE("each zone's gaps and blind time follow from who holds when") {
   std::size_t gaps = 0;
   std::size_t runs_with_waking = 0;
-  for (std::uint64_t seed = 0; seed < cases(400); ++seed) {
+  for (std::uint64_t seed = 0; seed < std::max<std::uint64_t>(400, cases(400)); ++seed) {
     const std::string text = random_zoned_scenario(7'000'000 + seed);
     INFO(text);
     const TimedScenario scenario = scenario_of(text);
