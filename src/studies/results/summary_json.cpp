@@ -408,7 +408,7 @@ std::vector<std::string> warnings_of(const CheckedScenario& checked, const Summa
                     counted(summary.false_timeouts, "false time-out"), counted(summary.handovers, "handover")));
   // A shorter run that cannot expect a fault gives no rate.
   const TimedScenario& scenario = checked.timed();
-  if (scenario.duration < std::chrono::days{365}) return warnings;
+  if (scenario.duration < all_seasons) return warnings;
   for (std::size_t place = 0; place < scenario.faults.size(); ++place) {
     if (const std::optional<Time> interval = scenario.faults[place].mean_interval; interval > scenario.duration)
       warnings.push_back(

@@ -51,9 +51,8 @@ Doubt doubt_about(const Analysis& analysis, std::size_t cell, std::size_t place)
   const auto is_beyond_proof = [&](const Target& each) { return analysis.plan().is_beyond_proof(cell, each); };
   if (std::ranges::any_of(targets.list, is_beyond_proof)) {
     return {
-        "failures alone use up over half of the blind time that is allowed, and the upper bound adds that time "
-        "to "
-        "what the runs show",
+        "failures alone use up over half of the blind time that is allowed, "
+        "and the upper bound adds that time to what the runs show",
         "; more runs cannot help, so make those failures rarer or shorter"};
   }
   if (result.runs < targets.max_replications) return {"some of its runs are missing or failed"};
