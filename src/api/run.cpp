@@ -2,6 +2,7 @@
 
 #include "api/inside.hpp"
 #include "results/summary_json.hpp"
+#include "results/warnings.hpp"
 #include "system/lists.hpp"
 
 namespace gapsim::api {

@@ -8,6 +8,7 @@
 #include "results/measured.hpp"
 #include "results/run_writer.hpp"
 #include "results/tables.hpp"
+#include "results/warnings.hpp"
 #include "text/wording.hpp"
 #include "words/kept_narrative.hpp"
 #include "words/timeline_strip.hpp"

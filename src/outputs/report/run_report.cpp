@@ -10,6 +10,7 @@
 #include "report/zone_list.hpp"
 #include "results/measured.hpp"
 #include "results/summary_json.hpp"
+#include "results/warnings.hpp"
 #include "text/wording.hpp"
 #include "words/fault_words.hpp"
 #include "words/kept_narrative.hpp"

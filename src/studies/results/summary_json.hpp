@@ -62,7 +62,4 @@ std::string describe_value(const Metric& metric, double value, bool as_rate);
 
 struct CheckedScenario;
 
-/// The scenario's, and those that only a run can show.
-std::vector<std::string> warnings_of(const CheckedScenario& checked, const Summary& summary);
-
 }  // namespace gapsim
