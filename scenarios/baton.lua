@@ -1,4 +1,4 @@
--- baton, gapsim's own algorithm, the same as the built-in. It keeps a node awake on any network, and mends itself.
+-- baton, which keeps a node awake on any network, the same as the built-in.
 -- A stamp is a turn times n, plus the id of the node that made it. The manual's page on baton says why it holds.
 
 local function none(net) return (1 << 62) // net.n * net.n end -- Above every stamp.

@@ -1,4 +1,5 @@
--- Elects the least name, knowing n. A node's name is its id + 1, so 0 is a name that a fault has made up.
+-- Leader election for a network of known size.
+-- It elects the least name. A node's name is its id + 1, so 0 is a name that a fault has made up.
 -- Such a name has no node at level 0, so its levels rise until they reach n, and it is dropped.
 
 local function best(me, neighbours, net)

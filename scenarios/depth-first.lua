@@ -1,4 +1,5 @@
--- The depth-first tree that takes the lowest port first. Each node keeps the ports along its path from the root.
+-- The depth-first tree that takes the lowest port first.
+-- Each node keeps the ports along its path from the root.
 -- Of all paths to a node that repeat no node, that one comes first in the order of a dictionary.
 
 local function comes_before(one, other)

@@ -1,4 +1,5 @@
--- Elects the least name without knowing n. A node's name is its id + 1, so 0 is a name that a fault has made up.
+-- Leader election for a network of unknown size.
+-- It elects the least name. A node's name is its id + 1, so 0 is a name that a fault has made up.
 -- Each node joins the tree of the least name that it sees. A tree with a false root is frozen by a wave that goes
 -- down it and comes back, and is then taken apart from the top.
 

@@ -1,5 +1,6 @@
--- Neighbours never eat at once, even on stale caches. Each edge has one fork, and a node eats only with all of its.
--- Each end keeps a bit for the fork, and passes it by flipping that. So a node lets go before the other can know.
+-- Neighbours never eat at once, even on stale caches.
+-- Each edge has one fork, and a node eats only while it has all of its forks.
+-- Each end keeps a bit for the fork, and passes it by flipping that. So a node gives it up before the other can know.
 -- Forks are collected in the order of the ports. All nodes agree on that order of edges, so no ring of them waits.
 -- A node that is never allowed to move starves, so check it with --fair.
 

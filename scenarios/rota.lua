@@ -1,5 +1,5 @@
--- rota, gapsim's own algorithm, the same as the built-in. It keeps some nodes awake in every zone, and passes the
--- watch to the fullest battery. The manual's page on rota says why it holds.
+-- rota, which keeps nodes awake in every zone, the same as the built-in.
+-- It passes the watch to the fullest battery. The manual's page on rota says why it holds.
 
 local function turns(net) return (1 << 62) // net.n end -- Above every turn.
 local function rank(node, net) return node.turn * net.n + node.id + 1 end

@@ -1,4 +1,5 @@
--- Each node's distance from a root, over edges with weights. The root may be given by its name.
+-- Each node's distance from a root, over edges with weights.
+-- The root may be given by its name.
 
 -- A variable is a whole number, so lengths must be too.
 local function length(weight, net)

@@ -1,4 +1,5 @@
--- SSRmin with gapsim's repair, the same as the built-in ssrmin-fresh. The repair is `behind`, in rules 2 and 4.
+-- SSRmin with gapsim's repair, the same as the built-in ssrmin-fresh.
+-- The repair is `behind`, in rules 2 and 4.
 -- The rest is Algorithm 3 of H. Kakugawa, S. Kamei and Y. Katayama, IJNC 12(1), 2022.
 
 local function primary(me, left) return (me.id == 0) == (me.x == left.x) end
@@ -20,7 +21,7 @@ end
 return {
   name = "ssrmin-fresh",
   description = "x counts the laps of the primary token P. The holder offers the secondary token S with rts, "
-    .. "and lets go once its successor has acknowledged with tra.",
+    .. "and releases both once its successor has acknowledged with tra.",
   reads = { "left", "right" },
   holders = { min = 1, max = 2 },
   acknowledges = true,

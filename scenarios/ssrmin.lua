@@ -13,7 +13,7 @@ end
 return {
   name = "ssrmin",
   description = "x counts the laps of the primary token P. The holder offers the secondary token S with rts, "
-    .. "and lets go once its successor has acknowledged with tra.",
+    .. "and releases both once its successor has acknowledged with tra.",
   reads = { "left", "right" },
   holders = { min = 1, max = 2 },
   acknowledges = true,

@@ -1,4 +1,5 @@
--- Two nodes watch, and the others stand by. All hear each other, and a node sleeps while it knows two to be awake.
+-- Two nodes watch, and the others stand by.
+-- All hear each other, and a node sleeps while it knows two to be awake.
 -- It has a flaw on purpose. The manual's page "Finding a flaw" catches it, and repairs it.
 
 local function may_sleep(me, neighbours)

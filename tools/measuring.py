@@ -46,7 +46,7 @@ def measure(command: Command, status: int = 0) -> Cost:
 
 
 def race(*commands: Command, rounds: int = ROUNDS) -> list[Cost]:
-    """Each command's fastest run. They take turns, so that a busy spell slows them alike."""
+    """Each command's fastest run. They take turns, so that a busy period slows them alike."""
     costs = [[measure(command) for command in commands] for _ in range(rounds)]
     return [min((turn[place] for turn in costs), key=lambda cost: cost.cpu) for place in range(len(commands))]
 

@@ -150,7 +150,7 @@ struct Algorithm {
   bool quiet_waking = false;           ///< Unless the scenario says otherwise.
   bool restart_clears_caches = false;  ///< With a time-out, even a restart that keeps the state.
 
-  /// What every node must meet again and again, once the network is legitimate.
+  /// What every node must meet infinitely often, once the network is legitimate.
   std::vector<Condition> recurs{};
 };
 

@@ -95,8 +95,9 @@ struct SweepEnding {
     return {"--json", "", &json, "Print the cells and the decision as JSON, and nothing else"};
   }
   Option strict_option() {
-    return {"--strict", "", &strict,
-            "Exit with 1 unless a setting meets the target, or without one every run held"};
+    return {
+        "--strict", "", &strict,
+        "Exit with 1 if no setting meets the targets or, without targets, if some run's verdict is not held"};
   }
 
   [[nodiscard]] Status of(const Store& store) const;

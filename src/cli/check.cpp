@@ -263,6 +263,8 @@ Status check_several(const CheckArguments& arguments) {
 
 Status check(CheckArguments& arguments) {
   refuse_flags_of_other_models(arguments);
+  if (const std::string nodes = arguments.instance.nodes.value_or(""); nodes.find('-', 1) != std::string::npos)
+    throw BadInput(fmt::format("--nodes {}: expected a number, or a range such as 3..5", nodes));
   arguments.instance.open();
   const bool has_range = arguments.instance.nodes.value_or("").find("..") != std::string::npos;
   if (!arguments.model || arguments.format || has_range) return check_several(arguments);
@@ -288,26 +290,30 @@ Command check_command() {
             "state-reading, message-passing or read-write (default: a table of every check)"},
            {"--daemon", "D", &a->daemon,
             "For state-reading: distributed (default), central, locally-central or synchronous"},
-           {"--fair", "", &a->fair, "For state-reading: the daemon passes over no node for ever"},
-           {"--with-hold", "", &a->with_hold, "For message-passing: cover every hold time too"},
+           {"--fair", "", &a->fair,
+            "For state-reading: use a weakly fair daemon, which ignores no node for ever"},
+           {"--with-hold", "", &a->with_hold,
+            "For message-passing: let rules run at any moment, which covers every hold"},
            {"--start", "START", &a->start,
             "For message-passing: legitimate (default), or any to ask whether it always settles"},
            {"--capacity", "C", &a->capacity,
             "For message-passing: how many messages a link holds (default: 1)"},
-           {"--order", "ORDER", &a->order, "And how they arrive: fifo (default), any or newest"},
+           {"--order", "ORDER", &a->order,
+            "For message-passing: their order, which is fifo (default), any or newest"},
            {"--timeouts", "WHEN", &a->timeouts,
-            "For message-passing: caches expire at any moment, only when accurate, or none (default: any, if "
-            "the algorithm has time-outs)"},
+            "For message-passing: any lets any cache expire, accurate only that of a crashed node, and none no "
+            "cache (default: any, if the algorithm has time-outs)"},
            {"--crashes", "F", &a->crashes, "For message-passing: nodes crash up to F times in a run"},
-           {"--restart", "HOW", &a->restart, "And how they may come back: never, kept or blank (default)"},
+           {"--restart", "HOW", &a->restart,
+            "For message-passing: how a crashed node restarts, which is never, kept or blank (default)"},
            {"--moves", "M", &a->moves, "For message-passing: cover every run of at most M moves"},
            {"--random", "[WALKS]", &a->random,
             "For message-passing: take random walks instead, on a network of any size (default: about 10s)"},
-           {"--seed", "N", &a->seed, "Of those walks (default: 1)"},
+           {"--seed", "N", &a->seed, "The seed of the random walks (default: 1)"},
            {"--jobs", "N", &a->jobs, "Threads, which do not change the result (default: the cores available)"},
            {"--faults", "F", &a->faults, "For state-reading: start legitimate, but with up to F nodes changed"},
            {"--max-memory", "SIZE", &a->max_memory,
-            "Stop as inconclusive here (default: 8G, or half the machine's)"},
+            "Give up when the search needs more memory than this (default: 8G, or half the machine's)"},
            {"--max-time", "T", &a->max_time,
             "For the table without --model: the time that its rows share (default: 40s)"},
            {"--format", "FORMAT", &a->format, "Print a table, as for --nodes 3..5: text, latex or csv"},

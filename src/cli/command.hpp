@@ -24,6 +24,8 @@ struct Option {
   /// A plain string is required. A list repeats: as a positional it needs one value at least.
   std::variant<bool*, std::string*, std::optional<std::string>*, std::vector<std::string>*> target;
   std::string help;
+
+  [[nodiscard]] bool has_optional_value() const { return value_name.starts_with('['); }
 };
 
 struct Command {

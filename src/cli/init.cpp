@@ -25,7 +25,7 @@ std::string listing() {
   std::string text;
   for (const EmbeddedFile& file : embedded_examples()) {
     if (file.name.ends_with(".lua"))
-      text += fmt::format("{:<26}{}\n", file.name, file.text.substr(3, file.text.find(".\n") - 3));
+      text += fmt::format("{:<26}{}\n", file.name, file.text.substr(3, file.text.find('\n') - 4));
     if (!file.name.ends_with(".json")) continue;
     const Document document(file.text, std::string(file.name), {});
     text += fmt::format("{:<26}{}\n", name_of(file),

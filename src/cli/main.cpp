@@ -25,11 +25,10 @@ void add_option(CLI::App& app, const Option& option) {
           added->type_name(option.value_name)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
           if (positional) added->expected(1, -1)->allow_extra_args()->required();
         } else {
-          app.add_option_function<std::string>(
-                 option.name, [target](const std::string& value) { *target = value; }, option.help)
-              ->type_size(option.value_name.starts_with('[') ? 0 : 1, 1)
-              ->type_name(option.value_name)
-              ->required(std::is_same_v<Target, std::string>);
+          CLI::Option* added = app.add_option_function<std::string>(
+              option.name, [target](const std::string& value) { *target = value; }, option.help);
+          added->type_name(option.value_name)->required(std::is_same_v<Target, std::string>);
+          if (option.has_optional_value()) added->type_size(0, 1)->option_text(option.value_name);
         }
       },
       option.target);
@@ -37,6 +36,23 @@ void add_option(CLI::App& app, const Option& option) {
 
 std::string examples(const std::vector<std::string>& lines) {
   return fmt::format("Examples:\n  {}", fmt::join(lines, "\n  "));
+}
+
+/// What may have gone wrong where the words of a command did not parse.
+std::string advice(const Command& command, const CLI::App& parsed) {
+  std::vector<std::string_view> flags;
+  for (const Option& option : command.options) {
+    if (option.name.starts_with("--")) flags.emplace_back(option.name);
+  }
+  for (const std::string& word : parsed.remaining()) {
+    if (word.starts_with("--")) return suggestion(word.substr(0, word.find('=')), flags);
+  }
+  for (const Option& option : command.options) {
+    const std::vector<std::string>& values = parsed.get_option(option.name)->results();
+    if (option.has_optional_value() && !values.empty() && !values.front().empty())
+      return fmt::format(" (\"{}\" was taken as the value of {})", values.front(), option.name);
+  }
+  return "";
 }
 
 Status dispatch(int argc, char** argv) {
@@ -69,7 +85,9 @@ Status dispatch(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     const auto chosen = app.get_subcommands();
     if (chosen.empty()) throw BadInput(fmt::format("{}; expected a command: {}", error.what(), one_of(names)));
-    throw BadInput(fmt::format("{}; see `gapsim {} --help`", error.what(), chosen.front()->get_name()));
+    const Command& command = *std::ranges::find(commands, chosen.front()->get_name(), &Command::name);
+    throw BadInput(fmt::format("{}{}; see `gapsim {} --help`", error.what(), advice(command, *chosen.front()),
+                               command.name));
   }
   for (const Command& command : commands) {
     if (app.got_subcommand(command.name)) return command.run();

@@ -39,6 +39,8 @@ std::function<Charge()> gauge_for(const NodeArguments& arguments, const Algorith
     return [charge = boot.charge] { return charge; };
   }
   const Path file = *arguments.charge_file;
+  if (access(file.c_str(), R_OK) != 0)
+    throw BadInput(fmt::format("--charge-file {}: does not exist, or cannot be read", file.string()));
   const std::optional<Charge> first = read_charge_file(file);
   if (!first)
     throw BadInput(fmt::format(
@@ -79,7 +81,7 @@ Command node_command() {
   const auto a = std::make_shared<NodeArguments>();
   return {
       "node",
-      "Be one real node of a scenario, over UDP, until a signal stops it",
+      "Run one real node of a scenario, over UDP, until a signal stops it",
       {"gapsim node site.json --name gate --peers peers.csv --key-file site.key --log gate.csv",
        "gapsim node site.json --name gate --peers peers.csv --key-file site.key --on-wake 'camera on' "
        "--on-sleep 'camera off'"},
@@ -89,7 +91,7 @@ Command node_command() {
        {"--key-file", "FILE", &a->key_file, "The site's secret, of 16 bytes or more"},
        {"--log", "FILE", &a->log, "Append the device log to this file (default: standard output)"},
        {"--on-wake", "COMMAND", &a->on_wake, "Run this, without a shell, to turn the camera on"},
-       {"--on-sleep", "COMMAND", &a->on_sleep, "And this to turn it off"},
+       {"--on-sleep", "COMMAND", &a->on_sleep, "Run this, without a shell, to turn the camera off"},
        {"--charge-file", "FILE", &a->charge_file, "Read the battery's charge from this file, as a percentage"},
        {"--boot-file", "FILE", &a->boot_file, "Count boots in this file (default: number them by the clock)"},
        a->scenario.set_option()},

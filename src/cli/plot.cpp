@@ -69,7 +69,7 @@ Status plot(const PlotArguments& arguments) {
 Command plot_command() {
   const auto a = std::make_shared<PlotArguments>();
   return {"plot",
-          "Draw saved runs on one time axis, or a sweep as heat maps or curves",
+          "Draw saved runs on one time axis, a sweep as heat maps or curves, or a check's counterexample",
           {"gapsim plot results/camera-ring-* --out ring.pdf",
            "gapsim plot published fresh --from 1.5s --to 2s --out both.png",
            "gapsim plot results/loss-delay-sweep-sweep --metric gap_count --x links.loss --out counts.pdf"},
@@ -77,13 +77,13 @@ Command plot_command() {
            {"--out", "FILE", &a->out,
             "An .svg, .png or .pdf (default: an .svg in DIR, or comparison.svg for several)"},
            {"--from", "T", &a->from, "Where the time axis starts, such as 1.5s"},
-           {"--to", "T", &a->to, "Where it ends"},
+           {"--to", "T", &a->to, "Where the time axis ends"},
            {"--network", "", &a->network, "For a run: draw its network in place of the timeline"},
            {"--batteries", "", &a->batteries, "For a run: draw each battery's charge"},
            {"--metric", "M", &a->choice.metric, "For a sweep: what to show, such as gap_count"},
            {"--x", "KEY", &a->choice.x,
-            "The key that goes across; on its own it gives curves. A metric gives a trade-off"},
-           {"--y", "KEY", &a->choice.y, "The key that goes up a heat map"}},
+            "For a sweep: the horizontal axis. A key alone gives curves, and a metric gives a trade-off"},
+           {"--y", "KEY", &a->choice.y, "For a sweep: the vertical axis of a heat map"}},
           [a] { return plot(*a); }};
 }
 

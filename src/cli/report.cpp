@@ -53,7 +53,7 @@ Command report_command() {
            {"--out", "FILE", &a->out,
             "An .html file (default: report.html in DIR, or comparison.html for several)"},
            {"--from", "T", &a->from, "Of a long run, keep every message from this time on, such as 30min"},
-           {"--to", "T", &a->to, "And up to this time"}},
+           {"--to", "T", &a->to, "Keep every message up to this time"}},
           [a] { return report(*a); }};
 }
 

@@ -81,9 +81,9 @@ RunOutput run_in_time(const CheckedScenario& checked, RunOptions options, const 
   std::optional<FaultTable> faults;
   if (writer != nullptr && scenario.is_faulty())
     options.observers.push_back(&faults.emplace(*scenario.algorithm, writer->draft()));
-  std::optional<IntervalTable> spells;
+  std::optional<IntervalTable> intervals;
   if (writer != nullptr && NodeIntervals::can_have_any(scenario))
-    options.observers.push_back(&spells.emplace(scenario, writer->draft()));
+    options.observers.push_back(&intervals.emplace(scenario, writer->draft()));
   const Summary summary = over_udp ? run_over_udp(scenario, options, writer) : simulate(scenario, options);
   if (writer != nullptr) write_final_states(*scenario.algorithm, summary.ending.states, writer->draft());
   if (writer != nullptr && !summary.zones.empty())
@@ -260,7 +260,8 @@ Command run_command() {
        {"--json", "", &a->json, "Print the summary as JSON, and nothing else"},
        {"--summary-only", "", &a->summary_only, "Write no files"},
        {"--no-plot", "", &a->no_plot, "Write the tables but no figure"},
-       {"--strict", "", &a->strict, "Exit with 1 unless the verdict is held, and the result is not incorrect"},
+       {"--strict", "", &a->strict,
+        "Exit with 1 if the verdict is not held, or if a script's `correct` is false"},
        {"--cfg", "NAME:VALUE", &a->cfg, "Pass an option to SimGrid; may repeat"}},
       [a] { return run(*a); }};
 }

@@ -121,7 +121,7 @@ Command sweep_command() {
            a->ending.plot_option(),
            a->ending.json_option(),
            a->ending.strict_option(),
-           {"--shard", "K/N", &a->shard, "Run only share K of N, to merge later"},
+           {"--shard", "K/N", &a->shard, "Run only part K of N, to merge later"},
            {"--slurm", "TASKS", &a->slurm, "Run as a Slurm job array, wait, and merge"},
            {"--sbatch", "OPTION", &a->sbatch,
             "Pass an option to sbatch, such as --sbatch=--account=lab; may repeat"}},

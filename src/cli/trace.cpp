@@ -55,7 +55,7 @@ std::string what_is_worst(const Algorithm& algorithm, Daemon daemon, Cost cost, 
                        name_of(daemon));
   const std::string starts = starts_searched(algorithm, has_own_start);
   if (algorithm.declared().coins != 0)
-    return fmt::format("The {} daemon maximizes the expected steps, {}. This is one run of its coins.",
+    return fmt::format("The {} daemon maximizes the expected steps, {}. This is one run of its random choices.",
                        name_of(daemon), starts);
   return fmt::format(
       "This run maximizes {} under the {} daemon, {}. The other two may be higher in other runs: --maximize "
@@ -142,7 +142,7 @@ Status trace(const TraceArguments& arguments) {
 Command trace_command() {
   const auto a = std::make_shared<TraceArguments>();
   return {"trace",
-          "Step an algorithm in the state-reading model, as the paper's Figure 4 does",
+          "Print one run of an algorithm in the state-reading model, step by step",
           {"gapsim trace ssrmin --nodes 5 --start '3.0.1 3.0.0 3.0.0 3.0.0 3.0.0' --format latex",
            "gapsim trace dijkstra-3 --nodes 4 --start '0 1 0 2'",
            "gapsim trace dijkstra-k --nodes 4 --daemon distributed --pick worst",
@@ -153,11 +153,13 @@ Command trace_command() {
                {"--daemon", "D", &a->daemon, "central (default), locally-central, distributed or synchronous"},
                {"--pick", "HOW", &a->pick, "random (default), round-robin or worst"},
                {"--maximize", "COST", &a->maximize, "With --pick worst: steps (default), moves or rounds"},
-               {"--seed", "N", &a->seed, "For what is random (default: 1)"},
+               {"--seed", "N", &a->seed, "The seed of the random choices (default: 1)"},
                {"--schedule", "STEPS", &a->schedule,
-                "Who moves: commas separate steps, + joins nodes, :2 names a rule, /1 an outcome"},
+                "The nodes that move, as in 0,0+2,1:2. Commas separate steps, + joins nodes, :2 names a rule, "
+                "and /1 an outcome"},
                {"--steps", "N", &a->steps,
-                "How many rows (default: until legitimate, up to 1,000; 3n + 1 if it starts so)"},
+                "How many rows to print (default: until it is legitimate, up to 1,000, or 3n + 1 from a "
+                "legitimate start)"},
                {"--format", "FORMAT", &a->format, "text (default), csv or latex"}}),
           [a] { return trace(*a); }};
 }

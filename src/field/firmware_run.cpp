@@ -117,7 +117,7 @@ class VectorRun {
   Time between(Time min, Time max) { return Clock::draw_between(min, max, bits_()); }
   bool one_in(std::uint64_t choices) { return uniform_below(choices, bits_()) == 0; }
 
-  /// It falls from mains to empty again and again, and two nodes at a time agree.
+  /// It falls from mains to empty repeatedly, and two nodes at a time agree.
   [[nodiscard]] Charge charge_of(NodeId id) const {
     const auto fall = static_cast<std::uint64_t>(now_ / period_) / 10 + id / 2;
     return static_cast<Charge>(node::on_mains - fall % (node::on_mains + 1));

@@ -3,7 +3,7 @@ import os
 from pathlib import Path
 
 import pytest
-from helpers import SMALL, gapsim, summary, write
+from helpers import SCENARIOS, SMALL, gapsim, summary, write
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ from helpers import SMALL, gapsim, summary, write
         ({"duration": None}, "duration: is missing"),
         ({"algorithm": "ssrmim"}, 'did you mean "ssrmin"?'),
         ({"duratoin": "1s"}, 'duratoin: unknown key (did you mean "duration"?)'),
-        ({"links": {"loss": 30}}, 'links.loss: found 30; expected a share from 0 to 1: for 30%, write "30%" or 0.3'),
+        ({"links": {"loss": 30}}, 'links.loss: found 30; expected a fraction from 0 to 1: for 30%, write "30%" or 0.3'),
         ({"links": {"delay": {"distribution": "uniform", "min": "9ms", "max": "2ms"}}}, "links.delay.max"),
         ({"links": {"delay": {"distribution": "uniform", "min": "1ms", "max": "2ms", "mean": "1ms"}}}, "not both"),
         ({"links": {"delay": {"distribution": "pareto", "shape": 1}}}, "links.delay.shape"),
@@ -139,3 +139,37 @@ def test_a_small_k_is_accepted_with_a_warning():
 def test_a_name_that_is_not_utf8_is_shown_as_it_is_saved():
     shown = gapsim("run", write(), "--set", os.fsdecode(b"name=caf\xe9"), "--out", "run", "--no-plot").stdout
     assert shown.splitlines()[0] == json.loads(Path("run/scenario.json").read_text())["name"] == "caf\ufffd"
+
+
+@pytest.mark.parametrize(
+    "example, key, meant",
+    [
+        ("zones", "watchers", "parameters.watchers"),
+        ("camera-ring", "loss", "links.loss"),
+        ("camera-ring", "period", "timer.period"),
+        ("camera-ring", "links.mean", "links.delay.mean"),
+    ],
+)
+def test_a_key_at_the_wrong_depth_is_pointed_to_its_place(example, key, meant):
+    assert (
+        f'(did you mean "{meant}"?)'
+        in gapsim("validate", SCENARIOS / f"{example}.json", "--set", f"{key}=0", status=2).stderr
+    )
+
+
+@pytest.mark.parametrize(
+    "words, advice",
+    [
+        ("check ssrmin --nodes 3-5", "a range such as 3..5"),
+        ("check rota --nodes 3 --timeout any", 'did you mean "--timeouts"?'),
+        ("check rota --nodes 3 --crash=1", 'did you mean "--crashes"?'),
+        ("check --random mine.lua --nodes 3", '"mine.lua" was taken as the value of --random'),
+    ],
+)
+def test_a_slip_on_the_command_line_gets_advice(words, advice):
+    assert advice in gapsim(*words.split(), status=2).stderr
+
+
+def test_a_result_folder_in_place_of_a_scenario_is_pointed_to_its_scenario():
+    gapsim("run", write(), "--out", "o", "--no-plot")
+    assert "its scenario is o/scenario.json" in gapsim("run", "o", status=2).stderr

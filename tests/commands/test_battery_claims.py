@@ -182,12 +182,12 @@ def test_years_on_the_first_charge_do_not_thin_out_a_rate():
     assert result["on_first_charge_s"] == pytest.approx(72_000 * HOUR) and "later years would be worse" in printed
     for target, outcome in (("2d/year", "undecided"), ("30d/year", "met")):
         printed = sweep(scenario, {"below": target}, vary={"nodes": [2]}).stdout
-        assert outcomes() == [outcome] and ("first charge" in printed) == (outcome != "met")
+        assert outcomes() == [outcome] and ("initial charge" in printed) == (outcome != "met")
 
 
 def test_runs_that_met_too_few_faults_meet_no_battery_target():
     scenario = site(faults=[{**REBOOTS, "mean_interval": "100d"}], links={"loss": 0.1})
-    assert "which met 0 faults" in run(scenario)[1]
+    assert "which had 0 faults" in run(scenario)[1]
     printed = sweep(scenario, {"metric": "battery_life_s", "above": "1d"}).stdout
     assert outcomes() == ["undecided"] and "too few faults" in printed
 

@@ -31,7 +31,7 @@ def run(scenario, **keys):
         {"kind": "join", "between": [0, 1]},
     ],
 )
-def test_a_graph_algorithm_mends_itself(algorithm, fault):
+def test_a_graph_algorithm_repairs_itself(algorithm, fault):
     result = run(CHANGING, algorithm=algorithm, faults=[{"at": "20s", **fault}], hold="200ms", **JITTERY)
     assert result["false_timeouts"] == 0
     if algorithm == "unison":

@@ -34,7 +34,7 @@ def test_read_write_has_no_messages_that_arrive_late():
     assert check(saved(late), 2, "message-passing", *LINE, *reordering, status=1)["failure"] == "unsafe"
 
 
-def test_a_fault_on_a_tour_strikes_every_stop_of_a_node():
+def test_a_fault_on_a_tour_affects_every_stop_of_a_node():
     star = ["dijkstra-k", 4, "state-reading", "--topology", "star", "--daemon", "central"]
     assert check(*star, "--faults", 1)["worst_case_steps"] == 37
     assert check(*star, "--faults", 4)["worst_case_steps"] == check(*star)["worst_case_steps"]
@@ -136,7 +136,7 @@ def reported(folder):
 def test_a_saved_check_answers_only_what_its_release_asked(name, outcome, unasked):
     page = reported(stored(name))
     assert f'"outcome":"{outcome}"' in page and "keeps its promises" not in page and "?????" not in page
-    assert f"It asked nothing of {unasked}" in page if unasked else "It asked nothing" not in page
+    assert f"did not check {unasked}" in page if unasked else "did not check" not in page
     assert ("no node starves" in page) == name.endswith("fair")
 
 
@@ -152,7 +152,7 @@ def test_a_check_that_held_before_time_outs_were_covered_is_outdated():
     answer = json.loads(Path("o/check.json").read_text())
     newer = ("covered", "timeouts", "crashes", "search", "moves_covered")
     Path("o/check.json").write_text(json.dumps({key: answer[key] for key in answer if key not in newer}))
-    assert '"outcome":"outdated"' in reported(Path("o")) and "asked nothing of time-outs" in reported(Path("o"))
+    assert '"outcome":"outdated"' in reported(Path("o")) and "did not check time-outs" in reported(Path("o"))
 
 
 def test_a_check_whose_network_is_now_refused_is_drawn_from_its_story():

@@ -42,7 +42,8 @@ def test_every_start_on_a_graph(flags):
     )
     if overtakes:  # Only because an old message can stay on its link for ever, so the replay must have that.
         assert (
-            replays("tree")["verdict"] == "not-stabilized" and "overtaken again" in Path("tree/check.txt").read_text()
+            replays("tree")["verdict"] == "not-stabilized"
+            and "overtaken infinitely" in Path("tree/check.txt").read_text()
         )
     assert check("independent-set", 3, "message-passing", *line, "--out", "found", status=1)["probability_one"]
     assert replays("found")["verdict"] == "not-stabilized"

@@ -70,7 +70,7 @@ def test_a_row_that_no_check_takes_says_why():
     assert [row["holds"] for row in rows] == [True] * 6 + [None] + [True] * 5 + [None]
     assert all("a counter that grows" in row["not_checked"] for row in (rows[6], rows[12]))
     [fair] = [row for row in table("herman", "--nodes", 3, status=1) if row.get("fair")]
-    assert "coins" in fair["not_checked"]
+    assert "randomized" in fair["not_checked"]
 
 
 def test_a_check_that_is_too_large_says_so_and_the_rest_go_on():

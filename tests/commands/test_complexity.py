@@ -175,7 +175,7 @@ def test_a_legitimate_configuration_that_is_not_correct_fails():
     assert check("dijkstra-k", 3, "state-reading")["correct"] is None
 
 
-def test_a_fault_strikes_where_a_counter_rests_beyond_its_size():
+def test_a_fault_affects_where_a_counter_rests_beyond_its_size():
     paths = SCENARIOS / "shortest-paths.lua"
     found = [check(paths, nodes, "state-reading", "--topology", "line", "--faults", 1) for nodes in (3, 4, 5)]
     assert [each["worst_case_steps"] for each in found[:2]] == [7, 11] and found[2]["worst_case_steps"] >= 7
@@ -200,4 +200,4 @@ def test_a_wrong_result_fails_in_every_model(model):
         found = check(name, 3, *model, "--out", name[:-4], status=status)
         assert found["holds"] is found["correct"] is (status == 0)
     gapsim("report", "wrong")
-    assert "3 3 3 is legitimate, and not correct" in Path("wrong/report.html").read_text()
+    assert "3 3 3 is legitimate, but its result is not correct" in Path("wrong/report.html").read_text()

@@ -110,7 +110,10 @@ def test_against_may_be_one_of_the_keys_that_vary_together():
         (["sweep.target.1.max_replications=64"], "an earlier target gives another"),
         (["sweep.against=device.batery"], 'did you mean "device.battery"'),
         (["sweep.against=hold"], "a key that the sweep varies"),
-        (['sweep.vary.send=["on-update", "on-receipt"]', "sweep.against=send"], "on-update is no number or quantity"),
+        (
+            ['sweep.vary.send=["on-update", "on-receipt"]', "sweep.against=send"],
+            "on-update is not a number or a quantity",
+        ),
     ],
 )
 def test_bad_targets_are_refused(settings, words):

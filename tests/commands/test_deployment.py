@@ -223,8 +223,8 @@ def traced(text, loop=True, status=0, **keys):
 
 
 def test_a_trace_is_replayed_or_looped():
-    two_spells = "time_s,delay_ms,loss\n0,4,0\n1,4,1\n"
-    once, looped = (traced(two_spells, loop, hold="1h") for loop in (False, True))  # Only ticks send.
+    two_periods = "time_s,delay_ms,loss\n0,4,0\n1,4,1\n"
+    once, looped = (traced(two_periods, loop, hold="1h") for loop in (False, True))  # Only ticks send.
     assert once["mean_delay_s"] == 0.004
     assert once["messages_lost"] == 6 * 80 and looped["messages_lost"] == 6 * 40
 

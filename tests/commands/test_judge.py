@@ -141,6 +141,7 @@ def test_each_zone_is_judged_on_its_own():
     assert "Some zone was blind for 31 s" in Path("judged/report.html").read_text()
     assert json.loads(Path("judged/summary.json").read_text()) == result
     gapsim("plot", "judged", "--from", "10s", "--out", "part.svg")
+    assert ">seeing<" in Path("part.svg").read_text() and "token on" not in Path("part.svg").read_text()
     assert (
         "different result" in gapsim("judge", "ring.json", "all.csv", "--to", "9", "--out", "judged", status=2).stderr
     )

@@ -7,10 +7,10 @@ import pytest
 from helpers import SCENARIOS, check, gapsim, replays, rows, summary, write
 
 
-def test_reordering_blinds_ssrmin_fresh_and_sequence_numbers_mend_it():
+def test_reordering_blinds_ssrmin_fresh_and_sequence_numbers_repair_it():
     assert summary("reordering")["gap_count"] > 10
-    mended = summary("reordering", "--set", "links.order=newest")
-    assert (mended["verdict"], mended["messages_lost"]) == ("held", 0) and mended["messages_discarded"] > 0
+    repaired = summary("reordering", "--set", "links.order=newest")
+    assert (repaired["verdict"], repaired["messages_lost"]) == ("held", 0) and repaired["messages_discarded"] > 0
     assert summary("reordering", "--set", "links.order=fifo")["verdict"] == "held"
 
 

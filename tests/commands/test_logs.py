@@ -205,9 +205,9 @@ def test_inspect_and_the_run_say_what_was_read():
 
 
 def test_an_offset_moves_the_start():
-    spell = "time_s,delay_ms,loss\n0,4,0\n60,4,1\n200,4,1\n"
-    assert share_lost(replayed(spell)) == pytest.approx(0.25, abs=0.01)
-    assert share_lost(replayed(spell, offset="40s")) == pytest.approx(0.75, abs=0.01)
+    outage = "time_s,delay_ms,loss\n0,4,0\n60,4,1\n200,4,1\n"
+    assert share_lost(replayed(outage)) == pytest.approx(0.25, abs=0.01)
+    assert share_lost(replayed(outage, offset="40s")) == pytest.approx(0.75, abs=0.01)
 
 
 def test_lockstep_hides_gaps_and_is_warned_of():

@@ -67,7 +67,7 @@ def test_brief_time_outs_do_not_paint_the_lanes_until_they_can_be_seen(page):
     run_solar(31)
     missed = [row for row in rows("o/spells.csv") if row["kind"] == "misses a neighbour"]
     assert f'too brief to draw: {len(missed):,} intervals of "misses a neighbour"' in texts("o/timeline.svg")
-    assert "$spells2_1" not in Path("o/timeline.dat").read_text()
+    assert "$intervals2_1" not in Path("o/timeline.dat").read_text()
     start = float(missed[100]["from_s"])
     gapsim("plot", "o", "--from", f"{start:.0f}s", "--to", f"{start + 3600:.0f}s", "--out", "close.svg")
     assert "misses a neighbour" in texts("close.svg")

@@ -69,13 +69,13 @@ def test_an_override_wins_over_the_column_and_a_second_loss_for_all_is_refused()
 @pytest.mark.parametrize(
     "text, words",
     [
-        ("source,target,loss\na,b,30\n", "expected a share from 0 to 1"),
-        ("source,target,loss\na,b,\n", "expected a share from 0 to 1"),
+        ("source,target,loss\na,b,30\n", "expected a fraction from 0 to 1"),
+        ("source,target,loss\na,b,\n", "expected a fraction from 0 to 1"),
         ("source,target,loss,pdr\na,b,0,1\n", "--set columns.loss=loss"),
         ("source,target,weight\na,b,heavy\n", 'found "heavy" for a weight'),
         ("from,to\n2026-01-01,2026-01-02\n2026-01-02,2026-01-03\n", "holds times"),
         ("name,x,y,from,to\na,0,0,a,b\nb,9,0,b,a\n", "positions or of edges"),
-        ("source,target\na,b\n" + "".join(f"\nNote {i}: see above" for i in range(5)), "fewer lines than stand around"),
+        ("source,target\na,b\n" + "".join(f"\nNote {i}: see above" for i in range(5)), "shorter than the text around"),
         (",0,1\n0,0,1\n1,1,2\n", "could be an adjacency matrix"),
         (",0,1,2\n0,0,1,5\n1,1,2,3\n2,2,0,4\n", "could be an adjacency matrix"),
         ("1 2 2,5\n2 3 3,5\n", "Write decimal points"),

@@ -96,7 +96,7 @@ def test_degrees_and_heights():
         ("a.txt", "0 0\n", "the network has 1 node"),
         ("a.dot", "graph { a -- ", "syntax error"),
         ("a.gml", "graph [ node [ id 1 ] edge [ source 1 target 2 ] ]", "Unknown target node"),
-        ("a.graphml", GRAPHML.replace('target="n3"', 'target="n9"'), '"n9", which is no node'),
+        ("a.graphml", GRAPHML.replace('target="n3"', 'target="n9"'), '"n9", which is not a node'),
         ("a.graphml", GRAPHML[:-30], "line 4"),
         ("a.csv", "name,x,y\na,0,0\na,1,1\n", 'line 3: there is a node "a" already'),
         ("a.csv", "name,x,y\na,0,0\nb,,1\n", 'line 3: found "" for x'),
@@ -175,7 +175,7 @@ def test_nodes_go_by_name_or_number_everywhere():
     assert summary(keys("hall", "gate", "dock", "yard")) == summary(keys(0, 1, 2, 3))
     gapsim("run", "ring.json", "--out", "o", "--no-plot")
     assert [row["target"] for row in rows("o/faults.csv")] == ["1", "0>1"] and len(rows("o/nodes.csv")) == 4
-    # The gate stands at two stops, and the crash strikes both.
+    # The gate stands at two stops, and the crash affects both.
     assert not [
         row
         for row in rows("o/holdings.csv")

@@ -116,7 +116,7 @@ def test_a_holder_that_gets_its_own_token_back_is_not_said_to_wait_for_itself():
     scenario = {"algorithm": "own.lua", "nodes": 3, "duration": "1s", "hold": "20ms"}
     gap = summary(scenario)["worst_gap"]
     assert (gap["last_holder"], gap["next_holder"]) == (0, 0)
-    assert "node 0 had let go, and no node took over until its own token came back" in words(scenario)
+    assert "node 0 had released the token, and no node took over until it came back" in words(scenario)
 
 
 def test_the_worst_daemon_prefers_a_deadlock_to_a_longer_run_that_converges():

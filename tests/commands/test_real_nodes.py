@@ -318,3 +318,16 @@ def test_what_a_node_refuses(file, old, new, cause):
         assert "--key-file" in gapsim(*node_arguments("ring.json", 0)[:-2], status=2).stderr
         Path(file).write_text(Path(file).read_text().replace(old, new))
         assert cause in gapsim(*node_arguments("ring.json", 0), status=2).stderr
+
+
+def test_a_hook_or_a_charge_file_that_cannot_be_used_says_why():
+    Path("hook").write_text("#!/bin/sh\n")
+    Path("charge").write_text("full\n")
+    with site(listening=range(4)):
+        for flag, value, cause in (
+            ("--on-wake", "./hook", "not executable"),
+            ("--on-wake", "./other", "no program"),
+            ("--charge-file", "charge", "a percentage"),
+            ("--charge-file", "other", "does not exist"),
+        ):
+            assert cause in gapsim(*node_arguments("ring.json", 0), flag, value, status=2).stderr

@@ -55,15 +55,15 @@ def test_every_figure_saves_dark_on_white_whatever_the_theme(page, kind):
 
 
 def test_the_tables_of_a_run_have_every_row(page):
-    run("bad-hop", "--set", "duration=2min"), run("faults", out="struck")
+    run("bad-hop", "--set", "duration=2min"), run("faults", out="faulty")
     page.open("o")
     gaps = rows("o/gaps.csv")
     assert len(gaps) > 10 and sorted(row["from (s)"] for row in table(page, "gaps")) == sorted(
         row["from_s"] for row in gaps
     )
-    page.open("struck")
+    page.open("faulty")
     assert [row["recovery time (s)"] for row in table(page, "faults")] == [
-        row["recovery_time_s"] for row in rows("struck/faults.csv")
+        row["recovery_time_s"] for row in rows("faulty/faults.csv")
     ]
 
 

@@ -152,3 +152,18 @@ def test_the_schemas_keys_are_the_parsers():
 def test_algorithms_lists_what_the_schema_allows():
     listed = [line.split()[0] for line in gapsim("algorithms").stdout.splitlines()[1:]]
     assert listed == SCHEMA["properties"]["algorithm"]["anyOf"][0]["enum"]
+
+
+def test_the_schema_describes_every_key():
+    objects = [SCHEMA, *(part for part in DEFINITIONS.values() if "properties" in part)]
+    for key, part in (item for each in objects for item in each["properties"].items()):
+        is_borrowed = "/properties/" in part.get("$ref", "")
+        assert is_borrowed or part["description"].endswith("."), key
+
+
+def test_the_list_of_examples_has_one_line_for_each():
+    lines = gapsim("init", "--list").stdout.splitlines()
+    files = {path.stem if path.suffix == ".json" else path.name for path in SCENARIOS.glob("*")}
+    assert {line.split()[0] for line in lines} - files == {"scenario.schema"}
+    for script in SCENARIOS.glob("*.lua"):
+        assert script.read_text().split("\n")[0].endswith("."), script.name

@@ -1,4 +1,4 @@
-"""Faults that strike a whole zone, or every link."""
+"""Faults that affect a whole zone, or every link."""
 
 import json
 import math
@@ -124,5 +124,5 @@ def test_an_unseen_gap_may_fill_the_run_if_the_algorithm_ignores_zones():
         write(SITE, zones=zones, sweep={"replications": 2, "target": {"below": 0.5, "max_replications": 2}})
         return gapsim("sweep", "ring.json", "--out", "s", "--force", "--no-plot").stdout
 
-    assert "no run met lasts at most 20 s." in assumed([0, 1, 2, 3, 4])
+    assert "did not occur in the runs lasts at most 20 s." in assumed([0, 1, 2, 3, 4])
     assert "the longest silence to expect" in assumed([0, 1, 2, 3, 4, 5])

@@ -38,7 +38,7 @@ def test_only_undecided_cells_get_more_runs_and_the_best_is_named():
     assert len({fast_runs, middle_runs, slow_runs}) > 1 and max(fast_runs, middle_runs, slow_runs) < 512
     assert len(rows("s/runs.csv")) == fast_runs + middle_runs + slow_runs
     assert "timer.period=20ms is best by battery_life_s" in printed.splitlines()[-1]
-    assert "Assumed: a gap that no run met lasts at most" in printed
+    assert "Assumed: a gap that did not occur in the runs lasts at most" in printed
     for row in rows("s/cells.csv"):
         assert (row["target"] == "met") == (float(row["gap_fraction_high"]) < 30 / 86400)
         assert (row["target"] == "missed") == (float(row["gap_fraction_low"]) > 30 / 86400)
@@ -139,7 +139,7 @@ def test_days_are_not_headed_as_seconds():
 @pytest.mark.parametrize(
     "target, words",
     [
-        ('{"below": "1min"}', 'a time per time such as "1min/year"'),
+        ('{"below": "1min"}', 'a rate such as "1min/year"'),
         ('{"below": 0}', "above 0"),
         ('{"metric": "gap_count", "below": "1min/year"}', "a value of gap_count"),
         ('{"metric": "gap_count"}', 'either "below" or "above"'),

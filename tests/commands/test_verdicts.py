@@ -28,15 +28,16 @@ def crash(length="30min", **keys):
 def test_waking_is_blind_time_everywhere(page):
     printed = words(WAKING)
     result = json.loads(Path("o/summary.json").read_text())
-    spells = rows("o/waking.csv")
+    intervals = rows("o/waking.csv")
     assert (result["verdict"], result["gap_count"]) == ("violated", 0)
     # The last holder covers one delay of the 300 ms, or two if a tick is in the way.
     assert (
-        max(row["duration_s"] for row in spells) == "0.290000000"
-        and min(float(row["duration_s"]) for row in spells[:-1]) >= 0.28
+        max(row["duration_s"] for row in intervals) == "0.290000000"
+        and min(float(row["duration_s"]) for row in intervals[:-1]) >= 0.28
     )
     assert (
-        result["blind_time_s"] == pytest.approx(sum(float(row["duration_s"]) for row in spells)) and len(spells) > 300
+        result["blind_time_s"] == pytest.approx(sum(float(row["duration_s"]) for row in intervals))
+        and len(intervals) > 300
     )
     assert "×" * 60 in printed and "blind from waking" in printed
     assert "blind" in texts("o/timeline.svg") and any("while a holder woke" in text for text in texts("o/timeline.svg"))
@@ -216,7 +217,7 @@ def test_no_rate_from_a_run_that_cannot_show_it():
     )
     for scenario in (weekly(None, "10min"), {**CAMERAS, "faults": crash("1min")}, {**WAKING, "hold": "20min"}):
         printed = sweep(scenario, target={"below": 0.5, "max_replications": 20}).stdout + words(scenario)
-        assert "shares of a run" in printed and " a year" not in printed and " a day" not in printed
+        assert "fractions of a run" in printed and " a year" not in printed and " a day" not in printed
 
 
 def test_a_target_is_not_met_by_runs_that_met_no_handover_or_hardly_a_fault():

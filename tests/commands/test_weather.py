@@ -167,6 +167,15 @@ def test_columns_and_units_can_be_named():
     assert "taken to be in W" in inspect(text, "columns.power=2")["said"]
 
 
+def test_a_run_says_when_its_panel_lies_flat():
+    def said(text):
+        return gapsim("run", write(site(text, "2d", panel="10W", **{"from": "01-01"})), "--out", "o", "--force").stdout
+
+    assert "lies flat" not in said(PLAIN)
+    assert "a 10W panel that lies flat" in said(typical_year())
+    assert "lies flat" in gapsim("run", "o/scenario.json", "--summary-only").stdout
+
+
 def test_a_result_keeps_the_weather_as_it_was_read():
     last_charges(site(PLAIN, "2d", panel="40W"))
     Path("sun.csv").unlink()

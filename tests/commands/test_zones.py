@@ -151,3 +151,8 @@ def test_false_time_outs_are_no_caution_for_turns_within_zones():
     for algorithm, is_cautioned in (("baton", True), ("rota", False)):
         said = gapsim("sweep", write(SITE, algorithm=algorithm, **keys), "--out", algorithm, "--no-plot").stdout
         assert ("turns are unequal" in said) == is_cautioned
+
+
+def test_inspect_names_the_columns_that_could_give_zones():
+    Path("cameras.csv").write_text(CAMERAS)
+    assert "devices and scripts: sees" in gapsim("inspect", "cameras.csv", "--set", "range=15").stdout

@@ -13,6 +13,7 @@
 #include "scenario/read_scenario.hpp"
 #include "sweep/plan.hpp"
 #include "system/errors.hpp"
+#include "weather/weather.hpp"
 
 namespace gapsim {
 namespace {
@@ -86,6 +87,14 @@ void fuzz_network(const std::string& text) {
   }
 }
 
+void fuzz_weather(const std::string& text) {
+  const Weather weather = read_weather(text, "fuzz", {});
+  require(weather.rows.front().from == Time{} && weather.rows.back().from < weather.length);
+  require(std::ranges::is_sorted(weather.rows, {}, &Harvest::Step::from));
+  const Weather::Day best = weather.start_of_best_month();
+  require(weather.place_of(best) >= Time{} && weather.place_of(best) < weather.length);
+}
+
 }  // namespace
 }  // namespace gapsim
 
@@ -95,7 +104,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       std::map<std::string, void (*)(const std::string&)>{
           {"scenario", fuzz_scenario}, {"set", fuzz_set},           {"quantity", fuzz_quantity},
           {"states", fuzz_states},     {"schedule", fuzz_schedule}, {"trace", fuzz_trace},
-          {"network", fuzz_network},
+          {"network", fuzz_network},   {"weather", fuzz_weather},
       }
           .at(std::getenv("GAPSIM_FUZZ"));  // NOLINT(concurrency-mt-unsafe)
   try {

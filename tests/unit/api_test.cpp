@@ -214,7 +214,7 @@ Algorithm ways_home() {
                     {.name = "way",
                      .size = [](std::uint32_t /*id*/, const Network& /*net*/) { return 2; },
                      .longest = [](std::uint32_t /*id*/, const Network& net) { return net.n - 1; }}},
-      .rules = {{"mend", [=](const View& seen) { return seen.self != wanted(seen); }, wanted}},
+      .rules = {{"repair", [=](const View& seen) { return seen.self != wanted(seen); }, wanted}},
       .reads_neighbours = true,
       .silent = true,
       .correct = [=](const std::vector<Values>& states, const Network& net) { return hops(states, net) == 2; },

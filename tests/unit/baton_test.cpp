@@ -36,7 +36,7 @@ NodeId fewest_holders_in_hostile_run(std::uint64_t seed, int watchers, Mishap mi
 
   std::optional<NodeId> crashed;
   NodeId fewest = topology.size();
-  const std::uint64_t struck_at = dice() % 200;
+  const std::uint64_t fault_step = dice() % 200;
   for (std::uint64_t step = 0; step < 400; ++step) {
     const NodeId id = topology.sender(network.disturb_a_cache());
     if (const std::optional<State> next = network.next_state(id); next && id != crashed && dice() % 4 > 0) {
@@ -46,8 +46,8 @@ NodeId fewest_holders_in_hostile_run(std::uint64_t seed, int watchers, Mishap mi
       REQUIRE(rank(*next) >= rank(network.state(id)));
       network.set_state(id, *next);
     }
-    if (step == struck_at && mishap == Mishap::crash) crashed = id;
-    if (step == struck_at && mishap == Mishap::corruption)
+    if (step == fault_step && mishap == Mishap::crash) crashed = id;
+    if (step == fault_step && mishap == Mishap::corruption)
       network.set_state(id, corrupted(*algorithm, id, network.state(id), seed % 2 == 0, dice));
     NodeId holders = 0;
     for (NodeId each = 0; each < topology.size(); ++each)

@@ -32,7 +32,7 @@ class Naive final : public DeafSink {
       arrived_now_.clear();
       for (NodeId id = 0; id < topology_.size(); ++id) step(id);
       for (NodeId id = 0; id < topology_.size(); ++id) transform_.free_links_and_tick(id, now_);
-      if (std::exchange(struck_now_, false)) test_stabilization();
+      if (std::exchange(faulted_now_, false)) test_stabilization();
       next = next_instant();
       sample(next);
     }
@@ -69,10 +69,10 @@ class Naive final : public DeafSink {
  private:
   State& cache(NodeId id, Port port) { return caches_[topology_.link_from(id, port)]; }
 
-  void changed(bool strikes) {
-    stabilized_ &= !strikes;
-    struck_now_ |= strikes;
-    ever_struck_ |= strikes;
+  void changed(bool is_fault) {
+    stabilized_ &= !is_fault;
+    faulted_now_ |= is_fault;
+    ever_faulted_ |= is_fault;
     test_stabilization();
   }
 
@@ -129,7 +129,7 @@ class Naive final : public DeafSink {
   void test_stabilization() {
     if (stabilized_) return;
     std::vector<NodeId> holders;
-    bool settled = !struck_now_ && std::ranges::count(down_, true) == 0 && count(holders).stale_caches == 0 &&
+    bool settled = !faulted_now_ && std::ranges::count(down_, true) == 0 && count(holders).stale_caches == 0 &&
                    is_legitimate(*algorithm_, states_);
     topology_.for_each_link([&](LinkId id) {
       const Link& link = transform_.link(id);
@@ -177,7 +177,7 @@ class Naive final : public DeafSink {
     Summary& summary = result_.summary;
     summary.blind += seen_from - now_;
     if (stabilized_ && !holders.empty()) summary.waking_stabilized += seen_from - now_;
-    summary.failed_while_recovering |= ever_struck_ && !stabilized_ && (seen_from > now_ || counts.unsafe > 0);
+    summary.failed_while_recovering |= ever_faulted_ && !stabilized_ && (seen_from > now_ || counts.unsafe > 0);
   }
 
   void account(const Counts& counts, Time length) {
@@ -218,8 +218,8 @@ class Naive final : public DeafSink {
   std::map<LinkId, int> arrived_now_;
   Time now_{};
   bool stabilized_ = false;
-  bool struck_now_ = false;
-  bool ever_struck_ = false;
+  bool faulted_now_ = false;
+  bool ever_faulted_ = false;
   std::map<NodeId, Time> holding_since_;
   std::optional<Counts> last_;
   std::vector<NodeId> last_holders_;

@@ -107,9 +107,9 @@ NodeId fewest_sound_holders(std::uint64_t seed, NodeId watchers, NodeId faults, 
     if (network.holds_token(id)) holders.insert(id);
   }
   NodeId fewest = site.size;
-  const std::uint64_t struck_at = dice() % 200;
+  const std::uint64_t fault_step = dice() % 200;
   for (std::uint64_t step = 0; step < 300; ++step) {
-    if (step == struck_at) {
+    if (step == fault_step) {
       faulty = victims(site, faults, *algorithm, network, dice);
       for (const NodeId id : faulty) holders.erase(id);
     }
@@ -160,20 +160,20 @@ Json crashes_on(const Site& site, NodeId faults, Milliseconds window, std::mt199
   std::vector<Milliseconds> crashed_at(site.size, -window);
   std::vector<Milliseconds> back_at(site.size, -window);
   for (Milliseconds now = 1ms; now < duration; now += pick(dice, {0ms, 1ms, window / 7, window / 2, window})) {
-    const NodeId struck = site.any_node(dice);
-    if (now <= back_at[struck]) continue;
-    Nodes counting{struck};
-    Nodes of_no_help{struck};
+    const NodeId victim = site.any_node(dice);
+    if (now <= back_at[victim]) continue;
+    Nodes counting{victim};
+    Nodes of_no_help{victim};
     for (NodeId id = 0; id < site.size; ++id) {
       if (now < crashed_at[id] + window) counting.insert(id);
       if (now < back_at[id] + window) of_no_help.insert(id);
     }
     if (!site.has_at_most(faults, counting) || !site.has_others_than(of_no_help)) continue;
     const Milliseconds length = pick(dice, {1ms, 20ms, window / 2, window, 3 * window});
-    crashed_at[struck] = now;
-    back_at[struck] = now + length;
+    crashed_at[victim] = now;
+    back_at[victim] = now + length;
     crashes.push_back({{"kind", "crash"},
-                       {"nodes", Json::array({struck})},
+                       {"nodes", Json::array({victim})},
                        {"at", text_of(now)},
                        {"for", text_of(length)},
                        {"restart", pick(dice, {"kept", "kept", "blank", "blank", "random"})}});

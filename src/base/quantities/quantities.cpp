@@ -64,7 +64,7 @@ std::optional<Time> length_in(std::span<const std::pair<std::string_view, Time>>
   return unit == units.end() ? std::nullopt : std::optional(unit->second);
 }
 
-/// A time as it is written, parted into its number and its unit.
+/// A time as it is written, split into its number and its unit.
 struct WrittenTime {
   std::string number;
   std::optional<Time> unit;

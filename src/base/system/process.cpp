@@ -55,24 +55,20 @@ Child::Child(const std::function<void(std::FILE*)>& body) : errors_(scratch_file
   output_.reset();
   try {
     body(results.get());
-  } catch (...) {
-    exit_with_current_exception();
+  } catch (const std::exception& error) {
+    exit_with(error);
   }
   // Not exit(): the parent's buffers and destructors are not this process's to run.
   _exit(std::fflush(results.get()) == 0 ? 0 : 1);
 }
 
-void Child::exit_with_current_exception() {
-  try {
-    throw;
-  } catch (const std::exception& error) {
-    // The cause replaces whatever was logged before it.
-    if (ftruncate(STDERR_FILENO, 0) == 0) lseek(STDERR_FILENO, 0, SEEK_SET);
-    dprintf(STDERR_FILENO, "%s",
-            dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what());
-    if (dynamic_cast<const BrokenPrecondition*>(&error) != nullptr) _exit(bug_status);
-    _exit(dynamic_cast<const BadInput*>(&error) != nullptr ? bad_input_status : 1);
-  }
+void Child::exit_with(const std::exception& error) {
+  // The cause replaces whatever was logged before it.
+  if (ftruncate(STDERR_FILENO, 0) == 0) lseek(STDERR_FILENO, 0, SEEK_SET);
+  dprintf(STDERR_FILENO, "%s",
+          dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what());
+  if (dynamic_cast<const BrokenPrecondition*>(&error) != nullptr) _exit(bug_status);
+  _exit(dynamic_cast<const BadInput*>(&error) != nullptr ? bad_input_status : 1);
 }
 
 Child::~Child() {

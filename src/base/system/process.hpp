@@ -40,8 +40,8 @@ class Child {
 
   Exit wait();
 
-  /// For code inside a child that no exception may leave: ends it as if `body` had thrown what is in flight.
-  [[noreturn]] static void exit_with_current_exception();
+  /// For code inside a child that no exception may leave: ends it as if `body` had thrown this.
+  [[noreturn]] static void exit_with(const std::exception& error);
 
   static constexpr int bad_input_status = 2;
   static constexpr int bug_status = 70;

@@ -22,6 +22,14 @@ std::string listed(std::span<const std::string> parts) {
   return joined(parts.first(parts.size() - 1), ", ") + " and " + parts.back();
 }
 
+std::string listed(std::vector<std::string> parts, std::size_t most) {
+  if (const std::size_t count = parts.size(); count > most) {
+    parts.resize(most);
+    parts.push_back(grouped(count - most) + " more");
+  }
+  return listed(parts);
+}
+
 std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
 std::string counted(std::uint64_t number, std::string_view noun) {

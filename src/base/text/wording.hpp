@@ -14,6 +14,9 @@ std::string one_of(std::span<const std::string_view> words);
 /// `a, b and c`.
 std::string listed(std::span<const std::string> parts);
 
+/// `a, b and 3 more`, if there are over `most`.
+std::string listed(std::vector<std::string> parts, std::size_t most);
+
 /// `12,345`.
 std::string grouped(std::uint64_t number);
 

@@ -123,7 +123,7 @@ ConfigurationGraph::Index ConfigurationGraph::index_of(const Configuration& stat
   const Index index = number_of(states);
   if (index >= size() || !is_open(index) || is_frontier(index))
     throw BadInput(
-        "a counter is beyond where the search followed it, so its worst case from there is not known");
+        "a counter is higher than any that the search reached, so its worst case from there is not known");
   return index;
 }
 

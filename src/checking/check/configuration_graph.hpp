@@ -124,7 +124,7 @@ class ConfigurationGraph {
   [[nodiscard]] Index beyond_after(Index from, const Option& option) const;
   [[nodiscard]] Index number_of(const Configuration& states) const;
   void follow_counters(std::span<const Index> starts, const OnProgress& progress);
-  void add_faults_beyond(Index index, NodeId id, std::vector<Index>& struck);
+  void add_faults_beyond(Index index, NodeId id, std::vector<Index>& corrupted);
   [[nodiscard]] std::vector<bool> widened_at(NodeId id, const std::vector<bool>& configurations,
                                              const OnProgress& progress);
   [[nodiscard]] bool holds_token(Index index, NodeId real_node) const;

@@ -68,7 +68,7 @@ class InternedModel {
     std::vector<Action> actions_;
   };
 
-  /// What a node needs again and again: to move, to hold a token, and then each condition that should recur.
+  /// What a node needs infinitely often: to move, to hold a token, and then each condition that should recur.
   enum Need : std::uint8_t { to_move, to_hold, first_condition };
   static constexpr std::size_t most_needs = first_condition + std::numeric_limits<std::uint8_t>::digits;
 
@@ -84,7 +84,7 @@ class InternedModel {
   /// Over the states that were judged.
   [[nodiscard]] HolderBounds holders_seen() const { return holders_seen_; }
 
-  /// Whether anything must happen again and again. That is asked only if there are no faults.
+  /// Whether anything must happen infinitely often. That is asked only if there are no faults.
   [[nodiscard]] bool asks_liveness() const { return asks_liveness_; }
 
   /// With current caches and empty links.

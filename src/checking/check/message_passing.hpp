@@ -13,7 +13,7 @@ inline constexpr std::string_view starvation = "starvation";
 inline constexpr std::string_view no_recurrence = "no recurrence";
 inline constexpr std::string_view no_convergence = "no convergence";
 
-/// Whether it promises that anything happens again and again.
+/// Whether it promises that anything happens infinitely often.
 inline bool has_liveness(const Algorithm& algorithm) {
   return algorithm.declared().must_move() || !algorithm.declared().recurs.empty();
 }
@@ -104,7 +104,7 @@ inline void set_holders(Counts& counts, const Property& property, unsigned holde
 struct EveryStartResult {
   double states = 0;
   std::optional<bool> probability_one;  ///< A good state can be reached from every state. Only with links.
-  std::optional<bool> convergence;      ///< Every run in which each link delivers again and again reaches one.
+  std::optional<bool> convergence;      ///< Every run in which each link delivers infinitely often reaches one.
   std::optional<Counterexample> counterexample;  ///< A loop if there is one, or else what fails once settled.
   bool has_choice = false;
   std::optional<MessagePassingResult> once_settled;  ///< The check from the legitimate configurations.

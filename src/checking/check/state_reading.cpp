@@ -65,7 +65,7 @@ void follow_faults(const Algorithm& algorithm, ConfigurationGraph& graph, const 
   for (std::size_t head = 0; head < queue.size(); ++head) {
     throw_if_interrupted();
     if (32 * queue.size() + 5 * graph.size() > memory_limit)
-      throw Inconclusive("inconclusive: the ways back need more than the limit of " +
+      throw Inconclusive("inconclusive: the search of the recovery needs more than the limit of " +
                          describe_bytes(memory_limit));
     const bool is_in_bounds = count_holders(algorithm, graph.configuration(queue[head].first), result);
     if (!result.bounds_lost && !is_in_bounds) {
@@ -163,8 +163,8 @@ class Examination {
     if (loop.empty()) return std::nullopt;
     if (fair_)
       throw Unsupported(
-          "--fair: an unfair daemon can make it loop, and no check says whether a fair one can when there are "
-          "coins");
+          "--fair: an unfair daemon can make it loop, and no check says whether a fair one can when rules are "
+          "randomized");
     return part.witness(loop);
   }
 
@@ -344,7 +344,8 @@ WorstStart worst_start(const Algorithm& algorithm, Daemon daemon, const OnProgre
 
 Witness worst_run(const Algorithm& algorithm, Daemon daemon, Cost cost,
                   const std::optional<Configuration>& start, const OnProgress& progress) {
-  if (algorithm.declared().coins != 0) throw BadInput("with coins only the expected steps have a worst case");
+  if (algorithm.declared().coins != 0)
+    throw BadInput("with randomized rules, only the expected number of steps has a worst case");
   const ConfigurationGraph graph(algorithm, daemon, default_memory_limit(), progress);
   const ConfigurationGraph::Part illegitimate(graph);
   const Examination examination(algorithm, graph, graph.bounded_ones(), /*fair=*/false, default_memory_limit(),

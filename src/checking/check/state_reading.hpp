@@ -33,7 +33,7 @@ inline constexpr std::array claims{
     Claim{"starvation_free", "no node starves once legitimate", "{starving} in this legitimate loop",
           "The {whole} stops in this legitimate configuration", true,
           [](const Declaration& declared) { return declared.must_move(); }},
-    Claim{"recurs", "every node meets each condition of `recurs` again and again once legitimate",
+    Claim{"recurs", "every node meets each condition of `recurs` infinitely often once legitimate",
           "{starving} in this legitimate loop",
           "{starving} once the {whole} stops in this legitimate configuration", true,
           [](const Declaration& declared) { return !declared.recurs.empty(); }},

@@ -180,7 +180,7 @@ void Walker::leave_messages(NodeId id) {
 /// matter.
 void Walker::stall(LinkId link) { stalled_until_[link] = steps_ + below(longest_stall_); }
 
-/// Where a fault does most harm: at a holder, or at a node that has just moved. But any node may be struck.
+/// Where a fault does most harm: at a holder, or at a node that has just moved. But any node may be hit.
 NodeId Walker::aim() {
   if (one_in(4)) return last_mover_;
   if (one_in(3)) return last_holder_;

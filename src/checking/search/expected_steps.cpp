@@ -21,7 +21,7 @@ ExpectedSteps::ExpectedSteps(const ChanceRegion& region, std::uint64_t memory_li
         first_branches_.push_back(branches_.size());
         // A vector that grows takes twice its size for a moment.
         if (32 * branches_.size() + 16 * (first_branches_.size() + values_.size()) > memory_limit)
-          throw Inconclusive("inconclusive: the outcomes of the coins need more than the limit of " +
+          throw Inconclusive("inconclusive: the outcomes of the randomized rules need more than the limit of " +
                              describe_bytes(memory_limit));
       });
     }

@@ -57,7 +57,7 @@ struct SymbolicSystem {
   struct Action {
     std::vector<Update> updates;  ///< One after another.
 
-    /// A fair run takes some action of each class again and again.
+    /// A fair run takes some action of each class infinitely often.
     std::optional<std::size_t> fairness;
 
     [[nodiscard]] bdd after(bdd states) const;

@@ -131,7 +131,7 @@ DeviceLogs read_device_logs(std::span<const Path> files, const TimedScenario& sc
   }
   std::ranges::sort(logs.cut_lines);
   if (!other_events.empty())
-    logs.warnings.push_back("these events are taken only as signs of life: " +
+    logs.warnings.push_back("these events only show that the node was alive: " +
                             printable(cut_short(fmt::to_string(fmt::join(other_events, ", ")), 200)));
   return logs;
 }

@@ -62,13 +62,13 @@ Window choose_window(const TimedScenario& scenario, const DeviceLogs& logs, std:
   const Window window{options.from.value_or(std::min(std::ranges::max(first_seen), logs.first + grace)),
                       options.to.value_or(logs.last - grace)};
   if (window.empty())
-    refuse(fmt::format("there is no time to judge: it would begin at {} and end at {}. {}",
-                       logs.describe(window.from), logs.describe(window.to),
-                       options.to
-                           ? "Give a --from that is before --to"
-                           : fmt::format("By default it ends one grace of {} before the last row; give a "
-                                         "longer log, or --to",
-                                         describe_duration(grace))));
+    refuse(fmt::format(
+        "there is no time to judge: it would begin at {} and end at {}. {}", logs.describe(window.from),
+        logs.describe(window.to),
+        options.to ? "Give a --from that is before --to"
+                   : fmt::format("By default it ends one grace period of {} before the last row; give a "
+                                 "longer log, or --to",
+                                 describe_duration(grace))));
   if (window.to - longest_time > window.from)
     refuse(fmt::format("from {} to {} is over 10 years, so some clock was not set; give --from and --to",
                        logs.describe(window.from), logs.describe(window.to)));

@@ -118,9 +118,9 @@ void write_tables(const LogJudgement& judgement, const Path& folder) {
   RowWriter holdings(folder / "holdings.csv", "node,token,from_s,to_s\n");
   for (const NodeSpan& span : judgement.seeing)
     holdings.row(span.node, judged_token, span.when.from, span.when.to);
-  RowWriter spells(folder / "spells.csv", "node,kind,from_s,to_s\n");
+  RowWriter intervals(folder / "spells.csv", "node,kind,from_s,to_s\n");
   for (const NodeSpan& span : judgement.unlogged)
-    spells.row(span.node, interval_names[0], span.when.from, span.when.to);
+    intervals.row(span.node, interval_names[0], span.when.from, span.when.to);
   RowWriter blind(folder / "blind.csv", "from_s,to_s,duration_s,zone\n");
   for (const auto& [zone, from, to] : found.intervals)
     blind.row_ending_in(csv_cell(zones[zone].name), from, to, to - from);
@@ -130,7 +130,7 @@ void write_tables(const LogJudgement& judgement, const Path& folder) {
     gaps.row_ending_in(csv_cell(names), gap.from, gap.to, gap.duration(), gap.last_holder, gap.next_holder,
                        judged_cause_names.at(static_cast<std::size_t>(gap.cause)));
   }
-  for (RowWriter* file : {&timeline, &holdings, &spells, &blind, &gaps}) file->close();
+  for (RowWriter* file : {&timeline, &holdings, &intervals, &blind, &gaps}) file->close();
 }
 
 }  // namespace gapsim

@@ -5,14 +5,7 @@ namespace {
 
 constexpr std::size_t most_named = 8;
 
-std::string some_of(std::vector<std::string> items) {
-  if (items.size() > most_named) {
-    const std::size_t more = items.size() - most_named;
-    items.resize(most_named);
-    items.push_back(grouped(more) + " more");
-  }
-  return printable(listed(items));
-}
+std::string some_of(std::vector<std::string> items) { return printable(listed(std::move(items), most_named)); }
 
 std::string names_of(const Algorithm& algorithm, const std::vector<NodeId>& nodes) {
   return some_of(mapped(nodes, [&](NodeId node) { return algorithm.name_of(node); }));
@@ -20,7 +13,7 @@ std::string names_of(const Algorithm& algorithm, const std::vector<NodeId>& node
 
 std::string blindness_in_words(const TimedScenario& scenario, const LogJudgement& judgement) {
   if (!judgement.has_blindness)
-    return "This algorithm promises no watcher, so there is no blind time to judge.";
+    return "This algorithm does not promise a holder, so there is no blind time to judge.";
   const bool has_zones = scenario.algorithm->zones() != nullptr;
   const Time blind = judgement.blindness.blind;
   std::string first = blind == Time{}
@@ -38,7 +31,7 @@ std::string blindness_in_words(const TimedScenario& scenario, const LogJudgement
   if (judgement.clock_error == Time{}) return first;
   const std::string error = describe_duration(judgement.clock_error);
   if (judgement.at_most.blind == blind)
-    return fmt::format("{} That stands if clocks are off by {}.", first, error);
+    return fmt::format("{} That still holds if clocks are off by {}.", first, error);
   return fmt::format("{} If clocks are off by {}, the blind time may be up to {}.", first, error,
                      describe_duration(judgement.at_most.blind));
 }

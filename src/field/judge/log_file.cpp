@@ -49,7 +49,7 @@ class CutLines {
       : head_(&head), columns_(&columns), names_(&names), options_(&options) {}
 
   /// Each keeps its number. A row may lack the cells after its event.
-  std::string mended(std::string_view text) {
+  std::string repaired(std::string_view text) {
     std::string whole;
     for (Lines lines(text); lines.next(); whole += '\n') {
       std::vector<std::string> cells = cells_of(lines.line(), head_->separator);
@@ -171,11 +171,11 @@ LogFile read_log_file(std::string_view text, std::uint32_t number, const NodeNam
     refuse(fmt::format("expected a table with the columns time, node and event{}",
                        head.names.empty() ? "" : "; it has " + printable(joined(head.names, ", "))));
   CutLines cuts(head, columns, names, options);
-  const std::string mended = cuts.mended(text);
+  const std::string repaired = cuts.repaired(text);
   const auto is_empty = [](std::string_view line) { return line.empty() || line == "#"; };
-  if (std::ranges::all_of(std::span<const std::string_view>(lines_of(mended)).subspan(head.line), is_empty))
+  if (std::ranges::all_of(std::span<const std::string_view>(lines_of(repaired)).subspan(head.line), is_empty))
     return {};
-  const Table table = read_table_text(mended, score_device_header);
+  const Table table = read_table_text(repaired, score_device_header);
 
   LogFile file{.unit = options.units.contains("time") ? options.units.at("time") : columns.time->unit};
   file.form = times_in(table, columns, file.unit, options);

@@ -75,9 +75,9 @@ void LogReplay::check_sight() const {
 }
 
 void LogReplay::take_step(const NodeStep& logged) {
-  if (logged.at <= step_.at) refuse("its monotonic clock did not go on");
+  if (logged.at <= step_.at) refuse("its monotonic clock did not advance");
   if (logged.kind == NodeStep::Kind::alarm && logged.at < station_.next_alarm())
-    refuse(fmt::format("it met an alarm {} before the next was due",
+    refuse(fmt::format("it handled a timer {} before the next was due",
                        describe_duration(station_.next_alarm() - logged.at)));
   charge_ = logged.charge.value_or(charge_);
   step_ = logged;

@@ -66,6 +66,8 @@ Hook read_hook(std::string_view flag, std::string_view command) {
   }
   if (quote != '\0') throw BadInput(fmt::format("{}: has a quote that is not closed", flag));
   if (words.empty()) throw BadInput(fmt::format("{}: is empty; expected a program and its arguments", flag));
+  if (words[0].find('/') != std::string::npos && is_regular_file(Path(words[0])) && !is_program(words[0]))
+    throw BadInput(fmt::format("{}: {} is not executable; run chmod +x on it", flag, words[0]));
   if (!is_program(words[0]))
     throw BadInput(fmt::format("{}: there is no program \"{}\" to run, and no shell is used", flag, words[0]));
   return words;

@@ -97,7 +97,8 @@ class LiveNode {
   void hear(const Datagram& datagram) {
     const auto frame = key_->open(datagram);
     if (!frame) {
-      if (++wrong_tags_ == 1) options_->warn("a datagram had a wrong tag; does every node have the same key?");
+      if (++wrong_tags_ == 1)
+        options_->warn("a datagram failed authentication; does every node have the same key?");
       return;
     }
     const auto receipt = inbox_.receive<State>(now_, *frame, values_, [&](NodeId sender, auto values) {
@@ -131,7 +132,7 @@ class LiveNode {
     if (step.sent) send_state();
   }
 
-  /// Its neighbours would let go on hearing it.
+  /// Its neighbours would release their tokens on hearing it.
   [[nodiscard]] bool is_withholding() const {
     if (!wakes_quietly_ || !station_.holds_token()) return false;
     return !hooks_.has_woken() || station_.awake_from() > now_;

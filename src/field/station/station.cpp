@@ -101,7 +101,7 @@ void check_real_nodes(const Scenario& scenario) {
                     "Use a ring, or an algorithm for any network, such as rota or baton",
                     printable(timed->algorithm->declared().name)));
   if (timed->send == SendPolicy::scripted || !timed->listed.events.empty() || !timed->listed.coins.empty())
-    refuse("script: real nodes go by their own timers, so they cannot follow a list of events");
+    refuse("script: real nodes use their own timers, so they cannot follow a list of events");
   if (timed->timer.period < std::chrono::milliseconds{1})
     refuse("timer.period: a process cannot keep up with less than 1ms");
 }

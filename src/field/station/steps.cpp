@@ -9,7 +9,7 @@
 namespace gapsim {
 namespace {
 
-/// Words such as `rule=2`, parted by blanks.
+/// Words such as `rule=2`, separated by blanks.
 class Detail {
  public:
   explicit Detail(std::string_view text) : text_(fmt::format(" {} ", text)) {}

@@ -31,7 +31,7 @@ Record record_in(const Lines& lines) {
   };
   Record record = Record::parse(lines.line(), is_shallow, /*allow_exceptions=*/false);
   if (!record.is_object())
-    throw BadInput(fmt::format("line {}: is no JSON object, as the lines before it are", lines.number()));
+    throw BadInput(fmt::format("line {}: is not a JSON object, as the lines before it are", lines.number()));
   return record;
 }
 

@@ -120,7 +120,7 @@ double Measurements::read_loss(std::size_t row, const Column& column, bool has_d
   refuse(line, fmt::format("found the {} {}; expected {}; {}. {}",
                            column.role == Role::loss ? "loss" : column.name, quoted_cell(cell),
                            column.role == Role::status ? "a word such as ok or timeout"
-                                                       : "a share such as 0.1 or 10%, or true or false",
+                                                       : "a fraction such as 0.1 or 10%, or true or false",
                            columns_seen(*table_), remedy));
 }
 

@@ -34,8 +34,9 @@ void PingRuns::take(const PingLine& said, std::optional<Time> sent, std::size_t 
   const bool failed = said.kind == loss || said.kind == time_out;
   const Probe probe{sent, arrived ? said.time : std::nullopt, arrived, arrived, said.kind == time_out};
   if (said.kind == garbled)
-    refuse(line, fmt::format("found {}, which is of ping but cannot be read. Mend or remove that line",
-                             quoted_cell(text)));
+    refuse(line, fmt::format(
+                     "found {}, which looks like ping's output but cannot be read. Correct or remove that line",
+                     quoted_cell(text)));
   if (said.kind == reply && said.below) ++below_;
   if (said.kind == duplicate) ++duplicates_;
   if (said.is_counted) ++counted_extras_;

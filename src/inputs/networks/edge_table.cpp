@@ -132,9 +132,10 @@ class EdgeRows {
     const auto [column, is_delivery, is_percent] = columns_->loss.value();
     const std::optional<double> share = numerals_.share(cell, is_percent, line);
     if (!share || *share < 0 || *share > 1)
-      refuse(line, fmt::format("found {} for {}; expected a share from 0 to 1. For percentages, add (%) to its "
-                               "heading. To leave it out, give {}",
-                               quoted_cell(cell), roles_->heading(column), roles_->unsetting("loss")));
+      refuse(line,
+             fmt::format("found {} for {}; expected a fraction from 0 to 1. For percentages, add (%) to its "
+                         "heading. To leave it out, give {}",
+                         quoted_cell(cell), roles_->heading(column), roles_->unsetting("loss")));
     const double loss = is_delivery ? 1 - *share : *share;
     if (const auto [entry, is_new] = losses_.try_emplace(link, loss); !is_new && entry->second != loss)
       refuse(line,

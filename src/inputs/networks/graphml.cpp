@@ -37,7 +37,7 @@ class GraphmlReader {
       if (kind == "hyperedge") throw BadInput("it has a hyperedge, and an edge here joins two nodes");
     }
     if (!ends_.empty())
-      throw BadInput(fmt::format(R"(an edge ends at "{}", which is no node)", printable(*ends_.begin())));
+      throw BadInput(fmt::format(R"(an edge ends at "{}", which is not a node)", printable(*ends_.begin())));
   }
 
  private:

@@ -105,7 +105,7 @@ void read_node_link(const Value& root, const Value& links, NetworkBuilder& build
           "an edge ends at {}, which could be a node's id or its place in the list; put ids in quotes",
           end.dump()));
     if (!is_index && !named)
-      throw BadInput(fmt::format(R"(an edge ends at "{}", which is no node)", printable(spelt(end))));
+      throw BadInput(fmt::format(R"(an edge ends at "{}", which is not a node)", printable(spelt(end))));
     return named ? *named : end.get<NodeId>();
   };
   for (const Value& link : links) {

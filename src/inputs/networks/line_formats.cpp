@@ -155,11 +155,11 @@ void read_dimacs(std::string_view text, NetworkBuilder& builder) {
         builder.add_edge(from, builder.node(words[2]));
         if (!words[3].empty() && words.at(place_of_weight).empty())
           throw BadInput(
-              "is no arc of a minimum-cost flow; expected its ends, its least and most flow, and its cost");
+              "is not an arc of a minimum-cost flow; expected its ends, its least and most flow, and its cost");
         builder.weigh(from, builder.node(words[2]), words.at(place_of_weight));
         ++edges;
       } else if (!words[0].starts_with('c') && words[0] != "n") {
-        throw BadInput("is no line of DIMACS; expected c, n, or e or a with two nodes");
+        throw BadInput("is not a line of DIMACS; expected c, n, or e or a with two nodes");
       }
     });
   }

@@ -287,7 +287,7 @@ void NetworkBuilder::place_nodes() {
   say(fmt::format("positions from {}{}{}", flat ? "x and y" : "longitude and latitude",
                   all_have(up) ? ", with heights" : "", flat ? "" : ", so a range is in metres"));
   if (const auto raised = count_with(up, up); raised > 0 && !all_have(up))
-    note(fmt::format("only {} of the nodes have a height, so heights play no part", raised));
+    note(fmt::format("only {} of the nodes have a height, so heights are ignored", raised));
 
   result_.site.is_to_scale = true;
   if (!flat || all_have(up)) result_.site.places = places();

@@ -161,7 +161,7 @@ bool holds_positions(const Roles& roles, const NetworkOptions& options, std::str
   const bool says_edges =
       std::ranges::any_of(std::array{"source", "target", "weight", "loss", "delivery"}, is_chosen);
   if (says_positions && says_edges)
-    refuse("a table has either positions, with a range, or the ends of edges; its keys speak of both");
+    refuse("a table has either positions, with a range, or the ends of edges; its keys ask for both");
   if (says_positions || says_edges || !names_positions(roles.table().names())) return says_positions;
   if (const std::optional<Ends> ends = named_ends(roles.table().names()))
     refuse(fmt::format(

@@ -70,7 +70,7 @@ void read_kml(pugi::xml_node root, NetworkBuilder& builder) {
   const bool has_one_datum =
       std::ranges::all_of(points, [&](const KmlPoint& point) { return point.datum == points[0].datum; });
   if (has_altitudes && !has_one_datum)
-    builder.note("its altitudes are not all measured from the same level, so they play no part");
+    builder.note("its altitudes are not all measured from the same level, so they are ignored");
   for (KmlPoint& point : points) {
     if (!has_altitudes || !has_one_datum) point.position[2] = "";
     add_waypoint(point.name, point.position, builder);

@@ -44,6 +44,9 @@ void spell_out(const std::string& key, Json& value) {
 }
 
 Document Document::open(const Path& path) {
+  if (std::error_code unreadable; is_regular_file(path / "scenario.json", unreadable))
+    throw BadInput(
+        fmt::format("{}: is a folder; its scenario is {}", path.string(), (path / "scenario.json").string()));
   const std::string name = path == "-" ? "standard input" : path.string();
   const Document document(as_utf8(read_input(path, largest_scenario), name), name, path.parent_path());
   return path == "-" ? document : document.of_format(saved_format(path.parent_path()).value_or(format_version));

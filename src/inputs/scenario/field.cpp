@@ -42,14 +42,24 @@ void Reading::keep(const Kept& kept) {
   if (resolved_ && attachments_.try_emplace(kept.name, kept.text).second) kept_digests_ += kept.digest;
 }
 
+std::optional<std::string> Reading::inner_key(const std::string& parent, const std::string& name) const {
+  const std::string prefix = join_keys(parent, "");
+  for (auto inner = opened_.upper_bound(parent); inner != opened_.end() && inner->first.starts_with(prefix);
+       ++inner) {
+    if (std::ranges::count(inner->second.asked, name) > 0) return join_keys(inner->first, name);
+  }
+  return std::nullopt;
+}
+
 std::shared_ptr<const Json> Reading::finish() {
   for (const auto& [key, opened] : opened_) {
     if (opened.object == nullptr) continue;
     const std::vector<std::string_view> known(opened.asked.begin(), opened.asked.end());
     for (const auto& [name, value] : opened.object->items()) {
       if (std::ranges::find(known, name) != known.end()) continue;
-      note(join_keys(key, name.substr(0, 60)),
-           fmt::format("unknown key{}; expected {}", suggestion(name, known), one_of(known)));
+      const std::optional<std::string> inner = inner_key(key, name);
+      const std::string hint = inner ? fmt::format(" (did you mean \"{}\"?)", *inner) : suggestion(name, known);
+      note(join_keys(key, name.substr(0, 60)), fmt::format("unknown key{}; expected {}", hint, one_of(known)));
     }
   }
   if (problems_.empty()) return resolved_;
@@ -204,9 +214,10 @@ std::optional<Probability> Field::probability(std::optional<double> fallback) co
   if (is_text()) value = parse_share(value_->get<std::string>());
   if (given() && value_->is_number()) value = value_->get<double>();
   if (value && *value > 1 && *value <= 100 && !is_text()) {
-    return expect(fmt::format(R"(a share from 0 to 1: for {0}%, write "{0}%" or {1:g})", *value, *value / 100));
+    return expect(
+        fmt::format(R"(a fraction from 0 to 1: for {0}%, write "{0}%" or {1:g})", *value, *value / 100));
   }
-  if (!value || *value < 0 || *value > 1) return expect("a share from 0 to 1, such as 0.1 or \"10%\"");
+  if (!value || *value < 0 || *value > 1) return expect("a fraction from 0 to 1, such as 0.1 or \"10%\"");
   resolve(*value + 0.0);
   return Probability(*value);
 }

@@ -38,6 +38,9 @@ class Reading {
   void note(const std::string& key, std::string_view problem);
   void keep(const Kept& kept);
 
+  /// The path of a key of this name that lies deeper within `parent`, such as `links.loss` for `loss`.
+  [[nodiscard]] std::optional<std::string> inner_key(const std::string& parent, const std::string& name) const;
+
   const Document* document_;
   std::shared_ptr<Json> resolved_;
   std::map<std::string, Opened> opened_;

@@ -53,7 +53,7 @@ class Inspector final : public Json::json_sax_t {
     const auto starts_character = [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80; };
     if (origin_.ends_with(".lua"))
       throw BadInput(fmt::format(
-          R"({}: is an algorithm, and no scenario; name it under a scenario's "algorithm")", origin_));
+          R"({}: is an algorithm, not a scenario; name it under a scenario's "algorithm")", origin_));
     throw BadInput(fmt::format(
         "{}: line {}, column {}: {}; the file must be JSON", origin_, std::ranges::count(before, '\n') + 1,
         std::ranges::count_if(before.substr(before.rfind('\n') + 1), starts_character) + 1, cause));

@@ -251,7 +251,7 @@ ReadNetwork kept_network(std::string_view text, const std::string& name) {
 }
 
 std::string kept_text(const Weather& weather) {
-  const Json words{{"warnings", weather.warnings}};
+  const Json words{{"warnings", weather.warnings}, {"is_horizontal", weather.is_horizontal}};
   const Json shape{{"rows", weather.rows.size()},
                    {"length_ns", weather.length.count()},
                    {"first_ns", weather.first.count()},
@@ -272,6 +272,7 @@ Weather kept_weather(std::string_view text, const std::string& name) {
                     .first = Time{shape.at("first_ns").get<Time::rep>()},
                     .is_irradiance = shape.at("is_irradiance"),
                     .has_years = shape.at("has_years"),
+                    .is_horizontal = words.value("is_horizontal", false),
                     .warnings = words.at("warnings")};
     while (!lines.at_end()) {
       throw_if_interrupted();

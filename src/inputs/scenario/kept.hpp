@@ -1,5 +1,5 @@
 // Logs, networks and weather as they were read. A result keeps them beside the copies of their files, and reads
-// them in place of those, so that mending a reader never changes a saved run.
+// them in place of those, so that repairing a reader never changes a saved run.
 //
 // The first line is JSON with what people are told. All that bears on a result follows it: a line of JSON, and
 // then a line of numbers for each row or edge.

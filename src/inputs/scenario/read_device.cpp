@@ -51,7 +51,7 @@ std::optional<double> read_share(const Field& field) {
 std::optional<Probability> read_restart_at(const Field& field) {
   const std::optional<Probability> share = field.probability();
   if (share && share->value() < 0.001)
-    return field.expect("a share of 0.1% or more, or the node would restart without end");
+    return field.expect("a fraction of 0.1% or more, or the node would restart without end");
   return share;
 }
 

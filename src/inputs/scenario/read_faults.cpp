@@ -18,7 +18,7 @@ void refuse_zone(const Field& field, const Zones& zones) {
   field.expect(fmt::format(R"("random", or the name of a zone, such as "{}")", printable(example)));
 }
 
-void read_struck_zone(const Field& field, const Algorithm* algorithm, FaultLaw& law) {
+void read_affected_zone(const Field& field, const Algorithm* algorithm, FaultLaw& law) {
   if (!field.given()) return void(field.expect(R"(the name of a zone, or "random")"));
   const Zones* zones = algorithm != nullptr ? algorithm->zones() : nullptr;
   if (zones == nullptr) {
@@ -52,7 +52,7 @@ void read_cut_links(const Field& field, const Algorithm* algorithm, Fault& fault
 
 void read_nodes(const Field& field, const Algorithm* algorithm, FaultLaw& law) {
   constexpr std::string_view allowed = R"("all", "random", {"zone": NAME} or a list of nodes such as [2])";
-  if (field.is_object()) return read_struck_zone(field["zone"], algorithm, law);
+  if (field.is_object()) return read_affected_zone(field["zone"], algorithm, law);
   law.fault.everywhere = field.is("all");
   law.random_node = field.is("random");
   if (law.fault.everywhere || law.random_node) return;
@@ -130,18 +130,18 @@ FaultLaw read_fault(const Field& field, const Algorithm* algorithm, Time end) {
 
 std::vector<FaultLaw> read_faults(const Field& field, const Algorithm* algorithm, Time end) {
   std::vector<FaultLaw> laws;
-  double strikes = 0;
+  double occurrences = 0;
   for (const Field& item :
        field.items(R"(a list such as [{"at": "10s", "kind": "corrupt", "nodes": "all"}])")) {
     const FaultLaw& law = laws.emplace_back(read_fault(item, algorithm, end));
     const NodeId nodes = algorithm != nullptr ? algorithm->n() : 1;
     // A jam costs no more than a crash of all nodes, which also touches every link.
     const double targets = law.fault.is_jam() ? nodes : law.breadth(nodes);
-    strikes += targets * (law.mean_interval ? in_seconds(end) / in_seconds(*law.mean_interval) : 1);
+    occurrences += targets * (law.mean_interval ? in_seconds(end) / in_seconds(*law.mean_interval) : 1);
   }
-  if (strikes > most_strikes) {
+  if (occurrences > most_fault_occurrences) {
     field.refuse(fmt::format("these would affect a node or link about {} times; the limit is {}",
-                             rounded(strikes), grouped(most_strikes)));
+                             rounded(occurrences), grouped(most_fault_occurrences)));
   }
   return laws;
 }

@@ -44,7 +44,7 @@ void read_loss(const Field& field, const Algorithm* algorithm, LinkLaw& law) {
   const std::optional<double> length =
       bursts || burst_length.given() ? burst_length.number({1, 1e9}) : std::nullopt;
   if (!bursts || !mean || !length) return;
-  // Bursts are parted by one arrival at least.
+  // Bursts are separated by one arrival at least.
   if (const double most = *length / (*length + 1); mean->value() > most + 1e-12) {
     burst_length.refuse(fmt::format(
         "bursts of {} cannot lose {:g} of the messages, only up to {:.4g}; make them longer or lower the mean",

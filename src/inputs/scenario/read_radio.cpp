@@ -54,7 +54,7 @@ std::optional<RadioLaw> read_radio(const Field& field) {
 
 double read_clock_drift(const Field& field) {
   const double drift = field.given() ? field.probability().value_or(Probability()).value() : 0;
-  if (drift > 0.5) field.expect(R"(a share up to 50%, such as "40ppm")");
+  if (drift > 0.5) field.expect(R"(a fraction up to 50%, such as "40ppm")");
   return drift;
 }
 

@@ -73,9 +73,9 @@ using HeaderScore = std::function<int(std::span<const std::string>)>;
 /// The header that the score finds among the first lines. It has no names if there is none.
 Table::Head find_header(std::string_view text, const HeaderScore& score);
 
-/// Cells parted by commas, semicolons, tabs or blanks. Every line is a row, the header, a comment, or one of a
-/// few lines of title or footer. One with the shape of a row is never taken for those. Throws BadInput with the
-/// line.
+/// Cells separated by commas, semicolons, tabs or blanks. Every line is a row, the header, a comment, or one of
+/// a few lines of title or footer. One with the shape of a row is never taken for those. Throws BadInput with
+/// the line.
 Table read_table_text(std::string_view text, const HeaderScore& score);
 
 /// Whether it begins as a number does, which a date and a quantity with its unit do too.

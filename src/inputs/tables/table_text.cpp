@@ -107,7 +107,7 @@ Table::Head head_by_shape(std::string_view text) {
       std::ranges::any_of(cells_of(middle, ','), has_blank))
     throw BadInput(
         "has both blanks and commas between its digits, so its cells are unclear. Write decimal points, or "
-        "part the cells with semicolons");
+        "separate the cells with semicolons");
   for (std::size_t column = 0; !head.is_written && column < width; ++column)
     head.names[column] = std::to_string(column + 1);
   return head;
@@ -154,7 +154,7 @@ class TableText {
     if (set_off) check_last_block(table, *set_off);
     if (const std::size_t kept = table.rows() + (head_.is_written ? 1 : 0); table.titles().size() > kept)
       fail(table.titles().front().line,
-           fmt::format("is no part of the table at line {}, which has fewer lines than stand around it. Remove "
+           fmt::format("is not part of the table at line {}, which is shorter than the text around it. Remove "
                        "all but the table, or put # before the rest",
                        head_.line));
     return table;

@@ -195,7 +195,8 @@ class WeatherReader {
                                         joined(names, " + ")));
     reading_.assume(below_zero_, "value", "a little below 0, taken for 0");
     if (lacks_unit_ && columns_.is_irradiance) reading_.log.assumed.emplace_back("the irradiance is in W/m2");
-    if (names.front() == "G(h)") reading_.log.assumed.emplace_back("the panel lies flat, as G(h) is measured");
+    weather_.is_horizontal = names.front() == "G(h)";
+    if (weather_.is_horizontal) reading_.log.assumed.emplace_back("the panel lies flat, as G(h) is measured");
     if (lacks_unit_ && !columns_.is_irradiance)
       weather_.warnings.push_back(
           fmt::format("the power has no unit, and is taken to be in W; say which with {}",

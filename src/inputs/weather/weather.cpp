@@ -72,7 +72,7 @@ std::string Weather::describe_days() const {
 Time Weather::place_of(Day day) const { return ((day.time_since_epoch() - first) % length + length) % length; }
 
 Harvest::Cycle Weather::cycle(std::string file) const {
-  Harvest::Cycle cycle{.length = length, .file = std::move(file)};
+  Harvest::Cycle cycle{.length = length, .file = std::move(file), .is_horizontal = is_horizontal};
   std::ranges::unique_copy(rows, std::back_inserter(cycle.steps), {}, &Harvest::Step::level);
   return cycle;
 }

@@ -14,6 +14,7 @@ struct Weather {
   Time first{};                ///< Since 1970, by the file's own clock.
   bool is_irradiance = false;  ///< Otherwise the levels are a power.
   bool has_years = false;      ///< Otherwise only its months and days mean anything.
+  bool is_horizontal = false;  ///< The file says that its irradiance is on a panel that lies flat.
 
   std::vector<std::string> read;  ///< These three as for a link log.
   std::vector<std::string> assumed;

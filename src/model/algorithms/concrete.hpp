@@ -42,7 +42,7 @@ inline constexpr std::tuple entries{
     Entry<Dijkstra4>{"dijkstra-4", "Dijkstra's four-state ring", std::nullopt},
     Entry<Ssrmin>{"ssrmin", "SSRmin as published by Kakugawa, Kamei and Katayama", 1},
     Entry<SsrminFresh>{"ssrmin-fresh", "SSRmin with gapsim's repair for stale acknowledgements", 1},
-    Entry<Herman>{"herman", "Herman's ring with coins, for the synchronous daemon", std::nullopt},
+    Entry<Herman>{"herman", "Herman's randomized ring, for the synchronous daemon", std::nullopt},
     Entry<Colouring>{"colouring", "neighbours take different colours, on any graph", std::nullopt},
     Entry<IndependentSet>{"independent-set", "a maximal independent set, on any graph", std::nullopt},
     Entry<Matching>{"matching", "Hsu and Huang's maximal matching by the first port, on any graph",
@@ -50,7 +50,7 @@ inline constexpr std::tuple entries{
     Entry<BfsTree>{"bfs-tree", "distances from node 0, on any graph", std::nullopt},
     Entry<Unison>{"unison", "clocks within one tick of each other, on any graph", 1},
     Entry<Baton>{"baton", "gapsim's own token for any graph, which survives nodes that die", std::nullopt},
-    Entry<Rota>{"rota", "gapsim's own watch for every zone, which spares the emptier batteries", std::nullopt},
+    Entry<Rota>{"rota", "gapsim's own tokens for every zone, which go to the fullest batteries", std::nullopt},
 };
 
 /// Calls `use` with the algorithm as its own type if it is a built-in ring, and as an Algorithm if not.

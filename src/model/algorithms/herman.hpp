@@ -15,7 +15,7 @@ struct HermanDefinition : node::Herman {
     if (setting.topology.size() % 2 == 0)
       throw BadInput(
           "herman needs an odd number of nodes, or of stops on a tour, since its tokens vanish in pairs");
-    if (bias < 0 || bias > 1) throw BadInput("herman's bias is a chance, from 0 to 1");
+    if (bias < 0 || bias > 1) throw BadInput("herman's bias is a probability, from 0 to 1");
   }
 
   static Declaration declare() {

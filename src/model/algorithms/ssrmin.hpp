@@ -42,8 +42,9 @@ struct SsrminFamily : Rules {
   static constexpr std::string_view primer =
       "x counts the laps of the primary token P, and the secondary token S covers each handover. The holder "
       "offers S by ending its state in 1.0 (rule 1). Its successor takes S and acknowledges with 0.1 (rule 3). "
-      "On seeing 0.1 in its cache of the successor, the holder lets go and P follows (rule 2). Anything else "
-      "but 0.0 there counts as disorder, and also makes it let go (rule 4).";
+      "On seeing 0.1 in its cache of the successor, the holder releases both tokens, and P follows (rule 2). "
+      "Anything else "
+      "but 0.0 there counts as disorder, and also makes it release them (rule 4).";
 };
 
 struct SsrminDefinition : SsrminFamily<node::Ssrmin> {

@@ -164,7 +164,8 @@ Outcomes UserAlgorithm::outcomes(Rule rule, const View& view) const {
   if (outcomes.size() <= most_outcomes && std::abs(sum - 1) < 1e-9 && std::ranges::min(chances) >= 0)
     return outcomes;
   throw BadInput(fmt::format(
-      "{}: rule {} ({}) gave node {} outcomes with the chances [{}]; expected up to {} chances that add up to "
+      "{}: rule {} ({}) gave node {} outcomes with the probabilities [{}]; expected up to {} probabilities "
+      "that add up to "
       "1",
       declared().name, rule, declared().rules[rule - 1], view.id, fmt::join(chances, ", "), most_outcomes));
 }

@@ -40,7 +40,7 @@ std::string_view why_no_rate(const TimedScenario& scenario) {
   if (scenario.duration < all_seasons && (has_fault(scenario, is_one_off) || platform_fails_once(scenario)))
     return "a fault occurs only once";
   if (has_fault(scenario, [](const FaultLaw& law) { return law.mean_interval && law.is_permanent(); }))
-    return "a fault lasts for good";
+    return "a fault is permanent";
   if (lengths_a_run * longest_recurring_fault(scenario) > scenario.duration)
     return "a fault lasts over a tenth of a run";
   if (lengths_a_run * scenario.hold > scenario.duration) return "the hold is over a tenth of a run";
@@ -55,7 +55,7 @@ std::string_view why_no_projection(const TimedScenario& scenario) {
   if (scenario.device && !scenario.device->any_has_battery()) return "";  // There is no life to project.
   if (has_harvest(scenario)) return "there is a harvest";
   if (has_fault(scenario, &FaultLaw::is_permanent) || platform_fails_once(scenario))
-    return "a fault lasts for good";
+    return "a fault is permanent";
   if (has_fault(scenario, &FaultLaw::is_join)) return "a node or an edge joins";
   // The run sees only a part of such a fault, and the others carry the load for all of it.
   const auto outlasts_the_run = [&](const FaultLaw& law) {

@@ -34,12 +34,12 @@ struct Fault {
   [[nodiscard]] bool is_jam() const { return kind == FaultKind::outage && everywhere; }
 };
 
-/// A fault as a scenario gives it: once, or again and again at random.
+/// A fault as a scenario gives it: once, or recurring at random.
 struct FaultLaw {
   Fault fault;
   std::optional<Time> mean_interval;
   bool random_node = false;
-  std::shared_ptr<const Zones> random_zones;  ///< If each occurrence strikes one of these.
+  std::shared_ptr<const Zones> random_zones;  ///< If each occurrence affects one of these.
 
   /// A node or an edge that is added later is down or out from time 0 until then.
   [[nodiscard]] bool is_join() const {
@@ -56,19 +56,19 @@ struct FaultLaw {
     return fault.kind == FaultKind::crash && (is_join() || is_permanent());
   }
 
-  /// An occurrence strikes one of so many sets of nodes or links, which are equally likely.
+  /// An occurrence affects one of so many sets of nodes or links, which are equally likely.
   [[nodiscard]] std::uint32_t choices(NodeId nodes) const {
     if (random_zones) return random_zones->size();
     return random_node ? nodes : 1;
   }
   [[nodiscard]] std::vector<std::uint32_t> targets(std::uint32_t choice, NodeId nodes) const;
 
-  /// How many nodes or links an occurrence strikes, on average.
+  /// How many nodes or links an occurrence affects, on average.
   [[nodiscard]] double breadth(NodeId nodes) const;
 };
 
-/// Faults times the nodes or links that they strike.
-constexpr std::uint64_t most_strikes = 2'000'000;
+/// Faults times the nodes or links that they affect.
+constexpr std::uint64_t most_fault_occurrences = 2'000'000;
 
 /// Steps through the occurrences of a fault that begin before `end`.
 class Occurrences {
@@ -85,7 +85,7 @@ class Occurrences {
     return at_ == never || law_->fault.length == never ? never : at_ + law_->fault.length;
   }
 
-  /// Which of its law's choices this one takes, and the nodes or links that it then strikes.
+  /// Which of its law's choices this one takes, and the nodes or links that it then affects.
   [[nodiscard]] std::uint32_t choice(NodeId nodes) const;
   [[nodiscard]] std::vector<std::uint32_t> targets(NodeId nodes) const {
     return law_->targets(choice(nodes), nodes);

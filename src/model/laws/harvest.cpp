@@ -13,7 +13,7 @@ double Harvest::watts_for(double level) const {
   return share * (panel ? panel->watts * level / Panel::rated_irradiance * panel->efficiency : level);
 }
 
-Harvest::Spell Harvest::spell_at(Time time) const {
+Harvest::Interval Harvest::interval_at(Time time) const {
   if (!cycle) return {};
   const std::vector<Step>& steps = cycle->steps;
   if (steps.size() == 1) return {watts_for(steps.front().level), never};

@@ -22,7 +22,8 @@ struct Harvest {
   struct Cycle {
     std::vector<Step> steps;  ///< In order, the first from 0.
     Time length = day;
-    std::string file;  ///< For people. Empty if the scenario lists the steps.
+    std::string file;            ///< For people. Empty if the scenario lists the steps.
+    bool is_horizontal = false;  ///< The levels are the irradiance on a panel that lies flat.
   };
 
   struct Panel {
@@ -43,11 +44,11 @@ struct Harvest {
   [[nodiscard]] double watts_for(double level) const;
 
   /// The step that this time of a run is in.
-  struct Spell {
+  struct Interval {
     double watts = 0;
     Time until = never;
   };
-  [[nodiscard]] Spell spell_at(Time time) const;
+  [[nodiscard]] Interval interval_at(Time time) const;
 };
 
 }  // namespace gapsim

@@ -101,7 +101,7 @@ enum class Reads : std::uint8_t { left, both, neighbours };
 /// With `counts_laps` it is the K-state ring, whose k must outnumber the values in nodes and on links.
 enum class UseOfK : std::uint8_t { none, bounds_states, counts_laps };
 
-/// When a holder lets go.
+/// When a holder releases the token.
 enum class Handover : std::uint8_t { unasked, on_acknowledgement };
 
 /// A scenario's default time-out and hold, in periods of its timer. 0 is none.
@@ -142,7 +142,7 @@ struct Declaration {
   bool may_rest = false;                        ///< To stand still for ever is no failure.
   bool wakes_quietly = false;                   ///< Unless the scenario says otherwise.
   bool restart_clears_caches = false;           ///< Even a restart that keeps the state.
-  std::vector<std::string> recurs;  ///< Conditions that every node must meet again and again, once legitimate.
+  std::vector<std::string> recurs;  ///< Conditions that every node must meet infinitely often, once legitimate.
 
   /// Then a false time-out, or a hold that is shorter than a round trip, upsets the whole network.
   [[nodiscard]] bool has_network_wide_turns() const { return periods.timeout > 0 && !reads_zones; }

@@ -44,7 +44,7 @@ class StateTable {
     add(std::vector<std::uint64_t>(variables));
   }
 
-  /// One that is added while there are no Roots, such as a scenario's start, is kept for good.
+  /// One that is added while there are no Roots, such as a scenario's start, is never dropped.
   State add(std::span<const std::uint64_t> values);
   void keep(State state);
 

@@ -64,11 +64,14 @@ Figure curves(const MetricGrid& grid, std::size_t x, std::optional<std::size_t> 
   const std::vector<std::string> names = series ? grid.axes[*series].labels : std::vector<std::string>{""};
   const std::size_t longest = std::ranges::max(names, {}, &std::string::size).size();
   const int margin = std::clamp(50 + 8 * static_cast<int>(longest), Panels::least_margin, 400);
-  Panels panels(grid, series ? std::vector{x, *series} : std::vector{x},
-                fmt::format("Mean of {}, with 95% bands.{}{}", grid.effort,
-                            some_unseen ? " A triangle at the foot saw none, which is no proof of none." : "",
-                            some_open ? " A band with no top leaves out runs that never settled." : ""),
-                margin);
+  Panels panels(
+      grid, series ? std::vector{x, *series} : std::vector{x},
+      fmt::format("Mean of {}, with 95% bands.{}{}", grid.effort,
+                  some_unseen
+                      ? " A triangle at the bottom marks a mean of 0, which does not prove that none can occur."
+                      : "",
+                  some_open ? " A band with no top leaves out runs that never settled." : ""),
+      margin);
   Figure& figure = panels.figure();
   set_x_axis(figure, across);
 

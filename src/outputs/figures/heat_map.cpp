@@ -32,7 +32,7 @@ MetricGrid::Axis reordered(const MetricGrid::Axis& axis, std::span<const std::si
 
 std::string subtitle_of(const MetricGrid& grid) {
   std::string text = fmt::format("Mean of {}.", grid.effort);
-  if (grid.rare) text += " A white cell saw none, which is no proof of none.";
+  if (grid.rare) text += " In a white cell none occurred, which does not prove that none can.";
   if (grid.share_of_time) text += fmt::format(" 1e-3 is {}.", describe_share_of_time(1e-3));
   if (!grid.outcomes.empty()) text += fmt::format(" Target, {}: {}.", grid.target_words, outcome_key());
   return text;

@@ -14,7 +14,7 @@ using std::chrono::milliseconds;
 
 Time time_in(const Json& entry, const char* key) {
   const std::optional<Time> time = parse_duration(entry.at(key).get<std::string>());
-  if (!time) throw BadInput(fmt::format("counterexample.json: {} is no duration", key));
+  if (!time) throw BadInput(fmt::format("counterexample.json: {} is not a duration", key));
   return *time;
 }
 

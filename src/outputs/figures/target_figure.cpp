@@ -58,12 +58,12 @@ Figure target_figure(const MetricGrid& grid, double target, const std::string& n
   Figure figure{.width = 1000, .height = 130 + line_pixels * static_cast<int>(cells.size())};
   const int top = add_heading(
       figure, grid,
-      fmt::format(
-          "Target: {}. Mean of {}, with 95% intervals. A triangle is the bound of a setting that saw none.{}",
-          grid.target_words, grid.effort,
-          cells.size() < grid.cells.size()
-              ? fmt::format(" The best {} of {} settings.", cells.size(), grouped(grid.cells.size()))
-              : ""));
+      fmt::format("Target: {}. Mean of {}, with 95% intervals. A triangle is the upper bound of a setting in "
+                  "which none occurred.{}",
+                  grid.target_words, grid.effort,
+                  cells.size() < grid.cells.size()
+                      ? fmt::format(" The best {} of {} settings.", cells.size(), grouped(grid.cells.size()))
+                      : ""));
   const auto [left, right] = set_target_axis(figure, grid, cells, target);
 
   const auto add_line = [&](double line, const std::string& label, std::string_view outcome,

@@ -157,7 +157,7 @@ class TimelineWriter {
   void add_intervals(const Excerpt& excerpt) {
     for (std::size_t kind = 0; kind < interval_names.size(); ++kind) {
       if (excerpt.intervals.at(kind).empty()) continue;
-      const std::string block = add_block(fmt::format("spells{}_", kind), "lane", excerpt.intervals.at(kind),
+      const std::string block = add_block(fmt::format("intervals{}_", kind), "lane", excerpt.intervals.at(kind),
                                           [](const auto& bar) { return bar.lane; });
       const std::optional<std::size_t> place = palette::intervals.at(kind);
       const std::string colour = place ? fmt::format("colour({})", *place) : "0xAAAAAA";

@@ -85,7 +85,7 @@ std::string link_coverage(const CheckSubject& subject) {
                             ? ""
                             : ", and `safe` still sees its last state");
   if (subject.asks<FromEveryStart>() && model.messaging.has_faults())
-    text += "\nWhether it settles is asked only of runs with no crash and no expiry.";
+    text += "\nWhether it settles is checked only for runs with no crash and no expiry.";
   if (subject.asks<FromLegitimate>() && model.algorithm->declared().battery_variable)
     text += "\nEvery node reads its battery as on mains.";
   return text;
@@ -95,7 +95,7 @@ std::string unasked_words(const Check& check) {
   if (!check.earlier_release) return "";
   const std::vector<std::string> questions = unasked_questions(check);
   if (questions.empty()) return "";
-  return fmt::format("gapsim {}.0 saved this check. It asked nothing of {}, so check again.",
+  return fmt::format("gapsim {}.0 saved this check. That release did not check {}, so check again.",
                      *check.earlier_release, fmt::join(questions, " or of "));
 }
 

@@ -52,7 +52,7 @@ std::string liveness_words(const Check& check, const MessagePassingResult& resul
   if (!text.empty() && check.subject.messaging().has_faults())
     text = "In the runs with no crash and no expiry:\n" + text;
   if (open.empty()) return text;
-  return text + fmt::format("It is left open {}. That takes a search that ends.\n", listed(open));
+  return text + fmt::format("It is not decided {}, since that needs a complete search.\n", listed(open));
 }
 
 /// The first sentences of an answer without a failure.
@@ -95,7 +95,7 @@ std::string what_holds(const Check& check, const MessagePassingResult& result) {
                 : "Every run began at the usual start.\n";
   }
   if (!is_legitimate(algorithm, legitimate_configuration(algorithm)))
-    text += "The usual start is counted, but it is not legitimate.\n";
+    text += "The usual start is included, although it is not legitimate.\n";
   if (algorithm.has_tokens())
     text += fmt::format("Each state {} {}. ", result.moves_covered ? "that it met had" : "has",
                         counted(result.min_holders, result.max_holders, "holder"));
@@ -133,7 +133,7 @@ std::string once_settled_line(const Check& check, const std::optional<MessagePas
     detail = fmt::format(" ({}{})", violations_ruled_out(check.subject),
                          result->has_every_start ? "" : ", from the usual start only");
   }
-  return fmt::format("  {}  once it has settled it keeps its promises{}\n",
+  return fmt::format("  {}  it is safe once it has settled{}\n",
                      verdict_mark(result ? std::optional(result->holds()) : std::nullopt), detail);
 }
 
@@ -144,10 +144,10 @@ std::string settling_lines(const Check& check, const EveryStartResult& result) {
   if (has_links)
     text += fmt::format("  {}  it settles with probability one, if losses and delays are random\n",
                         verdict_mark(result.probability_one));
-  text += fmt::format("  {}  it settles in every run in which {} again and again{}\n",
+  text += fmt::format("  {}  it settles in every run in which {} infinitely often{}\n",
                       verdict_mark(result.convergence),
                       has_links ? "each link delivers" : "each node reads each neighbour, and tries its rules,",
-                      has_coins ? ", whatever the coins show" : "");
+                      has_coins ? ", whatever the random choices are" : "");
   const bool asked_once_settled = !check.earlier_release || (has_links && check.earlier_release > 1U);
   if (asked_once_settled) text += once_settled_line(check, result.once_settled);
   if (result.once_settled && result.once_settled->starvation_free == true)

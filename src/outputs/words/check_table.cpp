@@ -113,14 +113,14 @@ std::vector<std::string> notes_on(const CheckRow& row, bool has_details) {
   if (row.check->is_undecided())
     notes.emplace_back(row.subject.random_walks() != nullptr
                            ? "Undecided: random walks that find nothing prove nothing."
-                           : "Undecided: nothing failed within the row's limits. Its own command has more, and "
-                             "may find a failure.");
+                           : "Undecided: nothing failed within the row's limits. The row's command has higher "
+                             "limits, and may find a failure.");
   if (shows_only_termination(*row.check))
     notes.emplace_back(
         "It has no specification, such as `safe` or `correct`, so `holds` says only that it ends.");
   if (!has_caches && row.subject.state_reading().faults > 0 && row.check->holds())
     notes.emplace_back(
-        "After a fault, `holds` says that it converges, and not that it keeps its promises on the way.");
+        "After a fault, `holds` says that it converges, and not that it is safe while it recovers.");
   const Algorithm& algorithm = row.subject.instance.algorithm();
   if (has_caches && !algorithm.has_tokens() && !algorithm.declared().has_safe)
     notes.emplace_back(
@@ -130,8 +130,8 @@ std::vector<std::string> notes_on(const CheckRow& row, bool has_details) {
         "Several rules of one node can be enabled at once. The checks with caches take only the first.");
   if (row.subject.asks<FromLegitimate>() && row.subject.messaging().has_faults() && !row.check->fails())
     notes.emplace_back(
-        "With time-outs or crashes, only safety is checked. Freezing, starvation and `recurs` are asked of "
-        "runs with neither.");
+        "With time-outs or crashes, only safety is checked. Freezing, starvation and `recurs` are checked only "
+        "in runs without either.");
   if (has_caches)
     notes.emplace_back(
         "In the checks with caches no message is duplicated, and unless a row says so, no node crashes and no "

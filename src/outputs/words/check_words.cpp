@@ -62,14 +62,14 @@ std::string way_back(const Check& check, const StateReadingResult& result) {
   const unsigned faults = check.subject.state_reading().faults;
   if (faults == 0 || !check.subject.instance.algorithm().has_tokens()) return "";
   const bool is_known = result.bounds_lost || result.undecided.empty();
-  const std::string text =
-      fmt::format("\nOn the way back there are {}, so it {} its bounds through {}{}.\n",
-                  counted(result.min_holders, result.max_holders, "holder"),
-                  result.bounds_lost ? "does not keep"
-                  : is_known         ? "keeps"
-                                     : "may keep",
-                  counted(faults, "fault"), is_known ? "" : ": the counters were not followed to the end");
-  return result.bounds_lost ? text + "A shortest way out of them:\n" +
+  const std::string text = fmt::format(
+      "\nWhile it recovers there are {}, so it {} its bounds through {}{}.\n",
+      counted(result.min_holders, result.max_holders, "holder"),
+      result.bounds_lost ? "does not keep"
+      : is_known         ? "keeps"
+                         : "may keep",
+      counted(faults, "fault"), is_known ? "" : ": the search stopped while the counters were still growing");
+  return result.bounds_lost ? text + "A shortest run that leaves them:\n" +
                                   shown(check.subject_for(bounds_lost_name), *result.bounds_lost)
                             : text;
 }
@@ -122,7 +122,7 @@ std::string failure_words(const Algorithm& algorithm, const Claim& claim, const 
   return fmt::format(
       fmt::runtime(witness.schedule.empty() ? claim.failure_at_once : claim.failure_in_steps),
       fmt::arg("whole", ring_or_network(algorithm)),
-      fmt::arg("coins", has_coins ? ", or others like it, whatever the coins show" : ""),
+      fmt::arg("coins", has_coins ? ", or others like it, whatever the random choices are" : ""),
       fmt::arg("starving", starving ? "N" + starving_words(algorithm, *starving).substr(1) : ""));
 }
 
@@ -153,8 +153,8 @@ std::string findings(const Check& check, const StateReadingResult& result, bool 
   }
   if (!result.undecided.empty())
     text +=
-        "\nWhat is marked ????? held as far as the counters were followed, and they were still growing. A "
-        "larger --max-memory follows them further.\n";
+        "\nWhat is marked ????? held until the search stopped, but the counters were still growing. A larger "
+        "--max-memory searches further.\n";
   if (result.has_choice) text += fmt::format("\n{}", several_rules);
   if (has_coins && !result.failures.empty() && question.daemon != Daemon::synchronous)
     failures += "\nIf the algorithm is meant for another daemon, name it with --daemon.\n";
@@ -179,8 +179,10 @@ std::string preface(const Check& check) {
                                         : "none was seen to fail, but this one is undecided",
                         edges_text(algorithm));
   if (check.correctness && check.is_incorrect())
-    text += fmt::format("Fails: the configuration {} is legitimate, and not correct. Apart from that:\n\n",
-                        format_configuration(algorithm, check.correctness->broken_in));
+    text += fmt::format(
+        "Fails: the configuration {} is legitimate, but its result is not correct. The other properties "
+        "follow, each on its own:\n\n",
+        format_configuration(algorithm, check.correctness->broken_in));
   return text;
 }
 

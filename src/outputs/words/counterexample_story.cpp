@@ -24,7 +24,7 @@ class Narrator {
       std::vector<std::string> parts;
       if (const State cached = now_.caches[topology_.reverse(link)]; cached != now_.states[from])
         parts.push_back("the cache shows " + text(cached));
-      for (const State state : now_.links[link]) parts.push_back(text(state) + " is on its way");
+      for (const State state : now_.links[link]) parts.push_back(text(state) + " is in transit");
       if (!parts.empty())
         lines += fmt::format("\n    From {} to {}, {}.", name(from), name(topology_.receiver(link)),
                              fmt::join(parts, ", and "));
@@ -197,7 +197,7 @@ Story tell_story(const Algorithm& algorithm, const Counterexample& counterexampl
                     has_links ? "link has delivered" : "node has had its turn")};
   if (counterexample.start && has_lingering_message(algorithm.topology(), counterexample))
     story.explanation.emplace_back(
-        "An old message is overtaken again and again. As long as it may yet arrive, nothing has settled.");
+        "An old message is overtaken infinitely often. As long as it may yet arrive, nothing has settled.");
   if (counterexample.failure == no_progress)
     story.explanation = {"Every cache is now current and no rule is enabled, so no node will ever move again."};
   if (counterexample.starving)
@@ -207,7 +207,7 @@ Story tell_story(const Algorithm& algorithm, const Counterexample& counterexampl
                     messaging.has_faults() ? ", unless a cache expires or a node crashes" : "")};
   if (has_links)
     story.explanation.emplace_back(
-        "Any other message that the nodes would have sent meanwhile was lost, or is still on its way.");
+        "Any other message that the nodes would have sent meanwhile was lost, or is still in transit.");
   return story;
 }
 

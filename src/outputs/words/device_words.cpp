@@ -38,8 +38,8 @@ std::string describe_supply(const Device& device) {
 std::string describe_source(const Harvest& harvest) {
   const Harvest::Cycle& cycle = *harvest.cycle;
   if (harvest.panel)
-    return fmt::format("a {} panel at {} efficiency", describe_watts(harvest.panel->watts),
-                       percent(harvest.panel->efficiency));
+    return fmt::format("a {} panel{} at {} efficiency", describe_watts(harvest.panel->watts),
+                       cycle.is_horizontal ? " that lies flat," : "", percent(harvest.panel->efficiency));
   if (!cycle.file.empty()) return "the power in the file";
   const std::string most = describe_watts(std::ranges::max(cycle.steps, {}, &Harvest::Step::level).level);
   return harvest.is_daily() ? fmt::format("up to {}, the same each day", most) : "a constant " + most;
@@ -65,10 +65,8 @@ std::string describe_weather(const Device& device, Time duration) {
 /// `node gate`, `nodes gate, hall, dock, yard and 3 more`.
 std::string name_some(std::span<const NodeId> nodes, const Algorithm& algorithm) {
   constexpr std::size_t most_named = 4;
-  const std::size_t named = std::min(nodes.size(), most_named);
-  const auto names = mapped(nodes.first(named), [&](NodeId node) { return algorithm.name_of(node); });
-  return fmt::format("{} {}{}", nodes.size() == 1 ? "node" : "nodes", joined(names, ", "),
-                     named < nodes.size() ? fmt::format(" and {} more", grouped(nodes.size() - named)) : "");
+  const auto name_of = [&](NodeId node) { return algorithm.name_of(node); };
+  return (nodes.size() == 1 ? "node " : "nodes ") + listed(mapped(nodes, name_of), most_named);
 }
 
 /// A line for the most common text, and then one for each other. An empty text does not apply to its node.

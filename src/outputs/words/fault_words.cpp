@@ -17,22 +17,17 @@ std::string time_in_fault(const Json& time) {
   return describe_duration(parse_duration(time.get<std::string>()).value());
 }
 
-std::string struck_nodes(const Json& nodes) {
+std::string affected_nodes(const Json& nodes) {
   constexpr std::size_t most_named = 6;
   if (nodes.is_string()) return nodes == "all" ? "all nodes" : "a random node";
   if (nodes.is_object())
     return "all nodes of " +
            (nodes["zone"] == "random" ? "a random zone" : "the zone " + name_in_fault(nodes["zone"]));
-  std::vector<std::string> names = mapped(nodes, name_in_fault);
-  if (names.size() > most_named) {
-    names.resize(most_named);
-    names.push_back(grouped(nodes.size() - most_named) + " more");
-  }
-  return (nodes.size() > 1 ? "nodes " : "node ") + listed(names);
+  return (nodes.size() > 1 ? "nodes " : "node ") + listed(mapped(nodes, name_in_fault), most_named);
 }
 
-std::string struck_by(const Json& fault) {
-  if (fault.contains("nodes")) return struck_nodes(fault["nodes"]);
+std::string affected_by(const Json& fault) {
+  if (fault.contains("nodes")) return affected_nodes(fault["nodes"]);
   if (!fault.contains("between"))
     return fmt::format("the link from {} to {}", name_in_fault(fault["from"]), name_in_fault(fault["to"]));
   if (fault["between"] == "all") return "every link";
@@ -44,7 +39,7 @@ std::string describe_failure(const Json& fault) {
       {"corrupt", "a corruption"}, {"crash", "a crash"}, {"outage", "an outage"}, {"join", "the arrival"}};
   const std::string when = fault.contains("at") ? "at " + time_in_fault(fault["at"])
                                                 : "about every " + time_in_fault(fault["mean_interval"]);
-  std::string text = fmt::format("{} of {} {}", nouns.at(fault["kind"]), struck_by(fault), when);
+  std::string text = fmt::format("{} of {} {}", nouns.at(fault["kind"]), affected_by(fault), when);
   if (fault["kind"] != "crash" && fault["kind"] != "outage") return text;
   return text + ", for " + (fault.contains("for") ? time_in_fault(fault["for"]) : "good");
 }

@@ -125,7 +125,7 @@ std::string why_not_stabilized(const Summary& summary, const Declaration& declar
   if (!summary.stabilized_at && !summary.zones.empty() && summary.blind == summary.duration)
     return " At no time did every zone have a node that sees.";
   if (summary.ends_stabilized)
-    return " A link is still out, or the token that it held up has yet to get through.";
+    return " A link is still cut, or the handover that it delayed has not yet finished.";
   if (declared.tokens.empty() || !summary.in_bounds_since) return "";
   return fmt::format(" The holders have been within bounds since {}.", moment(*summary.in_bounds_since));
 }
@@ -141,7 +141,7 @@ std::string verdict(const Summary& summary, const Declaration& declared) {
     case Verdict::violated:
       return fmt::format("Verdict: violated. {}, it had {}.", stabilized, what_broke(summary));
     case Verdict::stalled:
-      return "Verdict: stalled. No fault that it recovered from accounts for that.";
+      return "Verdict: stalled. The stall is not explained by a fault from which it recovered.";
     case Verdict::not_stabilized:
       return "Verdict: not stabilized by the end." + why_not_stabilized(summary, declared);
     case Verdict::recovered:
@@ -180,8 +180,8 @@ std::vector<std::string> notes(const TimedScenario& scenario, const Summary& sum
   const auto wakes_aloud = [](const Device& device) { return device.wake_up > Time{} && !device.quiet_waking; };
   if (summary.waking > Time{} && scenario.device.value().any(wakes_aloud))
     notes.emplace_back(
-        "A holder lets go before the next one sees. With --set device.quiet_waking=true a node sends nothing "
-        "until it does.");
+        "A holder releases the token before the next one has woken. With --set device.quiet_waking=true it "
+        "waits for that.");
   if (summary.moves_with_choice > 0) {
     notes.push_back(
         fmt::format("In {}, several of the node's rules were enabled. The transform takes the first, where a "
@@ -201,7 +201,8 @@ std::vector<std::string> notes(const TimedScenario& scenario, const Summary& sum
           "timer.phase=random.");
     if (!declared.silent && !summary.stabilized_at && declared.has_safe && summary.safe_since)
       notes.emplace_back(
-          "Nodes that keep moving may never have every cache current at once, which `stabilized` asks for.");
+          "Nodes that keep moving may never have every cache current at once, which is required for a run to "
+          "count as stabilized.");
   } else if (summary.moves == 0) {
     notes.push_back(
         fmt::format("No node moved, so this run says nothing of handovers.{}",

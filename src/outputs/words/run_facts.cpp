@@ -44,18 +44,21 @@ std::string explain(const Gap& gap, const Algorithm& algorithm) {
   const std::string last = gap.last_holder ? "node " + algorithm.name_of(*gap.last_holder) : "a node";
   const std::string next = gap.next_holder ? "node " + algorithm.name_of(*gap.next_holder) : "the next node";
   const bool got_it_back = gap.last_holder && gap.last_holder == gap.next_holder;
-  const std::string until_back = last + " had let go, and no node took over until its own token came back";
+  const std::string until_back = last + " had released the token, and no node took over until it came back";
   switch (gap.cause) {
     case Cause::token_in_flight:
-      return got_it_back ? until_back : fmt::format("{} had let go and {} had not yet heard", last, next);
+      return got_it_back ? until_back
+                         : fmt::format("{} had released the token, and {} had not yet heard", last, next);
     case Cause::message_lost:
-      return got_it_back ? until_back + ", after a resend"
-                         : fmt::format("{} had let go, and {} had to wait for a resend", last, next);
+      return got_it_back
+                 ? until_back + ", after a resend"
+                 : fmt::format("{} had released the token, and {} had to wait for a resend", last, next);
     case Cause::collision:
       return got_it_back ? until_back + ", after a collision"
-                         : fmt::format("{} had let go, and the frame that said so collided at {}", last, next);
+                         : fmt::format("{} had released the token, and the frame that said so collided at {}",
+                                       last, next);
     case Cause::stale_acknowledgement:
-      return fmt::format("{} let go on an old reply, before {} had taken over", last,
+      return fmt::format("{} released the token on an old reply, before {} had taken over", last,
                          got_it_back ? "any other node" : next);
     case Cause::stale_cache:
       return fmt::format("{} moved on an outdated view of a neighbour", last);
@@ -150,7 +153,7 @@ std::string describe_decline(const Summary& summary, const Algorithm& algorithm)
   const auto use = std::ranges::max_element(summary.devices, {}, &DeviceUse::on_first_charge);
   if (lengths_a_run * use->on_first_charge <= summary.duration) return "";
   return fmt::format(
-      "node {} lived on its first charge for {} and never filled again, so later years would be worse",
+      "node {} ran on its initial charge for {} and never filled again, so later years would be worse",
       name(use), describe_duration(use->on_first_charge));
 }
 
@@ -226,7 +229,7 @@ std::vector<Fact> run_facts(const TimedScenario& scenario, const Summary& summar
     facts.push_back({"", fmt::format("their life is not projected, since {}", why_no_projection(scenario))});
   if (scenario.device && scenario.device->any_has_battery() && rests_on_few_faults(scenario, summary))
     facts.push_back(
-        {"", fmt::format("that is at the load of this run, which met {}; a sweep shows how it varies",
+        {"", fmt::format("that assumes the load of this run, which had {}; a sweep shows how it varies",
                          counted(summary.recoveries.faults, "fault"))});
   if (const std::string decline = describe_decline(summary, algorithm); !decline.empty())
     facts.push_back({"", decline});

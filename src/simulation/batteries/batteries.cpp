@@ -152,9 +152,9 @@ void Batteries::add_harvest(Battery& battery, Time now) {
   battery.credit += harvest_picowatts(battery) * (now - battery.looked_at).count();
   battery.looked_at = now;
   if (now < battery.sun_until) return;
-  const Harvest::Spell spell = battery.device->harvest.spell_at(now);
-  battery.sun_picowatts = in_picowatts(spell.watts);
-  battery.sun_until = spell.until;
+  const Harvest::Interval interval = battery.device->harvest.interval_at(now);
+  battery.sun_picowatts = in_picowatts(interval.watts);
+  battery.sun_until = interval.until;
 }
 
 Batteries::Zeptojoules Batteries::charge_at(NodeId node, Time now) {

@@ -4,18 +4,18 @@ namespace gapsim {
 namespace {
 
 /// Every node wakes at the end of a batch, so each should have much more to do than that.
-constexpr double strikes_a_node = 16;
+constexpr double occurrences_a_node = 16;
 
 }  // namespace
 
 Agenda::Agenda(const TimedScenario& scenario, std::span<const FaultLaw> faults)
     : algorithm_(scenario.algorithm.get()), topology_(&scenario.topology()) {
-  double strikes_a_second = 0;
+  double occurrences_a_second = 0;
   for (std::uint32_t number = 0; number < faults.size(); ++number) {
     const FaultLaw& law = faults[number];
     const Occurrences first(law, number, scenario.seed, scenario.duration);
     if (law.mean_interval) {
-      strikes_a_second += law.breadth(topology_->size()) / in_seconds(*law.mean_interval);
+      occurrences_a_second += law.breadth(topology_->size()) / in_seconds(*law.mean_interval);
       beginnings_.push_back(first);
     } else {
       if (first.at() != never) add(first, TimedEvent::Kind::fault_begins, fixed_);
@@ -24,7 +24,8 @@ Agenda::Agenda(const TimedScenario& scenario, std::span<const FaultLaw> faults)
   }
   endings_ = beginnings_;
   if (!beginnings_.empty())
-    length_ = std::max(Time{1}, round_to_time(strikes_a_node * topology_->size() / strikes_a_second * 1e9));
+    length_ =
+        std::max(Time{1}, round_to_time(occurrences_a_node * topology_->size() / occurrences_a_second * 1e9));
   fixed_.insert(fixed_.end(), scenario.listed.events.begin(), scenario.listed.events.end());
   std::ranges::stable_sort(fixed_, {}, &TimedEvent::at);
   std::ranges::reverse(fixed_);

@@ -9,8 +9,8 @@ namespace gapsim {
 struct Message {
   /// One is discarded by a receiver that has taken a newer one.
   enum class Fate : std::uint8_t { arrives, discarded, lost, collided };
-  /// A link garbles it as it enters. A fault strikes it on the way, and only a watcher may rely on that.
-  enum class Content : std::uint8_t { as_sent, garbled, struck };
+  /// A link garbles it as it enters. A fault affects it on the way, and only a watcher may rely on that.
+  enum class Content : std::uint8_t { as_sent, garbled, corrupted };
   enum class Copy : std::uint8_t { none, follows, is_this };
 
   State state = 0;

@@ -130,13 +130,13 @@ void Link::mark_states(const StateTable::Mark& mark) const {
 }
 
 void Link::corrupt(Time now, State state) {
-  const auto strike = [&](Message& message) {
-    if (message.state != state && !message.is_garbled()) message.content = Message::Content::struck;
+  const auto overwrite = [&](Message& message) {
+    if (message.state != state && !message.is_garbled()) message.content = Message::Content::corrupted;
     message.state = state;
   };
-  if (message_.entered < now && now < message_.due) strike(message_);
+  if (message_.entered < now && now < message_.due) overwrite(message_);
   for (Message& message : is_queued() ? queue().entries() : std::span<Queue::Entry>()) {
-    if ((message.entered < now || message.is_copy()) && now < message.due) strike(message);
+    if ((message.entered < now || message.is_copy()) && now < message.due) overwrite(message);
   }
 }
 

@@ -80,7 +80,7 @@ constexpr std::string_view name_of(Verdict verdict) {
 }
 
 /// Every outage that is over, or every other fault so far; or on the live network, every fault so far.
-enum class RecoveryFrom : std::uint8_t { outages, strikes, all };
+enum class RecoveryFrom : std::uint8_t { outages, node_faults, all };
 
 struct Recoveries {
   std::uint64_t faults = 0;
@@ -100,7 +100,7 @@ struct Stalls {
 
 /// What faults have left of the network when a run ends. The nodes are real ones, in rising order.
 struct Survival {
-  std::vector<NodeId> dead;  ///< Down for good.
+  std::vector<NodeId> dead;  ///< Permanently down.
   std::vector<NodeId> down;  ///< Still to come back, or to join.
 
   /// The sizes of the connected parts of the nodes that are up, the largest first. Empty if no fault lasts.

@@ -17,7 +17,7 @@ void Monitor::note_faults(const CacheUpdate& update) {
   recovery_->on_delivery(link);
   if (!update.garbled) return;
   recovery_->on_garbled(now_, link);
-  strike();
+  destabilize();
 }
 
 bool Monitor::last_move_was_misled() const {

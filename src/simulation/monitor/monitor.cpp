@@ -108,7 +108,7 @@ void Monitor::on(const Repeat& repeat) {
   const LinkId link = algorithm_->topology().link_into(repeat.node, repeat.port);
   if (repeat.garbled) {
     recovery_->on_garbled(now_, link);
-    strike();
+    destabilize();
   }
 
   if (repeat.collided && state_.is_stale(repeat.node, repeat.port) &&
@@ -131,7 +131,7 @@ void Monitor::on(const NewCharge& change) {
 
 void Monitor::on(const FaultEffect& effect) {
   advance(effect.time);
-  if (recovery_->on_fault(effect, state_)) strike();
+  if (recovery_->on_fault(effect, state_)) destabilize();
   lasting_faults_->on(effect);
   state_.set_down(effect.node, effect.down);
   if (state_.judges_live() && recovery_->is_outage(effect)) {
@@ -209,15 +209,15 @@ void Monitor::resume_order(const std::function<std::optional<State>(LinkId)>& on
   });
 }
 
-void Monitor::strike() {
+void Monitor::destabilize() {
   if (gap_ && gap_->cause != Cause::holders_elsewhere) gap_->cause = Cause::fault;
-  if (std::exchange(stage_, Stage::struck) == Stage::stabilized)
+  if (std::exchange(stage_, Stage::faulted) == Stage::stabilized)
     summary_.stabilized_time += now_ - stabilized_since_;
 }
 
 void Monitor::test_stabilization() {
   GAPSIM_EXPECTS(!is_unordered());
-  if (stage_ == Stage::stabilized || stage_ == Stage::struck || !state_.settled()) return;
+  if (stage_ == Stage::stabilized || stage_ == Stage::faulted || !state_.settled()) return;
   if (state_.judges_live() && algorithm_->must_watch() && !sees_every_zone()) return;
   if (options_.throws_once_stabilized) throw Stabilized(now_);
   stage_ = Stage::stabilized;
@@ -262,7 +262,7 @@ void Monitor::tell_sight() {
 
 void Monitor::close_instant(Time next) {
   GAPSIM_EXPECTS(next > now_);
-  if (stage_ == Stage::struck) {
+  if (stage_ == Stage::faulted) {
     stage_ = Stage::recovering;
     test_stabilization();
   }

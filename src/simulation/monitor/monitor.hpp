@@ -84,8 +84,8 @@ class Monitor final : public ChangeSink {
   Summary finish(RunTotals totals);
 
  private:
-  /// A fault may strike several nodes, so `struck` lasts until all have had their turn in that instant.
-  enum class Stage : std::uint8_t { starting, struck, recovering, stabilized };
+  /// A fault may affect several nodes, so `faulted` lasts until all have had their turn in that instant.
+  enum class Stage : std::uint8_t { starting, faulted, recovering, stabilized };
 
   /// A node whose tokens changed in this instant, or its state if the algorithm has none.
   struct Touched {
@@ -163,7 +163,7 @@ class Monitor final : public ChangeSink {
   void note_faults(const CacheUpdate& update);
   void follow_up(const CacheUpdate& update);
   void follow_up(Move move);
-  void strike();
+  void destabilize();
   void test_stabilization();
   void advance_live(Time next);
   [[nodiscard]] bool sees_every_zone() const;

@@ -9,7 +9,7 @@ void RecoveryTracker::on_move(NodeId id) {
 }
 
 bool RecoveryTracker::on_fault(const FaultEffect& effect, const GlobalState& state) {
-  // A fault comes as one effect for each node or link that it strikes.
+  // A fault comes as one effect for each node or link that it affects.
   const Fault& fault = faults_[effect.fault].fault;
   if (fault.kind == FaultKind::empty) {
     // Several batteries may run out in one instant, and each is a fault of its own.
@@ -51,7 +51,7 @@ Fault RecoveryTracker::occurrence_of(const FaultEffect& effect) {
 
 void RecoveryTracker::begin(const Fault& fault) {
   ++recoveries_.faults;
-  if (fault.kind != FaultKind::outage || judges_live_) strikes_.add(fault.at);
+  if (fault.kind != FaultKind::outage || judges_live_) node_faults_.add(fault.at);
   for (Observer* observer : observers_) observer->on_fault(fault);
 }
 
@@ -68,15 +68,15 @@ void RecoveryTracker::Waiting::add(Time since) {
 
 void RecoveryTracker::on_stabilized(Time now, bool blind) {
   const bool was_unsettled = std::exchange(is_unsettled_, false);
-  if (judges_live_ && (strikes_.count > 0 || was_unsettled)) recover(RecoveryFrom::all, now);
-  if (strikes_.count > 0) recover(RecoveryFrom::strikes, now);
+  if (judges_live_ && (node_faults_.count > 0 || was_unsettled)) recover(RecoveryFrom::all, now);
+  if (node_faults_.count > 0) recover(RecoveryFrom::node_faults, now);
   // An outage leaves the ring stabilized, but may leave it blind until the next resend.
   if (outages_.count > 0 && !(blind && any_cut_off())) recover(RecoveryFrom::outages, now);
 }
 
 void RecoveryTracker::recover(RecoveryFrom what, Time now) {
   const auto [count, since_ns, earliest] =
-      std::exchange(what == RecoveryFrom::outages ? outages_ : strikes_, {});
+      std::exchange(what == RecoveryFrom::outages ? outages_ : node_faults_, {});
   recoveries_.recovered += count;
   recoveries_.total_ns += Wide{count} * static_cast<std::uint64_t>(now.count()) - since_ns;
   if (count > 0) recoveries_.longest = std::max(recoveries_.longest, now - earliest);

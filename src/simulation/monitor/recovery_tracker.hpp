@@ -65,14 +65,14 @@ class RecoveryTracker {
   const Topology* topology_;
   std::span<const FaultLaw> faults_;
   Seed seed_;
-  std::map<std::uint32_t, Occurrences> drawn_;  ///< The latest of each fault that has struck.
+  std::map<std::uint32_t, Occurrences> drawn_;  ///< The latest of each fault that has occurred.
   std::span<Observer* const> observers_;
   bool judges_live_;                         ///< An outage then ends stabilization, as other faults do.
   std::vector<std::array<Time, 2>> latest_;  ///< When each fault last ended and last began.
   std::multiset<LinkId> out_;
   std::set<LinkId> cut_off_;
-  Waiting strikes_;  ///< Corruptions and crashes.
-  Waiting outages_;  ///< Those that are over.
+  Waiting node_faults_;  ///< Corruptions and crashes.
+  Waiting outages_;      ///< Those that are over.
   Recoveries recoveries_;
   bool is_unsettled_ = false;  ///< By the end of a fault.
 };

@@ -57,7 +57,7 @@ class JobArray {
     pause_ = std::min(pause_ * 11 / 10, 30'000ms);
   }
 
-  /// Whether some task that was submitted has yet to let go of its folder.
+  /// Whether some task that was submitted has yet to unlock its folder.
   [[nodiscard]] bool some_task_is_unaccounted_for() const {
     const auto is_open = [](const auto& entry) { return FolderLock::is_claimed(entry.path()); };
     return exists(shards_) && std::ranges::any_of(std::filesystem::directory_iterator(shards_), is_open);

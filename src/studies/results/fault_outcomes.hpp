@@ -34,7 +34,7 @@ class FaultOutcomes : public Observer {
       const bool is_over = fault.at + fault.length <= now;
       const bool recovers = what == RecoveryFrom::all ||
                             (fault.kind == FaultKind::outage ? what == RecoveryFrom::outages && is_over
-                                                             : what == RecoveryFrom::strikes);
+                                                             : what == RecoveryFrom::node_faults);
       if (recovers) {
         stop_counting(open);
         open.outcome.recovery = open.outcome.recovery.value_or(now - fault.at);

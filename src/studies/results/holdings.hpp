@@ -20,6 +20,7 @@ constexpr State lane_colours = 6;
 /// What a timeline's lanes show, in as many colours: the tokens, or if there are none the states, which share
 /// colours when they are many.
 inline std::vector<std::string> lane_marks(const Algorithm& algorithm) {
+  if (algorithm.declared().rules.empty()) return {"seeing"};  // Devices' logs show nothing else.
   std::vector<std::string> marks;
   for (const std::string& token : algorithm.declared().tokens) marks.push_back("token " + token);
   State states = 1;

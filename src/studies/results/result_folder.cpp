@@ -105,7 +105,7 @@ void ResultFolder::check_contents(bool force) const {
   if (const auto clash = std::ranges::find_if(names, own);
       contents_ == Contents::none && clash != names.end()) {
     throw BadInput(
-        fmt::format("{}: holds a {} that is no part of such a result and would be lost; choose another --out",
+        fmt::format("{}: holds a {} that is not part of such a result and would be lost; choose another --out",
                     path_.string(), *clash));
   }
   if (force || (kind_.resumable && contents_ == Contents::same_result)) return;

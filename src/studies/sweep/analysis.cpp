@@ -69,7 +69,7 @@ void add_run(const Row& row, const Json& summary, std::span<const Metric> metric
   }
 }
 
-/// More runs would not mend any of these, so they are no part of Plan::judge().
+/// More runs would not cure any of these, so they are no part of Plan::judge().
 bool can_show(const Target& target, const Analysis::CellResult& result, const Risks& risks) {
   if (result.outdated > 0 || !target.objection_to(risks).empty()) return false;
   if (result.unrepeatable > 0 && target.metric != "battery_life_s") return false;
@@ -116,7 +116,8 @@ static void add_cautions_from_runs(Analysis::CellResult& result, const Risks& ri
         "in some runs a battery did not recover within the year, so the next year would be worse");
   if (result.outdated > 0)
     result.cautions.emplace_back(
-        "some runs are from an earlier release, and may have flattered: sweep again to redo them");
+        "some runs are from an earlier release, and their results may be too optimistic: sweep again to redo "
+        "them");
   if (result.failed > 0 && result.runs > 0)
     result.cautions.emplace_back(
         "some runs failed, and they may have been the worst: runs.csv has the reasons");
@@ -174,10 +175,11 @@ Analysis::CellResult Analysis::gather(std::size_t cell, std::vector<bool>& seen)
   const Estimate& seen_blind = result.estimates.begin()[blind];
   if (const double share = risks.none_can_see.at_least;
       is_understated(seen_blind, share) && seen_blind.mean < share / 2) {
-    result.cautions.push_back(fmt::format(
-        "the faults leave some place with no node able to watch for {}, which the runs seldom met: rely "
-        "on the upper bound",
-        describe_value(metrics_.begin()[blind], share, result.no_rate.empty())));
+    result.cautions.push_back(
+        fmt::format("the faults leave some place with no node able to watch for {}, which seldom happened in "
+                    "the runs: rely "
+                    "on the upper bound",
+                    describe_value(metrics_.begin()[blind], share, result.no_rate.empty())));
   }
   return result;
 }

@@ -56,10 +56,10 @@ class DownChance {
   // The causes are independent of each other.
   Expected whole_zones_;                             ///< Each of these is enough on its own.
   std::vector<Expected> alone_;                      ///< By node.
-  std::vector<Expected> groups_;                     ///< Each strikes several nodes together.
+  std::vector<Expected> groups_;                     ///< Each affects several nodes together.
   std::vector<std::vector<std::size_t>> groups_of_;  ///< By node.
 
-  /// The zones again, parted so that no two parts share a node or a group.
+  /// The zones again, partitioned so that no two parts share a node or a group.
   std::map<std::size_t, std::vector<NodeList>> clusters_;
 };
 

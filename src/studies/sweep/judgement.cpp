@@ -15,7 +15,7 @@ std::optional<double> limit_in(const Cell& cell, const Metric& metric) {
 
 Assumptions Plan::assumptions(std::size_t cell) const {
   Assumptions assumptions{.allows_for_longest =
-                              targets || cells[cell].risks.bad_spells || cells[cell].risks.heavy_tail};
+                              targets || cells[cell].risks.bursty_loss || cells[cell].risks.heavy_tail};
   std::optional<Time> longest_gap = cells[cell].risks.longest_gap;
   if (targets) {
     // Each look at each target takes an equal part of the chance of error, so the 95% holds for all together.
@@ -57,8 +57,10 @@ bool Plan::is_out_of_reach(std::size_t cell, const Target& target) const {
   return !target.above && unavoidable_value(cell, target.metric) > target.value;
 }
 
-bool Plan::is_beyond_proof(std::size_t cell, const Target& target) const {
-  return !target.above && 2 * unavoidable_value(cell, target.metric) > target.value;
+bool Plan::is_beyond_proof(std::size_t cell) const {
+  return std::ranges::any_of(targets.value().list, [&](const Target& target) {
+    return !target.above && 2 * unavoidable_value(cell, target.metric) > target.value;
+  });
 }
 
 Outcome Plan::judge(std::size_t cell, const Target& target, std::span<const double> values,

@@ -66,7 +66,7 @@ void check_order_of_against(const Plan& plan, const Document& document) {
   const auto setting = plan.setting_against(0);
   for (std::size_t place = 0; setting && place < setting->first->values.size(); ++place) {
     if (setting->first->size(place)) continue;
-    throw BadInput(fmt::format("{}: the least value of {} is best, but {} is no number or quantity",
+    throw BadInput(fmt::format("{}: the least value of {} is best, but {} is not a number or a quantity",
                                document.locate("sweep.against"), printable(plan.against),
                                printable(setting->first->labels[place])));
   }
@@ -286,7 +286,7 @@ class CellReader {
   /// Saved names, by their paths as JSON writes them. An axis has lost any byte that is not UTF-8.
   std::map<std::string, std::string> renamed_;
   std::map<std::string, bool> parameters_;  ///< Whether some cell's algorithm has each.
-  bool is_restless_ = false;  ///< Some algorithm may be safe for good and yet never count as stabilized.
+  bool is_restless_ = false;  ///< Some algorithm may be permanently safe and yet never count as stabilized.
   bool all_have_safe_ = true;
   std::set<std::string> said_;
   std::vector<std::string> problems_;

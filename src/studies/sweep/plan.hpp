@@ -100,8 +100,8 @@ struct Plan {
   /// Whether that alone is more than the target allows.
   [[nodiscard]] bool is_out_of_reach(std::size_t cell, const Target& target) const;
 
-  /// Whether no upper bound can meet the target, since it adds that share to runs that come to show it too.
-  [[nodiscard]] bool is_beyond_proof(std::size_t cell, const Target& target) const;
+  /// Whether some target can never be met, since the bound adds that share to runs that come to show it too.
+  [[nodiscard]] bool is_beyond_proof(std::size_t cell) const;
 
   /// How a cell with so many runs stands to a target, given their values of the target's metric.
   [[nodiscard]] Outcome judge(std::size_t cell, const Target& target, std::span<const double> values,

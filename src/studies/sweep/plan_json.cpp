@@ -60,7 +60,7 @@ Json plan_json(const Plan& plan) {
                              {"heavy_tail", risks.heavy_tail},
                              {"one_stretch", risks.one_stretch},
                              {"repeats", risks.repeats},
-                             {"bad_spells", risks.bad_spells},
+                             {"bad_spells", risks.bursty_loss},
                              {"wakes", risks.wakes},
                              {"no_rate", risks.no_rate},
                              {"needed_by_faults_ns", risks.needed_by_faults.count()},

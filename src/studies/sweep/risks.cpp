@@ -110,10 +110,10 @@ std::optional<Time> longest_gap_of(const TimedScenario& scenario) {
     seconds = std::max(seconds, longest_silence_s(*law, scenario.timer) +
                                     (scenario.radio ? longest_jam_s(scenario, *scenario.radio, *law) : 0));
   // An algorithm that rests on time-outs does not wait for a fault to end.
-  const bool mends = scenario.algorithm->declared().periods.timeout > 0;
+  const bool repairs = scenario.algorithm->declared().periods.timeout > 0;
   Time down = scenario.timeout.value_or(Time{});
   for (const FaultLaw& law : scenario.faults) {
-    if (law.fault.kind != FaultKind::corrupt && !mends)
+    if (law.fault.kind != FaultKind::corrupt && !repairs)
       down = std::max(down, std::min(law.fault.length, longest_time));
   }
 
@@ -131,7 +131,7 @@ void note_rare(Risks& risks, std::string_view events, double a_run) {
 void note_links(Risks& risks, const TimedScenario& scenario, const LinkLaw& law, double links) {
   const double link_seconds = links * in_seconds(scenario.duration);
   const TraceRows* log = law.trace ? law.trace->rows.get() : nullptr;
-  risks.bad_spells |= log != nullptr || law.bursts || law.timed_bursts;
+  risks.bursty_loss |= log != nullptr || law.bursts || law.timed_bursts;
   if (log == nullptr || !log->has_delay) {
     risks.heavy_tail |=
         in_seconds(law.delay->longest_of(1e6)) > heavy_tail_growth * in_seconds(law.delay->longest_of(1e3));
@@ -201,13 +201,13 @@ std::vector<std::string> cautions_of(const Risks& risks, std::uint64_t runs, std
   if (runs == 0) return cautions;
   if (risks.one_stretch && runs > 1) {
     cautions.emplace_back(
-        R"(every run replays the same stretch of the log, so the intervals leave out its luck: give the trace )"
+        R"(every run replays the same stretch of the log, so the intervals do not cover its other parts: give the trace )"
         R"("offset": "random")");
   }
   if (risks.repeats && runs_with_gaps < enough_runs_with_gaps) {
     cautions.emplace_back(
-        "a run goes round the log several times, so a rare unlucky one could have its gap on every "
-        "pass: use more replications of a duration no longer than the log");
+        "a run repeats the log several times, so a rare run could have the same gap on every pass: use more "
+        "replications of a duration no longer than the log");
   }
   if (risks.heavy_tail) {
     cautions.emplace_back(

@@ -17,8 +17,8 @@ struct Risks {
   bool one_stretch = false;  ///< Every replication meets the same stretch of a log.
   bool repeats = false;      ///< A run goes round a log several times.
 
-  /// Losses come together, so among many short gaps there can be a rare one that lasts a whole bad spell.
-  bool bad_spells = false;
+  /// Losses come together, so among many short gaps there can be a rare one that lasts a whole burst.
+  bool bursty_loss = false;
 
   bool wakes = false;       ///< Nodes take time to see, so gaps are only a part of the blind time.
   std::string no_rate;      ///< Why a run stands for no longer time, if it does not.

@@ -45,9 +45,8 @@ std::uint64_t replications_called_for(const Plan& plan, const Targets& targets, 
   const auto outcome_of = [&](std::size_t target) {
     return plan.judge(cell, targets.list[target], values[target], taken);
   };
-  const auto is_beyond_proof = [&](const Target& target) { return plan.is_beyond_proof(cell, target); };
-  const bool more_are_in_vain = !targets.objection_to(plan.cells[cell].risks).empty() ||
-                                std::ranges::any_of(targets.list, is_beyond_proof);
+  const bool more_are_in_vain =
+      !targets.objection_to(plan.cells[cell].risks).empty() || plan.is_beyond_proof(cell);
   for (const std::uint64_t look : targets.looks(plan.replications)) {
     if (more_are_in_vain && taken > 0 && taken == rows.size()) return taken;
     for (; taken < look; ++taken) {

@@ -28,8 +28,8 @@ double read_threshold(const Field& field, const Metric& metric) {
   if (value > 0 && (!share || value <= 1)) return *value;
   std::string_view form = metric.is_time() ? R"(seconds, or a duration such as "2s")" : "a number";
   if (share)
-    form = of_time ? R"(a share up to 1, or a time per time such as "1min/year")"
-                   : R"(a share up to 1, such as "20%")";
+    form = of_time ? R"(a fraction up to 1, or a rate such as "1min/year")"
+                   : R"(a fraction up to 1, such as "20%")";
   field.expect(value == 0 ? "a value above 0, since runs can bound a metric but never show it to be 0"
                           : fmt::format("a value of {}: {}", metric.name, form));
   return 1;

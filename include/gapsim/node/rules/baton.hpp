@@ -1,4 +1,4 @@
-// baton, which is gapsim's own algorithm. It keeps a node awake on any network, and mends itself. Its stamps
+// baton, which is gapsim's own algorithm. It keeps a node awake on any network, and repairs itself. Its stamps
 // and hops are the sequence numbers and hop counts of distance-vector routing. docs/baton.md says why it holds.
 #pragma once
 

@@ -19,9 +19,9 @@ function tellChange(detail, change) {
   const was = nodeBefore(detail, change, change.node);
   const took = tokenNames(algorithm, change.tokens & ~was.tokens).join(" and ");
   const gave = tokenNames(algorithm, was.tokens & ~change.tokens).join(" and ");
-  const effect = `${took && ` It now holds ${took}.`}${gave && ` It lets go of ${gave}.`}`;
+  const effect = `${took && ` It now holds ${took}.`}${gave && ` It releases ${gave}.`}`;
   if (kind === "cache" && cacheOf(detail, change, note) === "absent")
-    return `Node ${node} has not heard from node ${stopName(algorithm, neighboursOf(detail.run, change.node)[note])} for a time-out, and takes it for absent.${effect}`;
+    return `Node ${node} has not heard from node ${stopName(algorithm, neighboursOf(detail.run, change.node)[note])} for a time-out, and treats it as absent.${effect}`;
   if (kind === "cache")
     return `Node ${node} hears that node ${stopName(algorithm, neighboursOf(detail.run, change.node)[note])} is ${cacheOf(detail, change, note)}.${effect}`;
   if (kind.endsWith("move"))

@@ -1,6 +1,6 @@
 // A sweep's cells: which values each has, and what it found, in words.
 import { outcomeSigns } from "./constants.js";
-import { counted, short, spell, spellRange } from "./numbers.js";
+import { counted, formatMetric, formatRange, short } from "./numbers.js";
 import { choose } from "./view.js";
 
 /** How far apart two neighbours on an axis are among the cells. @param {Sweep} sweep @param {Axis} axis */
@@ -19,11 +19,13 @@ function describeValue({ cells }, metric, cell) {
   if (mean === null) return `${metric.label}: no value`;
   if (metric.rare && mean === 0) {
     const assumed = metric.ofTime || metric.isTime ? `, if an unseen gap lasts at most ${cells[cell].longestGap}` : "";
-    return `${metric.label}: none seen${high === null ? "" : `; at 95%, at most ${spell(metric, high)}${assumed}`}`;
+    return `${metric.label}: none seen${high === null ? "" : `; at 95%, at most ${formatMetric(metric, high)}${assumed}`}`;
   }
   const bounds =
-    low === null ? "" : ` (95%: ${high === null ? `${spell(metric, low)} to ?` : spellRange(metric, low, high)})`;
-  return `${metric.label}: mean ${metric.ofTime ? `${short(mean)}, or ` : ""}${spell(metric, mean)}${bounds}`;
+    low === null
+      ? ""
+      : ` (95%: ${high === null ? `${formatMetric(metric, low)} to ?` : formatRange(metric, low, high)})`;
+  return `${metric.label}: mean ${metric.ofTime ? `${short(mean)}, or ` : ""}${formatMetric(metric, mean)}${bounds}`;
 }
 
 /** It is shown only beside a target's own metric. @param {Sweep} sweep @param {Metric[]} metrics @param {number} cell */

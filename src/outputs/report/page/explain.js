@@ -1,4 +1,4 @@
-// Why a node let go, or made a move that the real states would not have allowed. It says only what the recording shows.
+// Why a node released a token, or made a move that the real states would not have allowed. It says only what the recording shows.
 import { fails } from "./frames.js";
 import { bisect, counted, duration } from "./numbers.js";
 import { cacheOf, nodeBefore } from "./recording.js";

@@ -3,7 +3,7 @@ import { darkShare, ramps } from "./constants.js";
 import { shortened, svg, tipped, widthOf } from "./dom.js";
 import { roveAmong } from "./keys.js";
 import { remark } from "./legend.js";
-import { range, spell } from "./numbers.js";
+import { formatMetric, range } from "./numbers.js";
 import { sortedPlaces } from "./scales.js";
 
 const squareHeight = 38;
@@ -31,7 +31,7 @@ export function heatScale(metric, isLog) {
   const items = [];
   if (values.length > 0)
     items.push({
-      text: `${spell(metric, least)} to ${spell(metric, most)}${isLog ? " (log scale)" : ""}`,
+      text: `${formatMetric(metric, least)} to ${formatMetric(metric, most)}${isLog ? " (log scale)" : ""}`,
       width: 100,
       swatch: () =>
         svg(
@@ -42,7 +42,7 @@ export function heatScale(metric, isLog) {
           ),
         ),
     });
-  if (metric.rare) items.push(remark("“none” is none seen, which is no proof"));
+  if (metric.rare) items.push(remark("“none” means that none occurred, which is no proof"));
   return {
     items,
     /** @param {number} value */
@@ -75,7 +75,7 @@ export function drawHeatMap(metric, scale, across, up, { title, at }, room) {
       const [mean] = metric.cells[cell];
       const blank = mean === null || (metric.rare && mean === 0);
       const { paint, ink } = blank ? { paint: "var(--paper)", ink: "var(--soft)" } : scale.look(mean);
-      const [value, per = ""] = (mean === null ? "–" : blank ? "none" : spell(metric, mean)).split(/ (?=a )/);
+      const [value, per = ""] = (mean === null ? "–" : blank ? "none" : formatMetric(metric, mean)).split(/ (?=a )/);
       const lines = [value, `${per} ${label}`.trim()].filter(Boolean);
       const [x, y] = [left + pitch * along, top + squareHeight * down];
       const element = svg(

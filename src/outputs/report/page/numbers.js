@@ -67,17 +67,17 @@ export function short(value, digits = 3) {
 }
 
 /** A metric's value in the unit that suits it. @param {Metric} metric @param {number} value */
-export function spell(metric, value) {
+export function formatMetric(metric, value) {
   if (!metric.isTime && !(metric.ofTime && value > 0)) return short(value);
   const { factor, per } = scaleFor(metric, value);
   return duration(factor * value) + per;
 }
 
 /** Both ends in the unit of the higher. @param {Metric} metric @param {number} low @param {number} high */
-export function spellRange(metric, low, high) {
+export function formatRange(metric, low, high) {
   if (!metric.isTime && !metric.ofTime) return `${short(low)} to ${short(high)}`;
   const { factor } = scaleFor(metric, high);
-  return `${threeDigits((factor * low) / unitFor(factor * high).size)} to ${spell(metric, high)}`;
+  return `${threeDigits((factor * low) / unitFor(factor * high).size)} to ${formatMetric(metric, high)}`;
 }
 
 /** @param {number} count @param {string} noun */

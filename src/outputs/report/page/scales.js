@@ -1,6 +1,6 @@
 // Scales: where a value goes along an axis, and which values to mark there.
 import { headroom, leastDailyTime, logarithmicRatio, timeUnits, year } from "./constants.js";
-import { range, short, spell, ticks } from "./numbers.js";
+import { formatMetric, range, short, ticks } from "./numbers.js";
 
 const secondsAYear = year / 1e9;
 
@@ -41,7 +41,7 @@ export function valueScale(metric, values, kind, count = 7) {
   const least = positive.reduce((a, b) => Math.min(a, b), most);
   /** @param {number[]} marks @returns {[number, string][]} */
   const named = (marks) =>
-    marks.map((value) => [value, metric && value ? spell(metric, value * (1 + 1e-9)) : short(value)]);
+    marks.map((value) => [value, metric && value ? formatMetric(metric, value * (1 + 1e-9)) : short(value)]);
   if (kind === "linear" || (kind !== "log" && !metric?.rare && most <= logarithmicRatio * least)) {
     // Values that crowd far from zero get the whole axis.
     const margin = 0.05 * (most - least);

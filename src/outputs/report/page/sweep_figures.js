@@ -82,7 +82,7 @@ function notes({ targets, targetWords, cells }, plotted, fixed) {
   return [
     fixed.length > 0 && remark(fixed.map((axis) => `${axis.key} = ${axis.labels[fixedPlace(axis)]}`).join(", ")),
     plotted.length > 0 && remark("A point is a mean, and its bars are a 95% interval."),
-    plotted.some(({ rare }) => rare) && remark("A hollow one saw none."),
+    plotted.some(({ rare }) => rare) && remark("A hollow one means that none occurred."),
     hasLine && { text: "target", width: 26, swatch: line },
     targets.length > 0 && remark(`${targetWords}: ${outcomeKey}`),
     cells.some(({ unstabilized }) => unstabilized > 0) && remark("* has runs that never stabilized"),
@@ -175,7 +175,7 @@ function tradeOffKey({ best, cells }, named, drawn) {
   const ring = () => svg("circle", { class: "unbeaten", cx: 8, cy: 6, r: 7 });
   return [
     named.length > 0 && remark(`A label gives ${named.map(({ key }) => key).join(", ")}.`),
-    { text: "no other setting is better by both", width: 16, swatch: ring },
+    { text: "no other setting is better in both", width: 16, swatch: ring },
     best !== null && remark("★ is the one that the decision names"),
     drawn < cells.length && remark(`Only ${drawn} of the ${cells.length} settings have both values.`),
   ].flatMap((item) => item || []);

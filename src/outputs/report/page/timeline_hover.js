@@ -105,7 +105,7 @@ export function describePoint(frame, x, y) {
       .slice(0, 1)
       .map(
         ([from, length, , , cause, count, zones]) =>
-          `${spellName(run.causes[cause], length)}${zones ? ` in ${listZones(run.algorithm, zones, count)}` : ""}: ${interval(from, from + length)}`,
+          `${intervalName(run.causes[cause], length)}${zones ? ` in ${listZones(run.algorithm, zones, count)}` : ""}: ${interval(from, from + length)}`,
       ),
     ...run.faults
       .filter(([from, to]) => touches(from, to))
@@ -115,7 +115,7 @@ export function describePoint(frame, x, y) {
 }
 
 /** @param {string} cause @param {number} length */
-function spellName(cause, length) {
+function intervalName(cause, length) {
   if (cause === "unsafe") return `unsafe for ${duration(length)}`;
   return cause === "waking"
     ? `blind for ${duration(length)} while a holder woke`

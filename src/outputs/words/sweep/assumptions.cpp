@@ -36,16 +36,12 @@ std::string assumed_zones(const Algorithm& algorithm) {
   const Zones* zones = algorithm.zones();
   if (zones == nullptr) return "no zones are given, so any one camera counts as watching the whole site";
   const std::vector<std::size_t> sizes = mapped(*zones, [](const Zone& zone) { return zone.nodes.size(); });
-  std::vector<std::string> names = mapped(*zones, [](const Zone& zone) { return printable(zone.name); });
-  if (names.size() > most_named) {
-    names.resize(most_named);
-    names.push_back(grouped(zones->size() - most_named) + " more");
-  }
+  const std::vector<std::string> names = mapped(*zones, [](const Zone& zone) { return printable(zone.name); });
   const auto [fewest, most] = std::ranges::minmax(sizes);
   return fmt::format(
       "the site has {}: {}. {} is seen by {}. The site counts as blind while any zone has no camera watching "
       "it",
-      counted(zones->size(), "zone"), listed(names), zones->size() > 1 ? "Each" : "It",
+      counted(zones->size(), "zone"), listed(names, most_named), zones->size() > 1 ? "Each" : "It",
       counted(fewest, most, "camera"));
 }
 
@@ -107,7 +103,8 @@ std::string assumed_of_unseen_gaps(const Analysis& analysis, std::size_t cell) {
   const Cell& planned = analysis.plan().cells[cell];
   const std::optional<Time> silence = planned.risks.longest_gap;
   const bool is_silence = !targets.longest_gap && silence && silence < planned.duration;
-  return fmt::format("a gap that no run met lasts at most {}{}", analysis.longest_gaps({&cell, 1}),
+  return fmt::format("a gap that did not occur in the runs lasts at most {}{}",
+                     analysis.longest_gaps({&cell, 1}),
                      is_silence ? ", the longest silence to expect on a link" : "");
 }
 

@@ -21,7 +21,7 @@ std::optional<Doubt> lasting_doubt(const Target& target, const Analysis::CellRes
                  "; it needs more energy"};
   if (is_spared) {
     return Doubt{fmt::format(
-        "a battery lived on its first charge for {} and never filled again, so later years would be worse",
+        "a battery ran on its initial charge for {} and never filled again, so later years would be worse",
         describe_duration(round_to_time(result.on_first_charge_s * 1e9)))};
   }
   if (target.is_belied_by_recovery_of(result.recovering_for_s))
@@ -34,7 +34,7 @@ std::optional<Doubt> lasting_doubt(const Target& target, const Analysis::CellRes
   }
   if (target.is_rate && !result.no_rate.empty()) {
     return Doubt{result.no_rate + ", so they show no time per day or year",
-                 "; a target such as 0.001 asks for a share of the run"};
+                 "; a target such as 0.001 asks for a fraction of the run"};
   }
   return std::nullopt;
 }
@@ -48,10 +48,9 @@ Doubt doubt_about(const Analysis& analysis, std::size_t cell, std::size_t place)
   const Estimate& estimate = result.standings[place].estimate;
   const Risks& risks = analysis.plan().cells[cell].risks;
   if (const auto doubt = lasting_doubt(target, result, risks, result.standings[place].is_spared)) return *doubt;
-  const auto is_beyond_proof = [&](const Target& each) { return analysis.plan().is_beyond_proof(cell, each); };
-  if (std::ranges::any_of(targets.list, is_beyond_proof)) {
+  if (analysis.plan().is_beyond_proof(cell)) {
     return {
-        "failures alone use up over half of the blind time that is allowed, "
+        "failures alone account for over half of the blind time that is allowed, "
         "and the upper bound adds that time to what the runs show",
         "; more runs cannot help, so make those failures rarer or shorter"};
   }

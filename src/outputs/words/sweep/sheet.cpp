@@ -100,7 +100,7 @@ class SheetWriter {
     };
     const auto sound = static_cast<std::size_t>(std::ranges::count_if(analysis_->cells(), is_sound));
     std::string text = tally();
-    if (sound < count(Outcome::met)) text += " Those in which the handovers stopped are passed over.";
+    if (sound < count(Outcome::met)) text += " Those in which the handovers stopped are excluded.";
     if (sound > 1) text += fmt::format(" Among those that qualify, this one {}.", merit());
     const std::vector<std::size_t> undecided = ranked_cells(*analysis_, Outcome::undecided);
     if (!undecided.empty() && cost_of(*analysis_, undecided[0]).first < cost_of(*analysis_, cell_).first)
@@ -152,7 +152,7 @@ class SheetWriter {
                           value(target, forced));
     if (standing.outcome != Outcome::undecided) return text;
     if (result_->outcome == Outcome::missed) return text + " The runs stopped once another target was missed.";
-    return fmt::format("{} That does not settle it: {}.", text, doubt_about(*analysis_, cell_, place).reason);
+    return fmt::format("{} That is not conclusive: {}.", text, doubt_about(*analysis_, cell_, place).reason);
   }
 
   [[nodiscard]] std::string basis() const {

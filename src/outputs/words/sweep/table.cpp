@@ -98,12 +98,13 @@ std::string footnotes(const Analysis& analysis, const MetricGrid& grid) {
   std::optional<double> gaps_an_hour;
   std::uint64_t never_stabilized = 0;
   std::vector<std::size_t> without_any;
-  std::vector<std::size_t> in_spells;
+  std::vector<std::size_t> bursty_cells;
   for (std::size_t cell = 0; cell < grid.cells.size(); ++cell) {
     const Analysis::CellResult& result = analysis.cells()[cell];
     never_stabilized += result.never_stabilized;
     if (!grid.cells[cell].none_seen) {
-      if (analysis.plan().cells[cell].risks.bad_spells && !analysis.plan().targets) in_spells.push_back(cell);
+      if (analysis.plan().cells[cell].risks.bursty_loss && !analysis.plan().targets)
+        bursty_cells.push_back(cell);
       continue;
     }
     const std::vector<double> zeros(result.runs);
@@ -121,9 +122,9 @@ std::string footnotes(const Analysis& analysis, const MetricGrid& grid) {
       text += fmt::format("  The bound on time assumes that an unseen gap lasts at most {}.\n",
                           analysis.longest_gaps(without_any));
   }
-  if (!in_spells.empty() && metric_named(analysis.plan().metric).is_rare_time())
+  if (!bursty_cells.empty() && metric_named(analysis.plan().metric).is_rare_time())
     text += fmt::format("Losses come in bursts, so the upper bounds allow for one unseen gap of {}.\n",
-                        analysis.longest_gaps(in_spells));
+                        analysis.longest_gaps(bursty_cells));
   if (!std::ranges::all_of(grid.cells, [](const Estimate& cell) { return cell.mean.has_value(); }))
     text += "?: no run of that cell has a value for this.\n";
   const auto lacks_interval = [&](std::size_t cell) {
@@ -134,7 +135,8 @@ std::string footnotes(const Analysis& analysis, const MetricGrid& grid) {
         "? to ?: all runs of that cell agree. A rare one may differ by any amount, so there is no interval.\n";
   if (metric_named(analysis.plan().metric).method == Method::rare_share && !analysis.no_rate().empty())
     text +=
-        fmt::format("These are shares of a run, and stand for no longer time, since {}.\n", analysis.no_rate());
+        fmt::format("These are fractions of a run. They cannot be extrapolated to a longer time, since {}.\n",
+                    analysis.no_rate());
   if (never_stabilized > 0)
     text += fmt::format("*: {} never stabilized; cells.csv counts them.\n", counted(never_stabilized, "run"));
   return text;

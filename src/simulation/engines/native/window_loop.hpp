@@ -179,7 +179,7 @@ class WindowLoop {
     return echoes_ ? static_cast<std::size_t>(count) : 0;
   }
 
-  /// Tells these nodes' neighbours what is on its way, and gives the time before which nothing else can be.
+  /// Tells these nodes' neighbours what is in transit, and gives the time before which nothing else can be.
   Time publish(NodeId first, NodeId last, Time to) {
     Time horizon = never;
     Arrival* arrivals = next_arrivals_.data();

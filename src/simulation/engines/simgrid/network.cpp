@@ -59,8 +59,8 @@ s4u::ActorPtr Network::add_node(NodeId id, const std::function<void()>& live) co
   return add_actor(host(id), [live] {
     try {
       live();
-    } catch (const std::exception&) {
-      Child::exit_with_current_exception();  // Leaving the actor, it would abort.
+    } catch (const std::exception& error) {
+      Child::exit_with(error);  // Leaving the actor, it would abort.
     }
   });
 }

@@ -35,7 +35,7 @@ void add_downtimes(const ProfileUse& use, std::span<const std::uint32_t> users, 
     for (const std::uint32_t user : users) {
       if (off_since < std::min(at, scenario.duration)) downtimes.push_back({kind, user, off_since, at});
     }
-    if (downtimes.size() > most_strikes)
+    if (downtimes.size() > most_fault_occurrences)
       throw BadInput(use.profile->name + " turns hosts or links off too often for one run");
     off_since = never;
   };
