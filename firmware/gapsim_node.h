@@ -1,4 +1,5 @@
-// One node of the site, for C and C++. It uses no heap, and calls nothing but the board's two functions.
+// One node of the site, for C and C++. It uses no heap, and calls only the board's two functions, memcpy, memset
+// and the compiler's helpers for arithmetic.
 //
 // Times are nanoseconds on any clock that never goes back. Calls for one node must not overlap, so make none
 // from an interrupt or from the board's functions.
@@ -57,7 +58,7 @@ void gapsim_boot(gapsim_node* node, const gapsim_settings* settings, const gapsi
 /// Call this with each frame that the link has authenticated.
 gapsim_verdict gapsim_receive(gapsim_node* node, int64_t now_ns, const uint8_t* frame, size_t size);
 
-/// Call this once the next alarm has come. Before then it does nothing.
+/// Serves the node's timers. Call this once the next alarm has come. Before then it does nothing.
 void gapsim_wake(gapsim_node* node, int64_t now_ns);
 
 /// Any of the three calls above may change this and the next.

@@ -55,7 +55,8 @@ void InstanceArguments::open() {
   Document whole = lacks_duration ? scenario->with("duration", "1s", "the check") : *scenario;
   const bool lacks_size = json.is_object() && !json.contains("nodes") && nodes;
   if (lacks_size) whole = whole.with("nodes", json_or_text(nodes->substr(0, nodes->find(".."))), "--nodes");
-  std::ignore = read_scenario(whole);
+  const CheckedScenario checked = read_scenario(whole);
+  delays_rules = checked.is_timed() && (checked.timed().hold > Time{} || checked.timed().backoff > Time{});
 }
 
 bool InstanceArguments::has_timeout() const {

@@ -35,6 +35,7 @@ struct InstanceArguments {
   std::optional<std::string> zones;
   std::vector<std::string> sets;
   std::optional<Document> scenario;
+  bool delays_rules = false;  ///< The scenario has a hold or a back-off.
 
   /// Reads the scenario, if `algorithm` names one. Call this before the rest.
   void open();

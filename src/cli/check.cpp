@@ -293,7 +293,8 @@ Command check_command() {
            {"--fair", "", &a->fair,
             "For state-reading: use a weakly fair daemon, which ignores no node for ever"},
            {"--with-hold", "", &a->with_hold,
-            "For message-passing: let rules run at any moment, which covers every hold"},
+            "For message-passing: let rules run at any moment, which covers every hold and back-off (default: "
+            "if the scenario has either)"},
            {"--start", "START", &a->start,
             "For message-passing: legitimate (default), or any to ask whether it always settles"},
            {"--capacity", "C", &a->capacity,

@@ -13,7 +13,7 @@ std::string_view model_of(const CheckArguments& arguments) {
 
 Messaging messaging_of(const CheckArguments& arguments, Timeouts usual) {
   Messaging messaging{
-      .with_hold = arguments.with_hold,
+      .with_hold = arguments.with_hold || arguments.instance.delays_rules,
       .capacity = static_cast<unsigned>(
           whole_argument("--capacity", arguments.capacity.value_or("1"), 1, most_checked_capacity)),
       .order = static_cast<Order>(choice_argument("--order", arguments.order.value_or("fifo"), order_names)),

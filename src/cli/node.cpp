@@ -71,7 +71,7 @@ Status be_a_node(const NodeArguments& arguments) {
   const std::string name = printable(arguments.name);
   tell(fmt::format("Node {} listens on {}.", name, socket.endpoint().text()));
   const std::string counts = run_node(scenario, socket, key, options);
-  if (can_tell()) tell(fmt::format("Node {} has stopped. Its frames: {}", name, counts));
+  if (can_tell()) tell(fmt::format("Node {} has stopped. It counted these received frames: {}", name, counts));
   return Status::done;
 }
 

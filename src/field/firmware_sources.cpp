@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "algorithms/site_plan.hpp"
+#include "field/station/station.hpp"
 
 namespace gapsim {
 
@@ -132,21 +133,24 @@ std::string site_header(const TimedScenario& scenario) {
 
   std::string text =
       fmt::format("{}// Include gapsim_node.h, which includes this.\n#pragma once\n\n", generated_notice);
-  const auto define = [&](std::string_view name, const auto& value) {
-    text += fmt::format("#define GAPSIM_{} {}\n", name, value);
+  const auto define = [&](std::string_view name, const auto& value, std::string_view comment = "") {
+    text += fmt::format("#define GAPSIM_{} {}{}{}\n", name, value, comment.empty() ? "" : "  // ", comment);
   };
   define(macro_name(declared.name), 1);
   for (const auto& [name, value] : algorithm.setting().parameters) define(macro_name(name), value);
   if (declared.k != UseOfK::none) define("K", algorithm.k());
   define("VARIABLES", declared.variables.size());
-  define("LONGEST_FRAME", node::longest_frame(declared.variables.size()));
+  define("LONGEST_FRAME", node::longest_frame(declared.variables.size()),
+         "A size for buffers. Real frames are shorter.");
   define("NODES", algorithm.real_nodes());
   define("STOPS", algorithm.n());
   define("MOST_STOPS", most_stops);
   define("MOST_NEIGHBOURS", algorithm.topology().max_degree());
   define("SITE_ID", fmt::format("{:#010x}U", identity.site));
   define("ALGORITHM_ID", fmt::format("{:#010x}U", identity.algorithm));
-  define("PATIENCE_NS", patience_of(scenario).count());
+  define("PATIENCE_NS", patience_of(scenario).count(),
+         "For so long, neighbours ignore a node that has lost its boot number.");
+  define("GRACE_NS", grace_of(scenario).count(), "While the camera sees, log `alive` more often than this.");
   text += '\n';
   for (NodeId id = 0; id < algorithm.real_nodes(); ++id)
     text += fmt::format("extern const gapsim_settings {};  // {}\n", settings_symbol(id),

@@ -236,3 +236,11 @@ def test_every_model_checks_a_scenarios_zones(model):
 def test_the_flags_go_over_a_scenario():
     found = answer(write(ROTA), "--nodes", 3, "--parameter", "watchers=n", *MESSAGES, status=0)
     assert (found["nodes"], found["parameters"]) == (3, {"watchers": 3})
+
+
+@pytest.mark.parametrize(
+    "keys, covered", [({}, "hold 0"), ({"hold": "1ms"}, "any hold"), ({"backoff": "1ms"}, "any hold")]
+)
+def test_a_scenario_that_delays_its_rules_is_checked_with_any_hold(keys, covered):
+    scenario = write({"algorithm": "ssrmin-fresh", "nodes": 3, "duration": "1s", **keys})
+    assert f"message-passing model with {covered}" in gapsim("check", scenario, "--model", "message-passing").stdout

@@ -120,7 +120,7 @@ def test_values_come_from_columns_and_the_folder_replays(keys, expected):
         ({"battery": {"attribute": "supply"}}, ["device.battery.default", "node hall"]),
         ({"battery": {"attribute": "size"}}, ["found 4", "node gate", '"unit"']),
         ({"battery": {"attribute": "sun"}}, ['found "40%"', "node gate"]),
-        ({"battery": {"attribute": "sise"}}, ['"sise"', "size, sun or supply"]),
+        ({"battery": {"attribute": "sise"}}, ['"sise"', "size, sun and supply"]),
         ({"overrides": [{"nodes": ["gait"], "battery": "mains"}]}, ["overrides.0.nodes.0", '"gate"']),
         ({"overrides": [{"battery": "mains"}]}, ["overrides.0.nodes: is missing"]),
         ({"overrides": [{"nodes": [0], "batery": "mains"}]}, ['did you mean "battery"']),

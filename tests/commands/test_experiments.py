@@ -32,7 +32,7 @@ def test_words_lists_and_ports_are_read_written_and_shown(more, value, page):
     start = " ".join(state + value for state in ("on_hold.[].[1]", "on_hold.[2].[0;1]", "clean.[0;0].[0]"))
     arguments = ("trace", "kinds.lua", "--topology", "line", "--nodes", 3, "--start", start)
     text = gapsim(*arguments).stdout
-    assert "clean.[1;1].[1]" in text and "clean.[2;0].[0;1]" in text and "written status.path.fork" in text
+    assert "clean.[1;1].[1]" in text and "clean.[2;0].[0;1]" in text and "the values of status.path.fork" in text
     assert "on\\_hold" in gapsim(*arguments, "--format", "latex").stdout
     assert run(algorithm="kinds.lua", topology="line", nodes=3, start={"states": start})["verdict"] == "held"
     assert rows("o/final.csv")[1] == {

@@ -191,4 +191,8 @@ def test_a_node_does_not_see_beyond_erased_flash_or_its_own_stop(row):
 def test_failed_hooks_and_wrong_keys_are_told():
     log(header="time_s,node,event,detail", old="41,0,alive", new="40,0,hook,on-wake failed\n41,0,alive,wrong_tag=3")
     said = gapsim("judge", write(SITE), "all.csv").stdout
-    assert "A hook failed, as its log says, at 0." in said and "under another key were refused by 0." in said
+    assert "A hook failed at node 0." in said and "under another key were refused by node 0." in said
+
+
+def test_blind_time_that_only_lacks_rows_is_told_apart():
+    assert "Of that, 6 s follows a node's last row" in gapsim("judge", write(SITE), log()).stdout

@@ -145,7 +145,7 @@ def test_both_engines_agree_with_faults_a_log_and_a_device(algorithm):
     }
     result = summary(scenario)
     assert {**result, "engine": "native"} == run(scenario)
-    assert "delays are left out" in result["warnings"][0] and result["mean_delay_s"] == 0.004
+    assert "only the log's losses are used" in result["warnings"][0] and result["mean_delay_s"] == 0.004
     assert (
         min(result[f"messages_{kind}"] for kind in ("lost", "collided", "lost_to_crashes")) > 0 and result["moves"] > 50
     )

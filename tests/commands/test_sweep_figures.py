@@ -16,7 +16,7 @@ K_STATE = (SCENARIOS / "k-state.lua").read_text()
         ({"links": {"loss": {"mean": 0.002, "burst_length": "5s"}}}, "bursts in all"),
         ({"links": {"delay": {"distribution": "pareto", "shape": 1.5}}}, "heavy tail"),
         ({"links": {"delay": {"distribution": "lognormal", "sigma": 2}}}, "heavy tail"),
-        ({"faults": [{"mean_interval": "1h", "kind": "corrupt", "nodes": "all"}]}, "faults in all"),
+        ({"faults": [{"mean_interval": "1h", "kind": "corrupt", "nodes": "all"}]}, "faults of the rarest kind in all"),
     ],
 )
 def test_a_caution_is_in_the_table_the_figure_and_the_page(keys, words):

@@ -206,3 +206,17 @@ def test_the_shipped_weather_is_a_year_with_seasons():
     energies = [month["energy_kwh_m2"] for month in found["months"]]
     assert (found["rows"], len(energies), found["warnings"]) == (8760, 12, [])
     assert 900 < sum(energies) < 1400 and energies[6] > 3 * energies[0]
+
+
+@pytest.mark.parametrize(
+    "duration, fault, warns",
+    [
+        ("1y", {"at": "260d"}, True),
+        ("1y", {"at": 0}, False),
+        ("2y", {"at": "260d"}, False),
+        ("1y", {"at": "260d", "for": "1d"}, False),
+    ],
+)
+def test_a_death_late_in_a_solar_year_is_not_taken_for_a_whole_year_without_the_node(duration, fault, warns):
+    scenario = write(site(typical_year(), duration, panel="9W"), faults=[{"kind": "crash", "nodes": [1], **fault}])
+    assert ("only 105 days after a permanent fault" in gapsim("validate", scenario).stderr) == warns

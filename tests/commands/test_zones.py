@@ -114,7 +114,10 @@ def test_places_on_the_globe_go_by_metres_and_heights_count_only_if_both_files_h
         ([], "expected a list such as"),
         ("neighbours", "expected a list such as"),
         ({"range": 3}, "expected a list such as"),
-        ({"attribute": "seen"}, 'no node has a value for "seen"; add that column to the network\'s file, or name sees'),
+        (
+            {"attribute": "seen"},
+            'no node has a value for "seen"; add that column to the network\'s file, or leave this key out. The file has only sees',
+        ),
         ({"file": "places.csv"}, "zones.range: is missing"),
         ({"file": "far.csv", "range": 5}, 'the zone "dock" has no node within the range of 5; the nearest is 70 away'),
         ({"file": "globe.csv", "range": 5}, "both have x and y, or both longitude and latitude"),

@@ -1,4 +1,5 @@
 #include "field/judge/judgement.hpp"
+#include "results/measured.hpp"
 
 namespace gapsim {
 namespace {
@@ -23,6 +24,14 @@ std::string blindness_in_words(const TimedScenario& scenario, const LogJudgement
                                         has_zones ? "Some zone" : "The site", describe_duration(blind),
                                         counted(judgement.blindness.gaps.size(), "gap"),
                                         percent(in_seconds(blind) / in_seconds(judgement.window.length())));
+  Time unlogged{};
+  for (const Gap& gap : judgement.blindness.gaps)
+    unlogged += gap.cause == cause_no_log ? gap.duration() : Time{};
+  if (unlogged > Time{})
+    first += fmt::format(
+        " Of that, {} follows a node's last row before a reboot or the end of its log, and the node may have "
+        "seen for a part of it.",
+        describe_duration(unlogged));
   if (judgement.blind_if_silent > blind)
     return fmt::format(
         "{} But that counts nodes as seeing while their logs were silent. If they did not, the blind time is "
@@ -39,11 +48,12 @@ std::string blindness_in_words(const TimedScenario& scenario, const LogJudgement
 std::string conformance_in_words(const Algorithm& algorithm, const DeviceLogs& logs, const Conformance& found) {
   if (!found.departures.empty()) return describe_departure(algorithm, logs, found.departures.front());
   if (found.unshown.empty())
-    return fmt::format("Every log keeps to the rules, in all of its {}.", counted(found.steps, "step"));
+    return fmt::format("Every log keeps to the rules, in all of its {}.",
+                       counted(found.steps, "replayed event"));
   if (found.steps == 0) return "These logs cannot show whether the nodes kept to the rules.";
   return fmt::format(
       "The {} that could be replayed keep to the rules, but some are missing from the logs of {}.",
-      counted(found.steps, "step"), names_of(algorithm, found.unshown));
+      counted(found.steps, "event"), names_of(algorithm, found.unshown));
 }
 
 std::vector<Fact> zone_facts(const DeviceLogs& logs, const LogJudgement& judgement) {
@@ -91,9 +101,11 @@ std::vector<std::string> trouble_notes(const Algorithm& algorithm, const DeviceL
   const auto note = [&](std::string_view lead, const auto& shows_it) {
     std::vector<NodeId> nodes = numbers_below(static_cast<NodeId>(logs.rows.size()));
     std::erase_if(nodes, [&](NodeId node) { return std::ranges::none_of(logs.rows[node], shows_it); });
-    if (!nodes.empty()) notes.push_back(fmt::format("{} {}.", lead, names_of(algorithm, nodes)));
+    if (!nodes.empty())
+      notes.push_back(
+          fmt::format("{} {} {}.", lead, nodes.size() == 1 ? "node" : "nodes", names_of(algorithm, nodes)));
   };
-  note("A hook failed, as its log says, at", [](const LogRow& row) { return row.event == LogEvent::hook; });
+  note("A hook failed at", [](const LogRow& row) { return row.event == LogEvent::hook; });
   note("Datagrams under another key were refused by",
        [](const LogRow& row) { return row.detail.find("wrong_tag=") != std::string::npos; });
   return notes;

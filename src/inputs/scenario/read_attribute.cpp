@@ -19,10 +19,11 @@ void refuse_attribute(const Field& field, const Site* site) {
     for (const auto& [key, value] : attributes) keys.insert(key);
   }
   const std::vector<std::string_view> known(keys.begin(), keys.end());
-  field.refuse(fmt::format(R"(no node has a value for "{}"; {})", printable(field.written()),
-                           known.empty()
-                               ? "the network gives its nodes no attributes"
-                               : "add that column to the network's file, or name " + printable(one_of(known))));
+  field.refuse(fmt::format(
+      R"(no node has a value for "{}"; {})", printable(field.written()),
+      known.empty() ? "the network gives its nodes no attributes"
+                    : "add that column to the network's file, or leave this key out. The file has only " +
+                          printable(listed(mapped(known, [](auto key) { return std::string(key); })))));
 }
 
 static Json value_of_cell(const Attributes::mapped_type& cell, const std::string& unit) {

@@ -104,7 +104,7 @@ void refuse_what_a_radio_lacks(const Field& field, bool is_override, const LinkL
   if (is_override && field["when_busy"].given())
     field["when_busy"].refuse("a node has one transmitter, so this is the same for all of its links");
   if (field["trace"].given() && law.trace && law.trace->rows->has_delay)
-    field["trace"].warn("with a radio a frame takes its airtime, so the log's delays are left out");
+    field["trace"].warn("only the log's losses are used, since the radio sets the delays");
 }
 
 /// An override, which has `links`, reads only the keys that it has and keeps the rest of `law`.

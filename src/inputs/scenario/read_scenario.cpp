@@ -44,6 +44,7 @@ TimedScenario read_transform(const Field& root, Instance instance) {
   read_links(root["links"], scenario);
   scenario.faults = read_faults(root["faults"], scenario.algorithm.get(), scenario.duration);
   scenario.device = read_device(root["device"], scenario);
+  check_permanent_faults(root["faults"], scenario);
   scenario.timeout = read_timeout(root, scenario);
   if (root["stop"].given() && root["stop"].choice<bool>({"duration", "stabilized"}))
     scenario.limit = scenario.duration;

@@ -31,6 +31,12 @@ bool misses_seasons(const TimedScenario& scenario) {
   return has_harvest(scenario) && scenario.duration < all_seasons;
 }
 
+bool misses_seasons_after(const TimedScenario& scenario, const FaultLaw& law) {
+  const Time rest = scenario.duration - law.fault.at;
+  const bool is_late = !law.mean_interval && rest > Time{} && rest < all_seasons;
+  return is_late && law.is_permanent() && has_harvest(scenario) && scenario.duration >= all_seasons;
+}
+
 std::string_view why_no_rate(const TimedScenario& scenario) {
   if (scenario.limit) return "a run stops once it has stabilized";
   if (misses_seasons(scenario)) return "a run with a harvest is shorter than a year";

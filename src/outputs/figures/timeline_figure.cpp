@@ -132,7 +132,7 @@ class TimelineWriter {
     }
     if (const std::string brief = describe_too_brief(excerpt); !brief.empty())
       add_label(brief, 18, "textcolor rgb 0x666666");
-    y_ += captioned ? 18 : 2;
+    y_ += captioned || excerpt.binned ? 18 : 2;
     if (framed) {
       figure_.add("set label {} at first {} / unit, screen down({}) textcolor rgb ink",
                   framed->from - window.from < window.length() / 2 ? "'▼ close-up' offset -0.5,0"
@@ -227,10 +227,11 @@ class TimelineWriter {
     });
 
     if (excerpt.binned) {
-      figure_.add(
-          "set label 'binned: darker is {}' at screen {} / width, screen down({}) textcolor rgb 0x666666",
-          algorithm.has_tokens() ? "held longer; below, the mean and range of holders" : "longer", left_margin,
-          y_ - 10);
+      figure_.add("set label '{}' at screen {} / width, screen down({}) textcolor rgb 0x666666",
+                  algorithm.has_tokens()
+                      ? "averaged: a darker lane held a token longer; below are the mean and range of holders"
+                      : "averaged: a darker state lasted longer",
+                  left_margin, y_ - 10);
     }
     if (has_long_key(algorithm, excerpt)) y_ += 20;  // So long a key needs a line of its own.
     figure_.add(

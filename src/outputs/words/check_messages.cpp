@@ -87,8 +87,9 @@ std::string what_holds(const Check& check, const MessagePassingResult& result) {
   const Algorithm& algorithm = check.subject.instance.algorithm();
   std::string text = reach_words(check, result);
   if (result.has_every_start) {
-    text += fmt::format("The same holds from every legitimate configuration: {}, which lead to {}.\n",
-                        counted(result.starts, "start"), states_words(result.states_from_all));
+    text += fmt::format("The same holds from every legitimate configuration: {}, which {} to {}.\n",
+                        counted(result.starts, "start"), result.starts == 1 ? "leads" : "lead",
+                        states_words(result.states_from_all));
   } else {
     text += result.search == Search::packed
                 ? "It covered that one start only. The other legitimate configurations were not listed.\n"

@@ -78,8 +78,9 @@ std::string what_was_searched(const Check& check, const StateReadingResult& resu
   std::string text = check.graphs > 0
                          ? fmt::format("{}. The worst of them has ", counted(check.graphs, "connected graph"))
                          : "";
-  text += fmt::format("{}, of which {} are legitimate ({}).\n", counted(result.configurations, "configuration"),
-                      grouped(result.legitimate), check.subject.instance.algorithm().declared().legitimacy());
+  text += fmt::format("{}, of which {} {} legitimate ({}).\n", counted(result.configurations, "configuration"),
+                      grouped(result.legitimate), result.legitimate == 1 ? "is" : "are",
+                      check.subject.instance.algorithm().declared().legitimacy());
   if (result.beyond_bounds > 0)
     text += fmt::format(
         "Runs start in the {} that are within the counters' sizes, and counters grew into the rest.\n",
@@ -199,7 +200,7 @@ std::string reservations(const Check& check) {
   if (check.correctness && !check.is_incorrect())
     text +=
         check.correctness->holds
-            ? "Every legitimate configuration is correct.\n"
+            ? "Every legitimate configuration in which all nodes are up is correct.\n"
             : "Undecided: there are too many configurations to see whether every legitimate one is correct.\n";
   if (shows_only_termination(check))
     text += fmt::format(

@@ -192,7 +192,8 @@ std::vector<std::string> notes(const TimedScenario& scenario, const Summary& sum
     notes.push_back(fmt::format("Every message is lost, so the {} stays as it started.",
                                 ring_or_network(*scenario.algorithm)));
   } else if (declared.tokens.empty()) {
-    if (declared.silent && summary.moves == 0 && summary.stabilized_at == Time{})
+    if (declared.silent && summary.moves == 0 && summary.stabilized_at == Time{} &&
+        summary.recoveries.faults == 0)
       notes.emplace_back("It started legitimate, so no node had to move. Try --set start=random.");
     if (declared.silent && !summary.stabilized_at && scenario.timer.phase == Phase::aligned &&
         scenario.timer.jitter == Time{})
@@ -215,8 +216,8 @@ std::vector<std::string> notes(const TimedScenario& scenario, const Summary& sum
   } else if (releases_at_once && declared.holders.max <= declared.tokens.size() &&
              summary.gap_count_stabilized > 0 && declared.holders.min > 0) {
     notes.emplace_back(
-        "Gaps are expected here: this ring limits the holders from above, and promises no overlap at a "
-        "handover.");
+        "Gaps are expected here: this ring limits how many nodes hold a token, but does not promise that one "
+        "always does.");
   }
   return notes;
 }

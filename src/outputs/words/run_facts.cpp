@@ -40,7 +40,7 @@ std::vector<Fact> zone_facts(const Algorithm& algorithm, const Summary& summary)
   return facts;
 }
 
-std::string explain(const Gap& gap, const Algorithm& algorithm) {
+std::string explain(const Gap& gap, const Algorithm& algorithm, const Summary& summary) {
   const std::string last = gap.last_holder ? "node " + algorithm.name_of(*gap.last_holder) : "a node";
   const std::string next = gap.next_holder ? "node " + algorithm.name_of(*gap.next_holder) : "the next node";
   const bool got_it_back = gap.last_holder && gap.last_holder == gap.next_holder;
@@ -63,7 +63,8 @@ std::string explain(const Gap& gap, const Algorithm& algorithm) {
     case Cause::stale_cache:
       return fmt::format("{} moved on an outdated view of a neighbour", last);
     case Cause::fault:
-      return fmt::format("a fault occurred, and the {} had not yet recovered", ring_or_network(algorithm));
+      return fmt::format("a fault occurred{}, and the {} had not yet recovered",
+                         any_ran_out(summary) ? " or a battery was empty" : "", ring_or_network(algorithm));
     case Cause::holders_elsewhere:
       return fmt::format("{} ignores zones, and its holders were in others",
                          printable(algorithm.declared().name));
@@ -216,7 +217,7 @@ std::vector<Fact> run_facts(const TimedScenario& scenario, const Summary& summar
   if (const std::optional<Gap>& gap = summary.longest_gap) {
     facts.push_back({"worst gap", fmt::format("{} at {}: {}", describe_duration(gap->duration()),
                                               moment(gap->from), name_of(gap->cause))});
-    facts.push_back({"", explain(*gap, algorithm)});
+    facts.push_back({"", explain(*gap, algorithm, summary)});
   }
   if (summary.recoveries.faults > 0) facts.push_back({"faults", describe_faults(summary)});
   if (const std::string survival = describe_survival(summary.survival, algorithm); !survival.empty())

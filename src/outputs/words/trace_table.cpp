@@ -11,7 +11,7 @@ namespace gapsim {
 std::string name_variables(const Declaration& declared) {
   const bool is_plain =
       std::ranges::all_of(declared.variables, &Variable::is_number) && !declared.has_counters();
-  return is_plain ? "" : fmt::format("A state is written {}.\n", variable_names(declared));
+  return is_plain ? "" : fmt::format("Each state is written as the values of {}.\n", variable_names(declared));
 }
 
 TraceTable::TraceTable(Execution execution, const Picker& pick, std::uint64_t rows, bool stop_when_legitimate)

@@ -223,11 +223,9 @@ std::vector<std::string> cautions_of(const Risks& risks, std::uint64_t runs, std
   if (risks.lacks_events(runs)) {
     const double events = risks.rare_events_a_run * static_cast<double>(runs);
     cautions.push_back(fmt::format(
-        "the runs can expect only about {} {} in all{}, so the worst may be missing: use {} replications, or "
+        "the runs can expect only about {} {} in all, so the worst may be missing: use {} replications, or "
         "longer runs",
-        short_number(events, 2), risks.rare_events,
-        risks.rare_events == "faults" ? " (of the rarest kind)" : "",
-        short_number(risks.runs_for_enough_events())));
+        short_number(events, 2), risks.rare_events_in_words(), short_number(risks.runs_for_enough_events())));
   }
   if (runs == 1) cautions.emplace_back("one run does not show how runs vary: raise sweep.replications");
   return cautions;

@@ -43,6 +43,9 @@ struct Risks {
 
   /// Whether so many runs can expect too few of the rare events to have met the worst.
   [[nodiscard]] bool lacks_events(std::uint64_t runs) const;
+  [[nodiscard]] std::string rare_events_in_words() const {
+    return rare_events == "faults" ? "faults of the rarest kind" : rare_events;
+  }
   [[nodiscard]] double runs_for_enough_events() const;
 };
 

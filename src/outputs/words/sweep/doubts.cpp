@@ -62,7 +62,7 @@ Doubt doubt_about(const Analysis& analysis, std::size_t cell, std::size_t place)
   std::string remedy = targets.are_several() ? ", so raise the targets' max_replications"
                                              : ", so raise sweep.target.max_replications";
   if (target.judge(estimate) == Outcome::met)
-    return {"the runs met too few " + risks.rare_events, remedy + " or lengthen the runs"};
+    return {"the runs can expect too few " + risks.rare_events_in_words(), remedy + " or lengthen the runs"};
   if (estimate.none_seen) {
     // The bound falls as the runs grow. Half as many again pay for the further looks.
     const double by_bound = 1.5 * static_cast<double>(result.runs) * estimate.high.value_or(1) / target.value;

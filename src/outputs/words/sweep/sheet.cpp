@@ -47,8 +47,10 @@ class SheetWriter {
       for (const std::string& warning : checked.warnings) {
         const std::size_t colon = warning.find(": ");
         if (colon == std::string::npos) continue;
-        sheet.cautions.push_back(fmt::format("as for the {}, {}", key_in_words(warning.substr(0, colon)),
-                                             printable(warning.substr(colon + 2))));
+        std::string caution = printable(warning.substr(colon + 2));
+        const auto is_same = [&](const std::string& other) { return other.starts_with(caution); };
+        if (std::ranges::none_of(sheet.cautions, is_same))
+          sheet.cautions.push_back(fmt::format("{} (see `{}`)", caution, printable(warning.substr(0, colon))));
       }
     } catch (const BadInput&) {
       sheet.cautions.emplace_back(
