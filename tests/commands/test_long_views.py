@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -61,6 +62,14 @@ def test_batteries_are_drawn_by_day_with_the_lowest_named(page, days):
         for part in ("lowest charge in each day", "time (days)", "on mains, and not drawn: 2", "grey: 1 more"):
             assert part in words
         assert f"{100 * min(lowest):.3g}%" in words
+
+
+def test_the_notes_above_a_close_up_each_have_a_line():
+    down = [{"at": "10d", "kind": "crash", "nodes": "all", "for": "12d"}]
+    gapsim("run", write(SOLAR, duration="90d", hold="20min", faults=down), "--engine", "native", "--out", "o")
+    notes = re.findall(r"set label .(too brief|darker lanes).* screen down\((\d+)\)", Path("o/timeline.gp").read_text())
+    heights = sorted(int(height) for _, height in notes)
+    assert len(notes) == 4 and all(lower - upper >= 16 for upper, lower in zip(heights, heights[1:]))
 
 
 def test_brief_time_outs_do_not_paint_the_lanes_until_they_can_be_seen(page):

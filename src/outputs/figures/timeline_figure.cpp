@@ -228,9 +228,8 @@ class TimelineWriter {
 
     if (excerpt.binned) {
       figure_.add("set label '{}' at screen {} / width, screen down({}) textcolor rgb 0x666666",
-                  algorithm.has_tokens()
-                      ? "averaged: a darker lane held a token longer; below are the mean and range of holders"
-                      : "averaged: a darker state lasted longer",
+                  algorithm.has_tokens() ? "darker lanes held a token longer; holders show a mean and a range"
+                                         : "darker states lasted longer",
                   left_margin, y_ - 10);
     }
     if (has_long_key(algorithm, excerpt)) y_ += 20;  // So long a key needs a line of its own.

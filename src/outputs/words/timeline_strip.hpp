@@ -26,7 +26,7 @@ class Strip {
     if (!algorithm_->has_tokens())
       return std::string(has_safe ? "× unsafe   " : "") + "▂ caches current   ▅ some stale";
     return std::string(wakes_ ? "× blind" : "× a gap") + (has_safe ? " or unsafe" : "") +
-           "   ▂ one holder   ▅ two";
+           "   ▂ one holder   ▅ two" + (algorithm_->declared().holders.max > 2 ? "   █ more" : "");
   }
 
   /// A cross wherever it was blind or unsafe, however briefly; elsewhere the bar's height is the mean of the

@@ -50,7 +50,8 @@ class SheetWriter {
         std::string caution = printable(warning.substr(colon + 2));
         const auto is_same = [&](const std::string& other) { return other.starts_with(caution); };
         if (std::ranges::none_of(sheet.cautions, is_same))
-          sheet.cautions.push_back(fmt::format("{} (see `{}`)", caution, printable(warning.substr(0, colon))));
+          sheet.cautions.push_back(
+              fmt::format("{} (scenario key {})", caution, printable(warning.substr(0, colon))));
       }
     } catch (const BadInput&) {
       sheet.cautions.emplace_back(
