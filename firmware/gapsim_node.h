@@ -1,5 +1,5 @@
-// One node of the site, for C and C++. It uses no heap, and calls only the board's two functions, memcpy, memset
-// and the compiler's helpers for arithmetic.
+// One node of the site, for C and C++. It uses no heap, and calls only the board's two functions, memcpy,
+// memset and the compiler's helpers for arithmetic.
 //
 // Times are nanoseconds on any clock that never goes back. Calls for one node must not overlap, so make none
 // from an interrupt or from the board's functions.

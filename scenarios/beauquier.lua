@@ -1,6 +1,6 @@
 -- The randomized token ring of Beauquier, Gradinariu and Johnen.
--- J. Beauquier, M. Gradinariu and C. Johnen, "Memory space requirements for self-stabilizing leader election protocols",
--- PODC 1999. It needs an odd number of nodes, all alike, and works under any daemon.
+-- J. Beauquier, M. Gradinariu and C. Johnen, "Memory space requirements for self-stabilizing leader election
+-- protocols", PODC 1999. It needs an odd number of nodes, all alike, and works under any daemon.
 --
 -- Equal values of d mark a permit, of which an odd ring always has one or more. They keep going round, so no daemon
 -- can starve a node. Equal values of p mark a token. A permit that passes a token takes it along on the toss of a
