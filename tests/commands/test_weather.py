@@ -209,14 +209,22 @@ def test_the_shipped_weather_is_a_year_with_seasons():
 
 
 @pytest.mark.parametrize(
-    "duration, fault, warns",
+    "duration, fault, is_too_late",
     [
         ("1y", {"at": "260d"}, True),
+        ("1y", {"at": "170d"}, True),
+        ("1y", {"at": "150d"}, False),  # The run starts on 1 July, so December begins on day 153.
         ("1y", {"at": 0}, False),
         ("2y", {"at": "260d"}, False),
+        ("2y", {"at": "620d"}, True),
         ("1y", {"at": "260d", "for": "1d"}, False),
     ],
 )
-def test_a_death_late_in_a_solar_year_is_not_taken_for_a_whole_year_without_the_node(duration, fault, warns):
-    scenario = write(site(typical_year(), duration, panel="9W"), faults=[{"kind": "crash", "nodes": [1], **fault}])
-    assert ("only 105 days after a permanent fault" in gapsim("validate", scenario).stderr) == warns
+def test_a_year_with_a_death_after_the_winter_meets_no_target(duration, fault, is_too_late):
+    scenario = site(typical_year(), duration, panel="9W")
+    faults = [{"kind": "crash", "nodes": [1], **fault}]
+    assert ("next winter may be worse" in gapsim("validate", write(scenario, faults=faults)).stderr) == is_too_late
+    for target in ({"below": "5min/year"}, {"metric": "lowest_charge", "above": "20%"}):
+        file = write(scenario, faults=faults, sweep={"replications": 2, "target": {**target, "max_replications": 2}})
+        said = gapsim("sweep", file, "--out", "s", "--force", "--no-plot", status=2 if is_too_late else 0).stderr
+        assert ("could not repeat" in said) == is_too_late

@@ -3,7 +3,6 @@
 
 #include <utility>
 
-#include "laws/claims.hpp"
 #include "scenario/sections.hpp"
 #include "text/wording.hpp"
 
@@ -145,18 +144,6 @@ std::vector<FaultLaw> read_faults(const Field& field, const Algorithm* algorithm
                              rounded(occurrences), grouped(most_fault_occurrences)));
   }
   return laws;
-}
-
-void check_permanent_faults(const Field& field, const TimedScenario& scenario) {
-  for (const FaultLaw& law : scenario.faults) {
-    if (!misses_seasons_after(scenario, law)) continue;
-    return field.warn(
-        fmt::format("the run ends only {} after a permanent fault, so it does not show every season without "
-                    "that node or link. Its result holds only if "
-                    "the fault is repaired by the end of the run. Otherwise let it occur at 0, or simulate a "
-                    "year beyond it",
-                    describe_duration(scenario.duration - law.fault.at)));
-  }
 }
 
 }  // namespace gapsim

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "laws/claims.hpp"
 #include "scenario/sections.hpp"
 #include "text/wording.hpp"
 
@@ -44,7 +45,10 @@ TimedScenario read_transform(const Field& root, Instance instance) {
   read_links(root["links"], scenario);
   scenario.faults = read_faults(root["faults"], scenario.algorithm.get(), scenario.duration);
   scenario.device = read_device(root["device"], scenario);
-  check_permanent_faults(root["faults"], scenario);
+  if (has_fault_after_winter(scenario))
+    root["faults"].warn(
+        "a permanent fault comes after the darkest month has begun, so the next winter may be worse than this "
+        "run shows");
   scenario.timeout = read_timeout(root, scenario);
   if (root["stop"].given() && root["stop"].choice<bool>({"duration", "stabilized"}))
     scenario.limit = scenario.duration;

@@ -84,7 +84,6 @@ void check_link_lengths(const Field& links, const TimedScenario& scenario);
 void check_timer(const Field& period, const TimedScenario& scenario);
 
 std::vector<FaultLaw> read_faults(const Field& field, const Algorithm* algorithm, Time end);
-void check_permanent_faults(const Field& field, const TimedScenario& scenario);
 std::optional<Platform> read_platform(const Field& field, const Algorithm* algorithm, Time duration);
 std::optional<Devices> read_device(const Field& field, const TimedScenario& scenario);
 

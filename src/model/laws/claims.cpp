@@ -1,5 +1,7 @@
 #include "laws/claims.hpp"
 
+#include <set>
+
 namespace gapsim {
 namespace {
 
@@ -31,10 +33,20 @@ bool misses_seasons(const TimedScenario& scenario) {
   return has_harvest(scenario) && scenario.duration < all_seasons;
 }
 
-bool misses_seasons_after(const TimedScenario& scenario, const FaultLaw& law) {
-  const Time rest = scenario.duration - law.fault.at;
-  const bool is_late = !law.mean_interval && rest > Time{} && rest < all_seasons;
-  return is_late && law.is_permanent() && has_harvest(scenario) && scenario.duration >= all_seasons;
+bool has_fault_after_winter(const TimedScenario& scenario) {
+  Time last{};
+  for (const FaultLaw& law : scenario.faults) {
+    const bool occurs_once = !law.mean_interval && law.fault.at < scenario.duration;
+    if (occurs_once && law.is_permanent()) last = std::max(last, law.fault.at);
+  }
+  const Time last_year = scenario.duration - all_seasons;
+  if (!scenario.device || last_year < Time{} || last <= last_year) return false;
+  std::set<const Harvest::Cycle*> tried;
+  return scenario.device->any([&](const Device& device) {
+    const Harvest& harvest = device.harvest;
+    const bool has_seasons = !device.on_mains && harvest.gives_any() && harvest.cycle->length >= all_seasons;
+    return has_seasons && tried.insert(harvest.cycle.get()).second && harvest.darkest_month(last_year) < last;
+  });
 }
 
 std::string_view why_no_rate(const TimedScenario& scenario) {

@@ -14,8 +14,9 @@ Time longest_recurring_fault(const TimedScenario& scenario);
 /// Whether the scenario has a harvest, and ends before it has met every season.
 bool misses_seasons(const TimedScenario& scenario);
 
-/// Whether this is a permanent fault after which a solar site that runs for a year or more misses some season.
-bool misses_seasons_after(const TimedScenario& scenario, const FaultLaw& law);
+/// Whether a permanent fault comes after the darkest month of the run's last year of weather has begun. The
+/// nodes that take over its load have then not been through a winter.
+bool has_fault_after_winter(const TimedScenario& scenario);
 
 /// Why a run gives no time per day or per year. Empty if it does.
 std::string_view why_no_rate(const TimedScenario& scenario);

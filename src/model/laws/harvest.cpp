@@ -1,6 +1,8 @@
 #include "laws/harvest.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <span>
 
 namespace gapsim {
 
@@ -21,6 +23,25 @@ Harvest::Interval Harvest::interval_at(Time time) const {
   const auto next = std::ranges::upper_bound(steps, place, {}, &Step::from);
   const Time end = next == steps.end() ? cycle->length : next->from;
   return {watts_for(std::prev(next)->level), time + (end - place)};
+}
+
+Time Harvest::darkest_month(Time from) const {
+  constexpr std::size_t month = 30;
+  std::vector<double> joules(static_cast<std::size_t>(all_seasons / day));
+  Time now = from;
+  for (double& of_day : joules) {
+    for (const Time end = now + day; now < end;) {
+      const auto [watts, until] = interval_at(now);
+      of_day += watts * in_seconds(std::min(until, end) - now);
+      now = std::min(until, end);
+    }
+  }
+  std::vector<double> by_first_day;
+  for (std::size_t first = 0; first + month <= joules.size(); ++first) {
+    const auto days = std::span(joules).subspan(first, month);
+    by_first_day.push_back(std::accumulate(days.begin(), days.end(), 0.0));
+  }
+  return from + day * (std::ranges::min_element(by_first_day) - by_first_day.begin());
 }
 
 }  // namespace gapsim

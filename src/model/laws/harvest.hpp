@@ -49,6 +49,9 @@ struct Harvest {
     Time until = never;
   };
   [[nodiscard]] Interval interval_at(Time time) const;
+
+  /// When the 30 days that give least begin, within the 365 from this time of a run.
+  [[nodiscard]] Time darkest_month(Time from) const;
 };
 
 }  // namespace gapsim

@@ -179,6 +179,7 @@ Risks risks_of(const TimedScenario& scenario) {
   risks.none_can_see = risks.wakes ? share_with_all_down(scenario, wake_up) : risks.all_down;
   risks.has_turns_by_zone = scenario.algorithm->declared().reads_zones;
   risks.is_on_mains = scenario.device && !scenario.device->any_has_battery();
+  risks.has_fault_after_winter = has_fault_after_winter(scenario);
   const auto needed_by = [&](Time length) {
     return lengths_a_run * length > scenario.duration ? lengths_a_run * length : Time{};
   };

@@ -37,7 +37,8 @@ struct Risks {
 
   bool has_turns_by_zone = false;  ///< A false time-out then upsets no other zone's.
 
-  bool is_on_mains = false;  ///< It is not stored, since it only refuses a sweep.
+  bool is_on_mains = false;  ///< These two are not stored, since they only refuse a sweep.
+  bool has_fault_after_winter = false;
 
   [[nodiscard]] bool is_too_short() const { return std::max(needed_by_faults, needed_by_hold) > Time{}; }
 

@@ -93,6 +93,10 @@ std::string Target::objection_to(const Risks& risks) const {
     return fmt::format(R"(with a harvest, only a run of a whole year shows {}. Set "duration": "1 year")",
                        is_rate ? "a time per day or per year" : "the lowest charge");
   }
+  if (risks.has_fault_after_winter && (is_rate || metric == "lowest_charge")) {
+    return "a permanent fault comes after the darkest month has begun, so this year could not repeat. Let it "
+           "occur at 0, give it an end, or simulate one more year";
+  }
   return "";
 }
 
