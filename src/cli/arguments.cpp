@@ -50,17 +50,15 @@ void InstanceArguments::open() {
   scenario = ScenarioArguments{algorithm, std::exchange(sets, {})}.open();
   // The other keys are read too, so that one that is misspelt is not passed over.
   const Json& json = scenario->json();
-  const bool lacks_duration =
-      json.is_object() && !json.contains("duration") && json.value("model", Json()) != "state-reading";
+  const bool lacks_duration = !json.contains("duration") && json.value("model", Json()) != "state-reading";
   Document whole = lacks_duration ? scenario->with("duration", "1s", "the check") : *scenario;
-  const bool lacks_size = json.is_object() && !json.contains("nodes") && nodes;
+  const bool lacks_size = !json.contains("nodes") && nodes;
   if (lacks_size) whole = whole.with("nodes", json_or_text(nodes->substr(0, nodes->find(".."))), "--nodes");
   const CheckedScenario checked = read_scenario(whole);
-  delays_rules = checked.is_timed() && (checked.timed().hold > Time{} || checked.timed().backoff > Time{});
-}
-
-bool InstanceArguments::has_timeout() const {
-  return scenario && !scenario->json().value("timeout", Json()).is_null();
+  if (!checked.is_timed()) return;
+  const TimedScenario& timed = checked.timed();
+  delays_rules = timed.hold > Time{} || timed.backoff > Time{};
+  has_timeout = timed.timeout.has_value();
 }
 
 CheckedScenario InstanceArguments::load_quietly(Seed seed) const {

@@ -36,10 +36,10 @@ struct InstanceArguments {
   std::vector<std::string> sets;
   std::optional<Document> scenario;
   bool delays_rules = false;  ///< The scenario has a hold or a back-off.
+  bool has_timeout = false;
 
   /// Reads the scenario, if `algorithm` names one. Call this before the rest.
   void open();
-  [[nodiscard]] bool has_timeout() const;
 
   /// Its own, and then a command's.
   std::vector<Option> options_with(std::initializer_list<Option> more);

@@ -106,7 +106,7 @@ void refuse_flags_of_other_models(const CheckArguments& arguments) {
 }
 
 std::vector<Question> questions_of(const CheckArguments& arguments, const CheckedScenario& instance) {
-  const Timeouts usual = arguments.instance.has_timeout() ? Timeouts::any : usual_timeouts(instance);
+  const Timeouts usual = arguments.instance.has_timeout ? Timeouts::any : usual_timeouts(instance);
   return arguments.model ? std::vector{question_of(arguments, usual)} : every_question(usual);
 }
 

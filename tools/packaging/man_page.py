@@ -10,7 +10,7 @@ from pathlib import Path
 
 EXIT_STATUSES = {
     "0": "The command did its work.",
-    "1": "A check found a counterexample, or a run or a sweep failed under --strict.",
+    "1": "A check found a counterexample, or run, sweep, merge or judge failed under --strict.",
     "2": "The input was bad. The message names the cause.",
     "3": "The work could not be finished, or a check is undecided.",
     "130": "The command was interrupted.",

@@ -29,6 +29,11 @@ Path own_program() {
   return launcher != nullptr ? launcher : std::filesystem::read_symlink("/proc/self/exe");
 }
 
+Exit Exit::of(int wait_status, std::string errors) {
+  return {WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 0,
+          WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0, std::move(errors)};
+}
+
 std::string Exit::cause() const {
   const std::size_t from = std::min(errors.find_first_not_of(" \n"), errors.size());
   std::string words = errors.substr(from, errors.find_last_not_of(" \n") + 1 - from);
@@ -85,8 +90,7 @@ Exit Child::wait() {
     throw_if_interrupted();
   }
   pid_ = 0;
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 0, WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-          contents(errors_.get())};
+  return Exit::of(status, contents(errors_.get()));
 }
 
 ProgramResult run_program(const std::vector<std::string>& arguments, const Path& folder,

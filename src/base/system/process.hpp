@@ -20,6 +20,9 @@ struct Exit {
   int signal = 0;
   std::string errors;  ///< What it wrote to standard error.
 
+  /// From what waitpid() gives.
+  static Exit of(int wait_status, std::string errors = "");
+
   [[nodiscard]] bool succeeded() const { return status == 0 && signal == 0; }
 
   /// Its own words if it left any, and the signal that ended it.

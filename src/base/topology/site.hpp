@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <set>
 #include <string>
 #include <variant>
 
@@ -61,6 +62,15 @@ struct Site {
 
   [[nodiscard]] std::string name_of(NodeId node) const {
     return names.empty() ? std::to_string(node) : names[node];
+  }
+
+  /// Of any node, in the order of the alphabet.
+  [[nodiscard]] std::vector<std::string> attribute_names() const {
+    std::set<std::string> all;
+    for (const Attributes& own : attributes) {
+      for (const auto& [name, value] : own) all.insert(name);
+    }
+    return {all.begin(), all.end()};
   }
 
   /// They must be neighbours.

@@ -66,11 +66,10 @@ Hook read_hook(std::string_view flag, std::string_view command) {
   }
   if (quote != '\0') throw BadInput(fmt::format("{}: has a quote that is not closed", flag));
   if (words.empty()) throw BadInput(fmt::format("{}: is empty; expected a program and its arguments", flag));
-  if (words[0].find('/') != std::string::npos && is_regular_file(Path(words[0])) && !is_program(words[0]))
+  if (is_program(words[0])) return words;
+  if (words[0].find('/') != std::string::npos && is_regular_file(Path(words[0])))
     throw BadInput(fmt::format("{}: {} is not executable; run chmod +x on it", flag, words[0]));
-  if (!is_program(words[0]))
-    throw BadInput(fmt::format("{}: there is no program \"{}\" to run, and no shell is used", flag, words[0]));
-  return words;
+  throw BadInput(fmt::format("{}: there is no program \"{}\" to run, and no shell is used", flag, words[0]));
 }
 
 Hooks::Hooks(Hook on_wake, Hook on_sleep, Time limit, OnFailure on_failure)
@@ -103,7 +102,7 @@ void Hooks::start(Time now, bool wakes) {
 void Hooks::look(Time now, bool wants_awake) {
   const auto [pid, wakes, since] = *running_;
   if (int status = 0; waitpid(pid, &status, WNOHANG) == pid) {
-    const Exit exit{WIFEXITED(status) ? WEXITSTATUS(status) : 0, WIFSIGNALED(status) ? WTERMSIG(status) : 0};
+    const Exit exit = Exit::of(status);
     return conclude(now, wakes, exit.succeeded() ? "" : exit.cause());
   }
   if (now - since < (wakes == wants_awake ? limit_ : limit_once_outdated)) return;

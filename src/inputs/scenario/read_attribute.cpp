@@ -14,16 +14,12 @@ std::string as_text(const Attributes::mapped_type& value) {
 }
 
 void refuse_attribute(const Field& field, const Site* site) {
-  std::set<std::string_view> keys;
-  for (const Attributes& attributes : site != nullptr ? site->attributes : std::span<const Attributes>()) {
-    for (const auto& [key, value] : attributes) keys.insert(key);
-  }
-  const std::vector<std::string_view> known(keys.begin(), keys.end());
+  const std::vector<std::string> known = site != nullptr ? site->attribute_names() : std::vector<std::string>();
   field.refuse(fmt::format(
       R"(no node has a value for "{}"; {})", printable(field.written()),
       known.empty() ? "the network gives its nodes no attributes"
                     : "add that column to the network's file, or leave this key out. The file has only " +
-                          printable(listed(mapped(known, [](auto key) { return std::string(key); })))));
+                          printable(listed(known))));
 }
 
 static Json value_of_cell(const Attributes::mapped_type& cell, const std::string& unit) {

@@ -9,6 +9,10 @@ bool has_fault(const TimedScenario& scenario, const auto& condition) {
   return std::ranges::any_of(scenario.faults, condition);
 }
 
+bool occurs_once(const TimedScenario& scenario, const FaultLaw& law) {
+  return !law.mean_interval && law.fault.at < scenario.duration;
+}
+
 bool platform_fails_once(const TimedScenario& scenario) {
   const auto plays_once = [](const ProfileUse& use) { return use.turns_off() && !use.profile->pause_s; };
   return scenario.platform && std::ranges::any_of(scenario.platform->profiles, plays_once);
@@ -36,8 +40,7 @@ bool misses_seasons(const TimedScenario& scenario) {
 bool has_fault_after_winter(const TimedScenario& scenario) {
   Time last{};
   for (const FaultLaw& law : scenario.faults) {
-    const bool occurs_once = !law.mean_interval && law.fault.at < scenario.duration;
-    if (occurs_once && law.is_permanent()) last = std::max(last, law.fault.at);
+    if (occurs_once(scenario, law) && law.is_permanent()) last = std::max(last, law.fault.at);
   }
   const Time last_year = scenario.duration - all_seasons;
   if (!scenario.device || last_year < Time{} || last <= last_year) return false;
@@ -52,9 +55,7 @@ bool has_fault_after_winter(const TimedScenario& scenario) {
 std::string_view why_no_rate(const TimedScenario& scenario) {
   if (scenario.limit) return "a run stops once it has stabilized";
   if (misses_seasons(scenario)) return "a run with a harvest is shorter than a year";
-  const auto is_one_off = [&](const FaultLaw& law) {
-    return !law.mean_interval && law.fault.at < scenario.duration;
-  };
+  const auto is_one_off = [&](const FaultLaw& law) { return occurs_once(scenario, law); };
   if (scenario.duration < all_seasons && (has_fault(scenario, is_one_off) || platform_fails_once(scenario)))
     return "a fault occurs only once";
   if (has_fault(scenario, [](const FaultLaw& law) { return law.mean_interval && law.is_permanent(); }))

@@ -1,24 +1,11 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <set>
-
 #include "text/wording.hpp"
 #include "topology/distances.hpp"
 #include "words/input_words.hpp"
 
 namespace gapsim {
-namespace {
-
-std::vector<std::string> attribute_names(const Site& site) {
-  std::set<std::string> names;
-  for (const Attributes& attributes : site.attributes) {
-    for (const auto& [name, value] : attributes) names.insert(name);
-  }
-  return mapped(names, [](const std::string& name) { return printable(name); });
-}
-
-}  // namespace
 
 Json network_json(const ReadNetwork& network) {
   const Site& site = network.site;
@@ -40,8 +27,9 @@ std::string network_text(const ReadNetwork& network, const std::string& name) {
   const Topology& graph = site.graph;
   std::string text = fmt::format("{}: a network\n", printable(name));
   std::vector<std::string> read = network.read;
-  if (const std::vector<std::string> names = attribute_names(site); !names.empty())
-    read.push_back("attributes of the nodes, for zones, devices and scripts: " + listed(names, most_listed));
+  if (const std::vector<std::string> names = site.attribute_names(); !names.empty())
+    read.push_back("attributes of the nodes, for zones, devices and scripts: " +
+                   printable(listed(names, most_listed)));
   text += labelled("read", read) + labelled("assumed", network.notes);
   const std::span stops = std::span(site.tour).first(std::min(most_listed, site.tour.size()));
   const std::vector<std::string> names = mapped(stops, [&](NodeId id) { return site.name_of(id); });

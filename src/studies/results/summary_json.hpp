@@ -60,6 +60,4 @@ std::string label_of(const Metric& metric, bool with_waking);
 /// For people: a time with its unit, and a share of time `as_rate` per day or year.
 std::string describe_value(const Metric& metric, double value, bool as_rate);
 
-struct CheckedScenario;
-
 }  // namespace gapsim

@@ -89,11 +89,11 @@ std::string Target::objection_to(const Risks& risks) const {
         R"(with a target such as {{"metric": "lowest_charge", "above": "20%"}})",
         risks.no_projection, risks.misses_seasons ? ", and at least a year" : "");
   }
-  if (risks.misses_seasons && (is_rate || metric == "lowest_charge")) {
+  if (risks.misses_seasons && reaches_beyond_runs()) {
     return fmt::format(R"(with a harvest, only a run of a whole year shows {}. Set "duration": "1 year")",
                        is_rate ? "a time per day or per year" : "the lowest charge");
   }
-  if (risks.has_fault_after_winter && (is_rate || metric == "lowest_charge")) {
+  if (risks.has_fault_after_winter && reaches_beyond_runs()) {
     return "a permanent fault comes after the darkest month has begun, so this year could not repeat. Let it "
            "occur at 0, give it an end, or simulate one more year";
   }

@@ -35,6 +35,9 @@ struct Target {
   /// Whether it asks that something rare be rarer still, which runs that never met it would seem to show.
   [[nodiscard]] bool bounds_rare_events() const { return !above && metric_named(metric).is_rare(); }
 
+  /// Whether meeting it is taken to hold for longer than the runs.
+  [[nodiscard]] bool reaches_beyond_runs() const { return is_rate || metric == "lowest_charge"; }
+
   /// Why no number of runs with these risks can show that it is met, and what to do. Empty if some can.
   [[nodiscard]] std::string objection_to(const Risks& risks) const;
 

@@ -114,11 +114,9 @@ std::string assumed_of_batteries(const Analysis& analysis, std::size_t cell, con
   const Metric& life = *std::ranges::find(metrics(), "battery_life_s", &Metric::name);
   const auto& shortest = analysis.cells()[cell].worst[static_cast<std::size_t>(&life - metrics().data())];
   const Cell& planned = analysis.plan().cells[cell];
-  const auto reaches_beyond = [](const Target& target) {
-    return target.is_rate || target.metric == "lowest_charge";
-  };
   const bool is_simulated = analysis.cells()[cell].ran_out > 0;
-  if (is_simulated || std::ranges::none_of(analysis.plan().targets.value().list, reaches_beyond)) return "";
+  if (is_simulated || std::ranges::none_of(analysis.plan().targets.value().list, &Target::reaches_beyond_runs))
+    return "";
   if (shortest)
     return "batteries are charged or changed before they are empty, which takes as little as " +
            analysis.describe(life, shortest->value);
